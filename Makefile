@@ -50,7 +50,7 @@ $(BUILD)/%.o: %.c Makefile
 
 $(BUILD)/src/gpu/arch.o: config/architectures.yaml
 $(BUILD)/src/gpu/gpu.o: config/gpus.yaml
-$(filter $(BUILD)/src/launch/infer_%,$(OBJECTS)): $(wildcard src/launch/*.hpp)
+$(BUILD)/src/infer/rewrite.o: src/infer/probe.hpp
 $(BUILD)/tests/unit/%.o: CPPFLAGS += -isystem "$(CUDA_INCLUDE)"
 -include $(wildcard $(BUILD)/src/*.d $(BUILD)/*/*/*.d)
 

@@ -4,9 +4,9 @@
 
 #include "check/judge.h"
 #include "cli/estimator.h"
-#include "cli/inference.h"
 #include "cli/project.h"
 #include "cli/sidecar.h"
+#include "infer/inference.h"
 #include "kernel/log.h"
 #include "nvcc/outputs.h"
 #include "util/text.h"

@@ -1,5 +1,5 @@
 // Any bytes, as nvcc's host code and stub, and as the probe's assembly.
-#include "launch/infer_assembly.h"
+#include "infer/assembly.h"
 #include "util/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

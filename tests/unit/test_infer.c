@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "launch/infer_assembly.h"
-#include "nvcc/front_end.h"
+#include "infer/assembly.h"
+#include "infer/front_end.h"
 #include "util/text.h"
 
 #define TOOLKIT                                                                                              \

@@ -1,4 +1,4 @@
-#include "launch/infer_sites.h"
+#include "infer/sites.h"
 
 typedef struct {
     const char *name;

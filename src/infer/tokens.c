@@ -1,4 +1,4 @@
-#include "launch/infer_tokens.h"
+#include "infer/tokens.h"
 
 // A `<` with no `>` this near is a comparison.
 enum { MAX_TEMPLATE_ARGUMENT_TOKENS = 2000, MAX_RAW_DELIMITER = 16 };

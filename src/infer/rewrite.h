@@ -1,7 +1,7 @@
 // Turns the host code that nvcc generates into a program whose assembly lists the launches
-// (infer_assembly.h).
-#ifndef LAUNCH_INFER_REWRITE_H
-#define LAUNCH_INFER_REWRITE_H
+// (assembly.h).
+#ifndef INFER_REWRITE_H
+#define INFER_REWRITE_H
 
 #include "util/bytes.h"
 #include "util/error.h"

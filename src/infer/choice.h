@@ -1,8 +1,8 @@
 // Gets each value of a block such as `n > 5 ? 1024 : 256`, which no compiler folds.
-#ifndef LAUNCH_INFER_CHOICE_H
-#define LAUNCH_INFER_CHOICE_H
+#ifndef INFER_CHOICE_H
+#define INFER_CHOICE_H
 
-#include "launch/infer_sites.h"
+#include "infer/sites.h"
 
 typedef struct {
     const char *text; // NULL if the block is no such choice

@@ -1,8 +1,8 @@
 // The launches and opt-ins in nvcc's host code, and the edits that turn each into a call of the probe.
-#ifndef LAUNCH_INFER_SITES_H
-#define LAUNCH_INFER_SITES_H
+#ifndef INFER_SITES_H
+#define INFER_SITES_H
 
-#include "launch/infer_outline.h"
+#include "infer/outline.h"
 
 typedef enum { SITE_CHEVRONS, SITE_LAUNCH_CALL, SITE_CONFIG_CALL, SITE_ATTRIBUTE } SiteKind;
 
@@ -12,7 +12,7 @@ typedef struct {
     size_t name;       // the token that names the runtime's function
     Span arguments;    // that function's
     Span kernel;       // for chevrons, the expression that is called
-    const char *probe; // the function of infer_probe.hpp that takes the runtime's place
+    const char *probe; // the function of probe.hpp that takes the runtime's place
 } Site;
 
 typedef LIST(Site) Sites;

@@ -1,4 +1,4 @@
-#include "launch/infer_outline.h"
+#include "infer/outline.h"
 
 #include "util/path.h"
 

@@ -1,9 +1,9 @@
 // The declarations of nvcc's host code, found by their brackets and a few keywords. cudafe++ prints C++ so
 // regularly that this needs no parser; what is not understood has no name, and is left as it is.
-#ifndef LAUNCH_INFER_OUTLINE_H
-#define LAUNCH_INFER_OUTLINE_H
+#ifndef INFER_OUTLINE_H
+#define INFER_OUTLINE_H
 
-#include "launch/infer_tokens.h"
+#include "infer/tokens.h"
 
 typedef enum { DECLARES_OTHER, DECLARES_CLASS, DECLARES_FUNCTION, DECLARES_OPERATOR } DeclarationKind;
 

@@ -1,11 +1,11 @@
 // Gets nvcc's host code, has launch/ rewrite it, compiles that to assembly, and has launch/ read the result.
-#include "cli/inference.h"
+#include "infer/inference.h"
 
 #include <stdlib.h>
 
-#include "cli/inference_ids.h"
-#include "launch/infer_assembly.h"
-#include "nvcc/front_end.h"
+#include "infer/assembly.h"
+#include "infer/front_end.h"
+#include "infer/ids.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"

@@ -1,6 +1,6 @@
 // Runs the side compile that reads a source's launches. The real compile never depends on it.
-#ifndef CLI_INFERENCE_H
-#define CLI_INFERENCE_H
+#ifndef INFER_INFERENCE_H
+#define INFER_INFERENCE_H
 
 #include "nvcc/compiler.h"
 #include "nvcc/invocation.h"

@@ -1,7 +1,7 @@
 // Put into the copy of nvcc's host code, which is compiled to assembly and never run. Each launch becomes one
 // asm statement that holds the kernel and all its figures, so that the optimiser cannot mix two launches up.
 // An operand that folds is printed as a number or a symbol, and any other as a register.
-// It is C++11 for GCC and Clang, and infer_assembly.c reads what it writes.
+// It is C++11 for GCC and Clang, and assembly.c reads what it writes.
 
 #define NVCC_GUARD_INLINE inline __attribute__((always_inline))
 #define NVCC_GUARD_FIGURE(value) "ir"((long)(value))

@@ -1,6 +1,6 @@
 // nvcc's host code as a list of tokens that can be edited one by one and written out again.
-#ifndef LAUNCH_INFER_TOKENS_H
-#define LAUNCH_INFER_TOKENS_H
+#ifndef INFER_TOKENS_H
+#define INFER_TOKENS_H
 
 #include "util/bytes.h"
 #include "util/error.h"

@@ -1,8 +1,8 @@
-// infer_probe.hpp writes three kinds of comment, with commas between the operands:
+// probe.hpp writes three kinds of comment, with commas between the operands:
 //     #nvcc-guard launch SITE, KERNEL, CALLED KERNEL, GRID x3, BLOCK x3, SHARED MEMORY, CLUSTER x3,
 //     COOPERATIVE #nvcc-guard attribute KERNEL, ATTRIBUTE, VALUE #nvcc-guard kernel HOST SYMBOL, DEVICE
 //     SYMBOL
-#include "launch/infer_assembly.h"
+#include "infer/assembly.h"
 
 #include "util/map.h"
 #include "util/text.h"

@@ -1,8 +1,8 @@
 // Reads the launches out of the assembly of a ProbeProgram.
-#ifndef LAUNCH_INFER_ASSEMBLY_H
-#define LAUNCH_INFER_ASSEMBLY_H
+#ifndef INFER_ASSEMBLY_H
+#define INFER_ASSEMBLY_H
 
-#include "launch/infer_rewrite.h"
+#include "infer/rewrite.h"
 #include "util/figures.h"
 
 // Adds each distinct launch, with its kernel's opt-ins, in order of file, line, symbol and figures.

@@ -3,7 +3,7 @@
 // memory fold together. That holds only for a straight line: a branch on the way might test the same
 // condition in a way that the compiler cannot see, and pair one arm with the other's kernel. There the block
 // stays unknown.
-#include "launch/infer_choice.h"
+#include "infer/choice.h"
 
 enum { MAX_CONDITIONS = 7, MAX_BRACKET_DEPTH = 8, MAX_COPIED_TOKENS = 1000 };
 

@@ -1,11 +1,11 @@
-#include "launch/infer_rewrite.h"
+#include "infer/rewrite.h"
 
-#include "launch/infer_choice.h"
-#include "launch/infer_inline.h"
-#include "launch/infer_prune.h"
+#include "infer/choice.h"
+#include "infer/inline.h"
+#include "infer/prune.h"
 #include "util/embed.h"
 
-EMBED_FILE(infer_probe_source, "src/launch/infer_probe.hpp");
+EMBED_FILE(infer_probe_source, "src/infer/probe.hpp");
 
 static bool has_launch(const Sites *sites) {
     for (size_t i = 0; i < sites->count; i++)

@@ -1,8 +1,8 @@
 // A helper's launch is known only where the helper has been inlined into the caller that gives the figures.
-#ifndef LAUNCH_INFER_INLINE_H
-#define LAUNCH_INFER_INLINE_H
+#ifndef INFER_INLINE_H
+#define INFER_INLINE_H
 
-#include "launch/infer_sites.h"
+#include "infer/sites.h"
 
 // Sets `names_launcher` for the functions that hold a site, and for their nearer callers.
 void launchers_mark(Tokens *tokens, const Outline *outline, const Sites *sites);

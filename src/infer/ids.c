@@ -1,4 +1,4 @@
-#include "cli/inference_ids.h"
+#include "infer/ids.h"
 
 #include "kernel/name.h"
 #include "nvcc/outputs.h"

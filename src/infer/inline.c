@@ -1,4 +1,4 @@
-#include "launch/infer_inline.h"
+#include "infer/inline.h"
 
 // Each level of inlining multiplies the code, so both the levels and the sizes are held down.
 enum { CALLER_LEVELS = 2, MAX_HELPER_TOKENS = 1500, MAX_CALLER_TOKENS = 300 };

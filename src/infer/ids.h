@@ -1,8 +1,8 @@
 // Internal kernels' symbols hold an id for their source. It changes with the source's path, and in a file
 // that exports nothing with the compiler's process, so a rerun of the front end may not give what the compile
 // did.
-#ifndef CLI_INFERENCE_IDS_H
-#define CLI_INFERENCE_IDS_H
+#ifndef INFER_IDS_H
+#define INFER_IDS_H
 
 #include "nvcc/invocation.h"
 #include "util/figures.h"

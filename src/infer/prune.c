@@ -1,7 +1,7 @@
 // Use is judged by name alone, so a name's overloads and specialisations stay or go together, and what stays
 // means what it did. Whatever of the user's code could run stays, since it may write to a variable that a
 // launch reads.
-#include "launch/infer_prune.h"
+#include "infer/prune.h"
 
 #include "util/path.h"
 

@@ -1,4 +1,4 @@
-#include "nvcc/front_end.h"
+#include "infer/front_end.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The steps by which nvcc turns one CUDA source into host code, as its -dryrun lists them.
-#ifndef NVCC_FRONT_END_H
-#define NVCC_FRONT_END_H
+#ifndef INFER_FRONT_END_H
+#define INFER_FRONT_END_H
 
 #include "nvcc/invocation.h"
 #include "util/error.h"
