@@ -4,8 +4,8 @@
 
 #include "check/results.h"
 #include "gpu/gpu.h"
-#include "launch/manifest.h"
-#include "launch/pattern_index.h"
+#include "manifest/manifest.h"
+#include "manifest/pattern_index.h"
 
 typedef enum { INFER_AUTO, INFER_ALWAYS, INFER_NEVER, INFER_COUNT } Infer;
 typedef enum { COVERAGE_AT_RISK, COVERAGE_ALL, COVERAGE_NONE, COVERAGE_COUNT } Coverage;

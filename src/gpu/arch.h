@@ -2,7 +2,7 @@
 #ifndef GPU_ARCH_H
 #define GPU_ARCH_H
 
-#include "util/figures.h"
+#include "launch/figures.h"
 
 // Sizes are in bytes. The flags are 0 or 1, so that every field is read alike.
 typedef struct {

@@ -3,7 +3,7 @@
 #define INFER_ASSEMBLY_H
 
 #include "infer/rewrite.h"
-#include "util/figures.h"
+#include "launch/figures.h"
 
 // Adds each distinct launch, with its kernel's opt-ins, in order of file, line, symbol and figures.
 void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, SourceLaunches *launches);

@@ -4,8 +4,8 @@
 #ifndef INFER_IDS_H
 #define INFER_IDS_H
 
+#include "launch/figures.h"
 #include "nvcc/invocation.h"
-#include "util/figures.h"
 
 // Respells the launches' symbols as the output of `source` does, wherever that leaves no doubt.
 void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char *source,

@@ -2,9 +2,9 @@
 #ifndef INFER_INFERENCE_H
 #define INFER_INFERENCE_H
 
+#include "launch/figures.h"
 #include "nvcc/compiler.h"
 #include "nvcc/invocation.h"
-#include "util/figures.h"
 
 typedef struct Inference Inference;
 

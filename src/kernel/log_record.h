@@ -2,8 +2,8 @@
 #ifndef KERNEL_LOG_RECORD_H
 #define KERNEL_LOG_RECORD_H
 
+#include "launch/figures.h"
 #include "util/bytes.h"
-#include "util/figures.h"
 
 typedef enum {
     RECORD_ENTRY,           // Compiling entry function NAME for ARCH

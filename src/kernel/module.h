@@ -2,8 +2,8 @@
 #ifndef KERNEL_MODULE_H
 #define KERNEL_MODULE_H
 
+#include "launch/figures.h"
 #include "util/bytes.h"
-#include "util/figures.h"
 
 // What a kernel's figures rest on.
 typedef enum {

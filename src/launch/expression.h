@@ -2,7 +2,7 @@
 #ifndef LAUNCH_EXPRESSION_H
 #define LAUNCH_EXPRESSION_H
 
-#include "util/figures.h"
+#include "launch/figures.h"
 #include "util/map.h"
 
 typedef enum {

@@ -2,9 +2,9 @@
 #ifndef NVCC_PTXAS_H
 #define NVCC_PTXAS_H
 
+#include "launch/figures.h"
 #include "nvcc/invocation.h"
 #include "util/bytes.h"
-#include "util/figures.h"
 #include "util/text.h"
 
 // The options that this compile would give ptxas, separated by spaces.

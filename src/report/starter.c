@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "gpu/arch.h"
-#include "launch/pattern.h"
+#include "manifest/pattern.h"
 #include "util/map.h"
 #include "util/text.h"
 

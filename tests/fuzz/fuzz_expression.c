@@ -1,6 +1,6 @@
 // An expression on the first line; the constant C on the second, and what T captured on the third.
 #include "fuzz.h"
-#include "launch/evaluate.h"
+#include "manifest/evaluate.h"
 
 static void evaluate_every_way(const Expr *expr, Environment *environment, const char *captured) {
     Capture items[] = {{"T", captured}, {"N", "32"}, {"U", NULL}};

@@ -1,7 +1,7 @@
 // A pattern on the first line, and a kernel's symbol or name on the second.
 #include "fuzz.h"
 #include "kernel/name.h"
-#include "launch/pattern_index.h"
+#include "manifest/pattern_index.h"
 
 static void match(Arena *arena, const Pattern *pattern, const char *symbol) {
     const Subject subject = subject_of(arena, name_demangle(arena, symbol), symbol);

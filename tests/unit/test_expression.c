@@ -1,7 +1,7 @@
 // The manifest's arithmetic.
 #include "support.h"
 
-#include "launch/evaluate.h"
+#include "manifest/evaluate.h"
 
 // The dimensions as text, or the error's message.
 static const char *value_of(const char *text) {

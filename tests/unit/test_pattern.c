@@ -1,7 +1,7 @@
 // Kernel names as people type them in a manifest.
 #include "support.h"
 
-#include "launch/pattern_index.h"
+#include "manifest/pattern_index.h"
 
 static Pattern parse(const char *text) {
     Pattern pattern;

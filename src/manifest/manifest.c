@@ -1,6 +1,6 @@
-#include "launch/manifest.h"
+#include "manifest/manifest.h"
 
-#include "launch/entry.h"
+#include "manifest/entry.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/text.h"

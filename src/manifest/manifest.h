@@ -1,8 +1,8 @@
 // nvcc-guard.yaml, read and checked. docs/manifest.md has the format.
-#ifndef LAUNCH_MANIFEST_H
-#define LAUNCH_MANIFEST_H
+#ifndef MANIFEST_MANIFEST_H
+#define MANIFEST_MANIFEST_H
 
-#include "launch/evaluate.h"
+#include "manifest/evaluate.h"
 #include "util/bytes.h"
 
 // Text whose meaning another part knows, such as a rule's name. It is NULL if the manifest does not give it.

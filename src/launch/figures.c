@@ -1,4 +1,4 @@
-#include "util/figures.h"
+#include "launch/figures.h"
 
 #include <ctype.h>
 #include <inttypes.h>

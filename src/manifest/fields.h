@@ -1,8 +1,8 @@
 // Reads a manifest's mappings through tables of keys, and the kinds of value that they hold.
-#ifndef LAUNCH_FIELDS_H
-#define LAUNCH_FIELDS_H
+#ifndef MANIFEST_FIELDS_H
+#define MANIFEST_FIELDS_H
 
-#include "launch/manifest.h"
+#include "manifest/manifest.h"
 #include "util/document.h"
 
 typedef struct {

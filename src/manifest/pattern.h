@@ -1,8 +1,8 @@
 // A manifest's kernel name, with its wildcards and captures.
-#ifndef LAUNCH_PATTERN_H
-#define LAUNCH_PATTERN_H
+#ifndef MANIFEST_PATTERN_H
+#define MANIFEST_PATTERN_H
 
-#include "launch/subject.h"
+#include "manifest/name_parts.h"
 #include "util/error.h"
 
 typedef struct {

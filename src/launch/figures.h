@@ -1,6 +1,6 @@
 // The figures that kernel/, launch/ and gpu/ have in common.
-#ifndef UTIL_FIGURES_H
-#define UTIL_FIGURES_H
+#ifndef LAUNCH_FIGURES_H
+#define LAUNCH_FIGURES_H
 
 #include "util/error.h"
 

@@ -1,4 +1,4 @@
-#include "launch/entry.h"
+#include "manifest/entry.h"
 
 #include <fnmatch.h>
 

@@ -1,8 +1,8 @@
 // The entries under a manifest's `kernels`.
-#ifndef LAUNCH_ENTRY_H
-#define LAUNCH_ENTRY_H
+#ifndef MANIFEST_ENTRY_H
+#define MANIFEST_ENTRY_H
 
-#include "launch/fields.h"
+#include "manifest/fields.h"
 
 // Adds the entry to the reader's manifest.
 bool entry_read(Reader *reader, const Node *value, void *unused);

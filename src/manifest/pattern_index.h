@@ -1,8 +1,8 @@
 // Narrows many patterns to the few that could match a kernel.
-#ifndef LAUNCH_PATTERN_INDEX_H
-#define LAUNCH_PATTERN_INDEX_H
+#ifndef MANIFEST_PATTERN_INDEX_H
+#define MANIFEST_PATTERN_INDEX_H
 
-#include "launch/pattern.h"
+#include "manifest/pattern.h"
 #include "util/map.h"
 
 typedef LIST(size_t) Positions;

@@ -1,4 +1,4 @@
-#include "launch/pattern_index.h"
+#include "manifest/pattern_index.h"
 
 #include <string.h>
 

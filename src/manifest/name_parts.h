@@ -1,6 +1,6 @@
 // A kernel's name in the form that patterns are matched against.
-#ifndef LAUNCH_SUBJECT_H
-#define LAUNCH_SUBJECT_H
+#ifndef MANIFEST_NAME_PARTS_H
+#define MANIFEST_NAME_PARTS_H
 
 #include "util/arena.h"
 

@@ -1,4 +1,4 @@
-#include "launch/evaluate.h"
+#include "manifest/evaluate.h"
 
 #include <errno.h>
 #include <inttypes.h>

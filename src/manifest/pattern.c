@@ -1,4 +1,4 @@
-#include "launch/pattern.h"
+#include "manifest/pattern.h"
 
 #include <string.h>
 

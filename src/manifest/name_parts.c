@@ -1,4 +1,4 @@
-#include "launch/subject.h"
+#include "manifest/name_parts.h"
 
 #include <string.h>
 

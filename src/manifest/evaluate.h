@@ -1,9 +1,9 @@
 // Gives expressions their values, for one kernel and one combination of one_of at a time.
-#ifndef LAUNCH_EVALUATE_H
-#define LAUNCH_EVALUATE_H
+#ifndef MANIFEST_EVALUATE_H
+#define MANIFEST_EVALUATE_H
 
 #include "launch/expression.h"
-#include "launch/pattern.h"
+#include "manifest/pattern.h"
 
 enum { MAX_COMBINATIONS = 4096, MAX_CHOICES = 64 };
 

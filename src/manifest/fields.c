@@ -1,4 +1,4 @@
-#include "launch/fields.h"
+#include "manifest/fields.h"
 
 #include <stdlib.h>
 #include <strings.h>
