@@ -1,6 +1,6 @@
 #include "check/gaps.h"
 
-#include "check/finding.h"
+#include "results/finding.h"
 #include "util/text.h"
 
 static bool is_accounted_for(const Results *results, size_t first_kernel, const Gpu *gpu) {

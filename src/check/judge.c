@@ -1,7 +1,7 @@
 #include "check/judge.h"
 
+#include "check/kernel_check.h"
 #include "check/stale.h"
-#include "check/trial.h"
 #include "gpu/occupancy.h"
 #include "util/text.h"
 

@@ -2,10 +2,10 @@
 #ifndef CHECK_POLICY_H
 #define CHECK_POLICY_H
 
-#include "check/results.h"
 #include "gpu/gpu.h"
 #include "manifest/manifest.h"
 #include "manifest/pattern_index.h"
+#include "results/results.h"
 
 typedef enum { INFER_AUTO, INFER_ALWAYS, INFER_NEVER, INFER_COUNT } Infer;
 typedef enum { COVERAGE_AT_RISK, COVERAGE_ALL, COVERAGE_NONE, COVERAGE_COUNT } Coverage;

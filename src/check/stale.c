@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "check/finding.h"
+#include "results/finding.h"
 #include "util/spelling.h"
 #include "util/text.h"
 

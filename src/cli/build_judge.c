@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "check/finding.h"
 #include "check/gaps.h"
+#include "results/finding.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "check/finding.h"
 #include "cli/terminal.h"
 #include "nvcc/depfile.h"
+#include "results/finding.h"
 #include "util/file.h"
 #include "util/path.h"
 

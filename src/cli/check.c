@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
-#include "check/baseline.h"
 #include "cli/inputs.h"
 #include "cli/survey.h"
 #include "cli/terminal.h"
+#include "results/baseline.h"
 
 // A large baseline takes as long to parse as the rest takes to judge, so it is read meanwhile.
 typedef struct {

@@ -9,7 +9,7 @@
 #include "cli/terminal.h"
 #include "kernel/binary.h"
 #include "kernel/load.h"
-#include "report/json_read.h"
+#include "results/json_read.h"
 #include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"

@@ -2,8 +2,8 @@
 #ifndef CLI_INPUTS_H
 #define CLI_INPUTS_H
 
-#include "check/results.h"
 #include "kernel/log.h"
+#include "results/results.h"
 #include "util/map.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "cli/terminal.h"
 #include "kernel/elf_file.h"
-#include "report/json_read.h"
+#include "results/json_read.h"
 #include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"

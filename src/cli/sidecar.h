@@ -2,8 +2,8 @@
 #ifndef CLI_SIDECAR_H
 #define CLI_SIDECAR_H
 
-#include "check/results.h"
 #include "nvcc/invocation.h"
+#include "results/results.h"
 #include "util/map.h"
 
 typedef LIST(Results) Sidecars;

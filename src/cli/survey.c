@@ -1,9 +1,9 @@
 #include "cli/survey.h"
 
 #include "check/gaps.h"
-#include "check/restore.h"
 #include "cli/estimator.h"
 #include "cli/inputs.h"
+#include "inputs/restore.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/signals.h"

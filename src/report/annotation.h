@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "check/results.h"
+#include "results/results.h"
 
 // Services drop a finding that has no file or line, so these two always give one.
 const char *annotation_path(const Finding *finding);

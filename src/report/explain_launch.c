@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "check/wording.h"
 #include "report/text.h"
+#include "report/wording.h"
 #include "util/text.h"
 
 enum { CHART_ROWS = 16, CHART_WIDTH = 32 };

@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
 #include "report/annotation.h"
-#include "report/digest.h"
+#include "report/overview.h"
 #include "report/report.h"
 #include "util/text.h"
 

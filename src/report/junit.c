@@ -1,6 +1,6 @@
 // JUnit XML. A case is a kernel on a target, so it keeps its name as it goes from failing to passing.
 #include "report/annotation.h"
-#include "report/digest.h"
+#include "report/overview.h"
 #include "report/report.h"
 #include "util/map.h"
 #include "util/text.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "report/annotation.h"
-#include "report/digest.h"
+#include "report/overview.h"
 #include "report/report.h"
 #include "util/text.h"
 

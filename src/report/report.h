@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "check/results.h"
+#include "results/results.h"
 
 typedef struct {
     Arena *arena;

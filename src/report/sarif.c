@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "report/annotation.h"
-#include "report/digest.h"
+#include "report/overview.h"
 #include "report/report.h"
 #include "util/text.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/digest.h"
+#include "report/overview.h"
 #include "util/text.h"
 
 #define BOLD "\033[1m"

@@ -1,4 +1,4 @@
-#include "check/finding.h"
+#include "results/finding.h"
 
 #include <stdarg.h>
 

@@ -1,4 +1,4 @@
-#include "check/results.h"
+#include "results/results.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "check/rules.h"
+#include "results/rules.h"
 
 #include "util/spelling.h"
 #include "util/text.h"

@@ -1,9 +1,9 @@
 // What a check found, as data. docs/results.md describes each field.
-#ifndef CHECK_RESULTS_H
-#define CHECK_RESULTS_H
+#ifndef RESULTS_RESULTS_H
+#define RESULTS_RESULTS_H
 
-#include "check/rules.h"
 #include "kernel/module.h"
+#include "results/rules.h"
 
 typedef enum { MODE_ENFORCE, MODE_STRICT, MODE_WARN, MODE_OFF, MODE_COUNT } Mode;
 typedef enum { VERDICT_FITS, VERDICT_UNCHECKED, VERDICT_FAILS, VERDICT_COUNT } Verdict;

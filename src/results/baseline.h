@@ -1,6 +1,6 @@
 // Each kernel's change against earlier results.
-#ifndef CHECK_BASELINE_H
-#define CHECK_BASELINE_H
+#ifndef RESULTS_BASELINE_H
+#define RESULTS_BASELINE_H
 
 #include "check/judge.h"
 

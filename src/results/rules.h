@@ -1,6 +1,6 @@
 // The table of rules, from which `explain RULE`, the reports and docs/rules.md all come.
-#ifndef CHECK_RULES_H
-#define CHECK_RULES_H
+#ifndef RESULTS_RULES_H
+#define RESULTS_RULES_H
 
 #include "util/error.h"
 

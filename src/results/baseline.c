@@ -1,9 +1,9 @@
-#include "check/baseline.h"
+#include "results/baseline.h"
 
 #include <inttypes.h>
 
-#include "check/finding.h"
 #include "kernel/name.h"
+#include "results/finding.h"
 #include "util/text.h"
 
 typedef struct Earlier {

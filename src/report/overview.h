@@ -1,8 +1,8 @@
 // What the formats that people read have in common: grouped findings, kernels in order of risk, a summary.
-#ifndef REPORT_DIGEST_H
-#define REPORT_DIGEST_H
+#ifndef REPORT_OVERVIEW_H
+#define REPORT_OVERVIEW_H
 
-#include "check/results.h"
+#include "results/results.h"
 
 // Instantiations of one template that fail in one way.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "report/digest.h"
+#include "report/overview.h"
 
 #include <string.h>
 

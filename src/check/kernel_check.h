@@ -1,10 +1,10 @@
 // One kernel on one target: its launches, its budgets, and whether it is covered.
-#ifndef CHECK_TRIAL_H
-#define CHECK_TRIAL_H
+#ifndef CHECK_KERNEL_CHECK_H
+#define CHECK_KERNEL_CHECK_H
 
-#include "check/finding.h"
 #include "check/plan.h"
 #include "check/selection.h"
+#include "results/finding.h"
 
 typedef struct {
     Judge *judge;

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "report/json_fields.h"
 #include "report/json_scratch.h"
+#include "results/json_fields.h"
 #include "util/parallel.h"
 #include "util/text.h"
 

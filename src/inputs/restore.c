@@ -1,4 +1,4 @@
-#include "check/restore.h"
+#include "inputs/restore.h"
 
 #include <inttypes.h>
 

@@ -1,11 +1,11 @@
-#include "report/json_read.h"
+#include "results/json_read.h"
 
 #include <jansson.h>
 #include <stdatomic.h>
 
-#include "report/json_fields.h"
 #include "report/json_outline.h"
 #include "report/json_scratch.h"
+#include "results/json_fields.h"
 #include "util/parallel.h"
 
 enum { ITEMS_PER_CHUNK = 256 };

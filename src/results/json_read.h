@@ -1,8 +1,8 @@
 // Reads back what report_json wrote: saved results, baselines and OUTPUT.guard.
-#ifndef REPORT_JSON_READ_H
-#define REPORT_JSON_READ_H
+#ifndef RESULTS_JSON_READ_H
+#define RESULTS_JSON_READ_H
 
-#include "check/results.h"
+#include "results/results.h"
 
 // Whether the text starts as a JSON object.
 bool json_may_be_results(Bytes text);

@@ -1,4 +1,4 @@
-#include "report/json_fields.h"
+#include "results/json_fields.h"
 
 #define FIELD(name, how, member, when)                                                                       \
     { .key = name, .kind = how, .offset = offsetof(RECORD, member), .presence = FIELD_##when }

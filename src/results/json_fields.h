@@ -1,8 +1,8 @@
 // The fields of the results' JSON, as tables that the writer and the reader share.
-#ifndef REPORT_JSON_FIELDS_H
-#define REPORT_JSON_FIELDS_H
+#ifndef RESULTS_JSON_FIELDS_H
+#define RESULTS_JSON_FIELDS_H
 
-#include "check/results.h"
+#include "results/results.h"
 
 enum { RESULTS_VERSION = 1 };
 

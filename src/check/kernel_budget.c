@@ -1,8 +1,8 @@
-#include "check/trial.h"
+#include "check/kernel_check.h"
 
 #include <inttypes.h>
 
-#include "check/wording.h"
+#include "report/wording.h"
 #include "util/text.h"
 
 static const struct {

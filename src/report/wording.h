@@ -1,9 +1,9 @@
 // Problems and fixes, in words.
-#ifndef CHECK_WORDING_H
-#define CHECK_WORDING_H
+#ifndef REPORT_WORDING_H
+#define REPORT_WORDING_H
 
-#include "check/rules.h"
 #include "gpu/advice.h"
+#include "results/rules.h"
 
 typedef struct {
     RuleId rule;

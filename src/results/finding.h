@@ -1,6 +1,6 @@
 // Recording findings, under the severities that the policy sets.
-#ifndef CHECK_FINDING_H
-#define CHECK_FINDING_H
+#ifndef RESULTS_FINDING_H
+#define RESULTS_FINDING_H
 
 #include "check/judge.h"
 

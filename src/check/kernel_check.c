@@ -1,4 +1,4 @@
-#include "check/trial.h"
+#include "check/kernel_check.h"
 
 #include <inttypes.h>
 

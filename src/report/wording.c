@@ -1,4 +1,4 @@
-#include "check/wording.h"
+#include "report/wording.h"
 
 #include <inttypes.h>
 
