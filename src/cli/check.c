@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include "cli/inputs.h"
-#include "cli/survey.h"
 #include "cli/terminal.h"
+#include "inputs/inputs.h"
+#include "inputs/judge_files.h"
 #include "results/baseline.h"
 
 // A large baseline takes as long to parse as the rest takes to judge, so it is read meanwhile.

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "cli/build.h"
 #include "cli/terminal.h"
+#include "compile/build.h"
 #include "nvcc/run_phase.h"
 #include "util/signals.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli/project.h"
 #include "cli/terminal.h"
+#include "inputs/project.h"
 #include "nvcc/compiler.h"
 #include "util/path.h"
 #include "util/process.h"

@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 
 #include "check/judge.h"
-#include "cli/inputs.h"
 #include "cli/settings.h"
 #include "cli/terminal.h"
+#include "inputs/inputs.h"
 #include "report/explain.h"
 #include "util/text.h"
 

@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/survey.h"
 #include "cli/terminal.h"
+#include "inputs/judge_files.h"
 #include "report/starter.h"
 #include "util/file.h"
 #include "util/text.h"

@@ -1,9 +1,9 @@
 // Judges files that were built earlier: the work that `check` and `init` share.
-#ifndef CLI_SURVEY_H
-#define CLI_SURVEY_H
+#ifndef INPUTS_JUDGE_FILES_H
+#define INPUTS_JUDGE_FILES_H
 
 #include "check/judge.h"
-#include "cli/project.h"
+#include "inputs/project.h"
 
 // With `use_manifests` false, every kernel is judged afresh as if there were none. The results are not
 // sorted.

@@ -1,6 +1,6 @@
 // Reads what `check` and `init` are given: built files, logs, saved results, and folders of them.
-#ifndef CLI_INPUTS_H
-#define CLI_INPUTS_H
+#ifndef INPUTS_INPUTS_H
+#define INPUTS_INPUTS_H
 
 #include "kernel/log.h"
 #include "results/results.h"

@@ -1,8 +1,8 @@
-#include "cli/survey.h"
+#include "inputs/judge_files.h"
 
 #include "check/gaps.h"
-#include "cli/estimator.h"
-#include "cli/inputs.h"
+#include "inputs/estimator.h"
+#include "inputs/inputs.h"
 #include "inputs/restore.h"
 #include "util/file.h"
 #include "util/path.h"

@@ -1,6 +1,6 @@
 // OUTPUT.guard: what a relocatable compile leaves for the device link.
-#ifndef CLI_SIDECAR_H
-#define CLI_SIDECAR_H
+#ifndef INPUTS_SIDECAR_H
+#define INPUTS_SIDECAR_H
 
 #include "nvcc/invocation.h"
 #include "results/results.h"

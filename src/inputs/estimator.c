@@ -1,4 +1,4 @@
-#include "cli/estimator.h"
+#include "inputs/estimator.h"
 
 #include "kernel/cubin.h"
 #include "kernel/fatbin.h"

@@ -1,6 +1,6 @@
 // Gives check/ the figures of PTX, by running the toolkit's ptxas.
-#ifndef CLI_ESTIMATOR_H
-#define CLI_ESTIMATOR_H
+#ifndef INPUTS_ESTIMATOR_H
+#define INPUTS_ESTIMATOR_H
 
 #include "kernel/module.h"
 

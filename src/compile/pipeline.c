@@ -1,4 +1,4 @@
-#include "cli/build.h"
+#include "compile/build.h"
 
 #include <stdlib.h>
 

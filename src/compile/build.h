@@ -1,12 +1,12 @@
 // One run of nvcc under the guard. compile.c has the whole job; these are its steps.
-#ifndef CLI_BUILD_H
-#define CLI_BUILD_H
+#ifndef COMPILE_BUILD_H
+#define COMPILE_BUILD_H
 
 #include "check/judge.h"
-#include "cli/estimator.h"
-#include "cli/project.h"
-#include "cli/sidecar.h"
 #include "infer/inference.h"
+#include "inputs/estimator.h"
+#include "inputs/project.h"
+#include "inputs/sidecar.h"
 #include "kernel/log.h"
 #include "nvcc/outputs.h"
 #include "util/text.h"

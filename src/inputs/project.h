@@ -1,6 +1,6 @@
 // Which manifest governs which file. Each is read once.
-#ifndef CLI_PROJECT_H
-#define CLI_PROJECT_H
+#ifndef INPUTS_PROJECT_H
+#define INPUTS_PROJECT_H
 
 #include "check/policy.h"
 #include "cli/settings.h"

@@ -1,4 +1,4 @@
-#include "cli/sidecar.h"
+#include "inputs/sidecar.h"
 
 #include <ar.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 // Finds the device code that this compile generated: in its output, or failing that in ptxas's text.
-#include "cli/build.h"
+#include "compile/build.h"
 
 #include "kernel/binary.h"
 #include "kernel/elf_file.h"

@@ -1,5 +1,5 @@
 // nvlink makes one module of many sources. Their sidecars say which kernel came from where.
-#include "cli/build.h"
+#include "compile/build.h"
 
 #include "util/path.h"
 

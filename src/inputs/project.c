@@ -1,4 +1,4 @@
-#include "cli/project.h"
+#include "inputs/project.h"
 
 #include "util/path.h"
 

@@ -1,12 +1,12 @@
-#include "cli/inputs.h"
+#include "inputs/inputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/sidecar.h"
 #include "cli/terminal.h"
+#include "inputs/sidecar.h"
 #include "kernel/binary.h"
 #include "kernel/load.h"
 #include "results/json_read.h"
