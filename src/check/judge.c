@@ -24,7 +24,7 @@ typedef struct {
     bool *is_chosen;
     bool is_lto;
     bool may_jit;
-} Hearing;
+} ModuleCheck;
 
 static Rows gather_rows(Arena *scratch, const Module *module) {
     Rows rows = {0};
@@ -50,66 +50,66 @@ static Rows gather_rows(Arena *scratch, const Module *module) {
 }
 
 // `image` is the module's count of images where there is none.
-static KernelResult describe(const Hearing *hearing, const Row *row, size_t image, const Plan *plan) {
-    const Module *module = hearing->module;
+static KernelResult describe(const ModuleCheck *check, const Row *row, size_t image, const Plan *plan) {
+    const Module *module = check->module;
     const Kernel *kernel = image < module->images.count ? row->in_image[image] : NULL;
     return (KernelResult){.name = row->any->name,
                           .symbol = row->any->symbol,
                           .input = module->input,
                           .source = module->source,
-                          .arch = kernel ? hearing->arch_texts[image] : NULL,
+                          .arch = kernel ? check->arch_texts[image] : NULL,
                           .caveat = kernel ? kernel->caveat : NULL,
                           .container = module->index,
                           .target_arch = UNKNOWN,
                           .basis = module->images.items[kernel ? image : 0].basis,
                           .ignored = plan->ignored,
-                          .lto = hearing->is_lto,
-                          .may_jit = hearing->may_jit,
+                          .lto = check->is_lto,
+                          .may_jit = check->may_jit,
                           .needs = kernel ? kernel->needs : needs_unknown(),
                           .max_threads = UNKNOWN};
 }
 
-static void report_unknown_arch(const Hearing *hearing, const KernelResult *kernel, const Gpu *gpu) {
-    if (!finding_is_first(hearing->judge, gpu->name))
+static void report_unknown_arch(const ModuleCheck *check, const KernelResult *kernel, const Gpu *gpu) {
+    if (!finding_is_first(check->judge, gpu->name))
         return;
     const Place place = kernel->launches.count
                             ? kernel->launches.items[0].place
                             : (Place){.file = kernel->source ? kernel->source : kernel->input};
     Finding *finding = finding_add(
-        hearing->judge, hearing->policy, RULE_UNCHECKED, WEIGHT_USUAL, (Topic){.place = place},
+        check->judge, check->policy, RULE_UNCHECKED, WEIGHT_USUAL, (Topic){.place = place},
         "kernels are unchecked on %s: this release of nvcc-guard does not know its limits", gpu->name);
     finding->target = gpu->name;
-    finding_add_fix(hearing->judge->arena, finding, "upgrade nvcc-guard, or leave that target out");
+    finding_add_fix(check->judge->arena, finding, "upgrade nvcc-guard, or leave that target out");
 }
 
-static bool judge_target(const Hearing *hearing, const Row *row, const Plan *plan, const Choice *choice) {
-    const Module *module = hearing->module;
-    Judge *judge = hearing->judge;
+static bool judge_target(const ModuleCheck *check, const Row *row, const Plan *plan, const Choice *choice) {
+    const Module *module = check->module;
+    Judge *judge = check->judge;
     const bool is_chosen = choice->kind == CHOICE_IMAGE || choice->kind == CHOICE_DISPUTED;
     const bool has_image = is_chosen && row->in_image[choice->image];
     // What is missing from an unreadable image, or from one of the kernel's own architectures, is no fault.
     if (!has_image && ((is_chosen && module->images.items[choice->image].problem) ||
-                       (size_t)(choice - hearing->choices.items) >= hearing->policy->targets.count))
+                       (size_t)(choice - check->choices.items) >= check->policy->targets.count))
         return true;
-    KernelResult kernel = describe(hearing, row, has_image ? choice->image : module->images.count, plan);
+    KernelResult kernel = describe(check, row, has_image ? choice->image : module->images.count, plan);
     kernel.target = choice->gpu.name;
     kernel.target_arch = choice->gpu.number;
     if (choice->gpu.arch && kernel.needs.registers != UNKNOWN)
         kernel.max_threads = kernel_max_threads(choice->gpu.arch, &kernel.needs);
-    Trial trial = {judge,
-                   hearing->policy,
-                   hearing->scratch,
-                   module,
-                   choice,
-                   plan,
-                   &kernel,
-                   has_image,
-                   finding_quote(hearing->scratch, kernel.name),
-                   gpu_title(hearing->scratch, &choice->gpu)};
-    if (!plan->ignored && !trial_run(&trial))
+    KernelCheck on_target = {judge,
+                             check->policy,
+                             check->scratch,
+                             module,
+                             choice,
+                             plan,
+                             &kernel,
+                             has_image,
+                             finding_quote(check->scratch, kernel.name),
+                             gpu_title(check->scratch, &choice->gpu)};
+    if (!plan->ignored && !kernel_check_run(&on_target))
         return false;
     if (!plan->ignored && !choice->gpu.arch)
-        report_unknown_arch(hearing, &kernel, &choice->gpu);
+        report_unknown_arch(check, &kernel, &choice->gpu);
     if (has_image || kernel.launches.count)
         PUSH(judge->arena, &judge->results->kernels, kernel);
     return true;
@@ -120,9 +120,9 @@ static const char *place_key(Arena *scratch, Place place) {
 }
 
 // A launch that fails on some targets and fits on others can be limited to those.
-static void suggest_only(const Hearing *hearing, size_t first_kernel, size_t first_finding) {
-    Results *results = hearing->judge->results;
-    Arena *scratch = hearing->scratch;
+static void suggest_only(const ModuleCheck *check, size_t first_kernel, size_t first_finding) {
+    Results *results = check->judge->results;
+    Arena *scratch = check->scratch;
     Map fits_on = {.arena = scratch}; // a launch's place -> Text
     for (size_t i = first_kernel; i < results->kernels.count; i++) {
         const KernelResult *kernel = &results->kernels.items[i];
@@ -147,73 +147,71 @@ static void suggest_only(const Hearing *hearing, size_t first_kernel, size_t fir
                                   ? map_get(&fits_on, place_key(scratch, finding->place))
                                   : NULL;
         if (targets && targets->length)
-            finding_add_fix(hearing->judge->arena, finding,
+            finding_add_fix(check->judge->arena, finding,
                             "if the program does not make this launch there, add 'only: [%s]'",
                             text_string(targets));
     }
 }
 
-static bool judge_row(const Hearing *hearing, const Row *row) {
-    Results *results = hearing->judge->results;
+static bool judge_row(const ModuleCheck *check, const Row *row) {
+    Results *results = check->judge->results;
     const size_t first_kernel = results->kernels.count;
     const size_t first_finding = results->findings.count;
-    Plan plan =
-        plan_kernel(hearing->scratch, hearing->judge->arena, hearing->policy, hearing->module, row->any);
+    Plan plan = plan_kernel(check->scratch, check->judge->arena, check->policy, check->module, row->any);
     plan.inferred = row->inferred;
-    plan.ignored &= !hearing->judge->given;
-    hearing->judge->wants_inference |= hearing->is_lto && !plan.is_listed && !plan.ignored;
-    for (size_t i = 0; i < hearing->choices.count; i++)
-        if (!judge_target(hearing, row, &plan, &hearing->choices.items[i]))
+    plan.ignored &= !check->judge->given;
+    check->judge->wants_inference |= check->is_lto && !plan.is_listed && !plan.ignored;
+    for (size_t i = 0; i < check->choices.count; i++)
+        if (!judge_target(check, row, &plan, &check->choices.items[i]))
             return false;
-    if (hearing->choices.count > 1 && results->findings.count > first_finding && plan.is_listed)
-        suggest_only(hearing, first_kernel, first_finding);
-    for (size_t i = 0; i < hearing->module->images.count; i++)
-        if (row->in_image[i] && !hearing->is_chosen[i])
-            PUSH(hearing->judge->arena, &results->kernels, describe(hearing, row, i, &plan));
+    if (check->choices.count > 1 && results->findings.count > first_finding && plan.is_listed)
+        suggest_only(check, first_kernel, first_finding);
+    for (size_t i = 0; i < check->module->images.count; i++)
+        if (row->in_image[i] && !check->is_chosen[i])
+            PUSH(check->judge->arena, &results->kernels, describe(check, row, i, &plan));
     return true;
 }
 
-static void report_unreadable(const Hearing *hearing) {
-    const Module *module = hearing->module;
-    Judge *judge = hearing->judge;
+static void report_unreadable(const ModuleCheck *check) {
+    const Module *module = check->module;
+    Judge *judge = check->judge;
     const Topic topic = {.place.file = module->source ? module->source : module->input};
-    const char *input = finding_quote(hearing->scratch, module->input);
+    const char *input = finding_quote(check->scratch, module->input);
     for (size_t i = 0; i < module->images.count; i++) {
         const Image *image = &module->images.items[i];
         if (!image->problem)
             continue;
-        finding_add(judge, hearing->policy, RULE_UNCHECKED, WEIGHT_USUAL, topic,
+        finding_add(judge, check->policy, RULE_UNCHECKED, WEIGHT_USUAL, topic,
                     "device code in %s is unchecked: %s", input,
-                    string_printable(hearing->scratch, image->problem));
+                    string_printable(check->scratch, image->problem));
     }
 }
 
-static void prepare(Hearing *hearing) {
-    const Module *module = hearing->module;
-    hearing->arch_texts = NEW(hearing->scratch, const char *, module->images.count);
-    hearing->is_chosen = NEW(hearing->scratch, bool, module->images.count);
+static void prepare(ModuleCheck *check) {
+    const Module *module = check->module;
+    check->arch_texts = NEW(check->scratch, const char *, module->images.count);
+    check->is_chosen = NEW(check->scratch, bool, module->images.count);
     for (size_t i = 0; i < module->images.count; i++)
-        hearing->arch_texts[i] = image_arch_text(hearing->judge->arena, &module->images.items[i]);
-    for (size_t i = 0; i < hearing->choices.count; i++)
-        if (hearing->choices.items[i].kind == CHOICE_IMAGE ||
-            hearing->choices.items[i].kind == CHOICE_DISPUTED)
-            hearing->is_chosen[hearing->choices.items[i].image] = true;
-    hearing->is_lto = module->relocatable && module_has(module, IMAGE_LTO);
-    hearing->may_jit = module->may_hide_ptx || module_has(module, IMAGE_PTX);
+        check->arch_texts[i] = image_arch_text(check->judge->arena, &module->images.items[i]);
+    for (size_t i = 0; i < check->choices.count; i++)
+        if (check->choices.items[i].kind == CHOICE_IMAGE || check->choices.items[i].kind == CHOICE_DISPUTED)
+            check->is_chosen[check->choices.items[i].image] = true;
+    check->is_lto = module->relocatable && module_has(module, IMAGE_LTO);
+    check->may_jit = module->may_hide_ptx || module_has(module, IMAGE_PTX);
 }
 
 bool judge_module(Judge *judge, Policy *policy, Module *module) {
-    Hearing hearing = {.judge = judge, .policy = policy, .module = module, .scratch = arena_new()};
-    hearing.choices = selection_choose(hearing.scratch, judge, policy, module);
-    prepare(&hearing);
+    ModuleCheck check = {.judge = judge, .policy = policy, .module = module, .scratch = arena_new()};
+    check.choices = selection_choose(check.scratch, judge, policy, module);
+    prepare(&check);
     if (module->source_path && !(policy->sources.count && *LAST(&policy->sources) == module->source_path))
         PUSH(judge->arena, &policy->sources, module->source_path);
-    report_unreadable(&hearing);
-    const Rows rows = gather_rows(hearing.scratch, module);
+    report_unreadable(&check);
+    const Rows rows = gather_rows(check.scratch, module);
     bool ok = true;
     for (size_t i = 0; ok && i < rows.count; i++)
-        ok = judge_row(&hearing, rows.items[i]);
-    arena_free(hearing.scratch);
+        ok = judge_row(&check, rows.items[i]);
+    arena_free(check.scratch);
     return ok;
 }
 

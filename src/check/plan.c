@@ -15,10 +15,10 @@ static bool names_library_kernel(const Pattern *pattern) {
            string_starts_with(pattern->parts.bare, "thrust::");
 }
 
-static bool is_ignored(Arena *scratch, const Policy *policy, const Subject *subject) {
-    const Positions candidates = pattern_index_find(scratch, &policy->ignore_index, subject);
+static bool is_ignored(Arena *scratch, const Policy *policy, const NameParts *parts) {
+    const Positions candidates = pattern_index_find(scratch, &policy->ignore_index, parts);
     for (size_t i = 0; i < candidates.count; i++)
-        if (pattern_match(scratch, &policy->manifest->ignore.items[candidates.items[i]], subject, NULL))
+        if (pattern_match(scratch, &policy->manifest->ignore.items[candidates.items[i]], parts, NULL))
             return true;
     return false;
 }
@@ -29,20 +29,20 @@ Plan plan_kernel(Arena *scratch, Arena *arena, Policy *policy, const Module *mod
     Plan plan = {.ignored = from_library};
     if (!manifest->entries.count && !manifest->ignore.count)
         return plan;
-    const Subject subject = subject_of(scratch, kernel->name, kernel->symbol);
-    const Positions candidates = pattern_index_find(scratch, &policy->entry_index, &subject);
+    const NameParts parts = name_parts_of(scratch, kernel->name, kernel->symbol);
+    const Positions candidates = pattern_index_find(scratch, &policy->entry_index, &parts);
     for (size_t i = 0; i < candidates.count; i++) {
         const Entry *entry = &manifest->entries.items[candidates.items[i]];
         Match match = {.entry = entry, .file_is_unknown = entry->file && !module->source_path};
         if ((from_library && !names_library_kernel(&entry->name)) ||
-            !pattern_match(scratch, &entry->name, &subject, &match.captures) ||
+            !pattern_match(scratch, &entry->name, &parts, &match.captures) ||
             (entry->file && module->source_path && !entry_admits_file(entry, module->source_path)))
             continue;
         policy->entry_used[candidates.items[i]] = true;
         plan.is_listed |= entry->launches.count > 0;
         PUSH(scratch, &plan.matches, match);
     }
-    plan.ignored = (from_library && !plan.matches.count) || is_ignored(scratch, policy, &subject);
+    plan.ignored = (from_library && !plan.matches.count) || is_ignored(scratch, policy, &parts);
     PUSH(arena, &policy->kernel_names, kernel->name);
     if (!plan.ignored && !plan.matches.count)
         PUSH(arena, &policy->unclaimed_names, kernel->name);

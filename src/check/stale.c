@@ -31,7 +31,7 @@ static Candidates gather(Arena *arena, const Strings *names) {
     Candidates candidates = {0};
     Map seen = {.arena = arena};
     for (size_t i = 0; i < names->count; i++) {
-        const char *base = subject_of(arena, names->items[i], "").base;
+        const char *base = name_parts_of(arena, names->items[i], "").base;
         if (map_add(&seen, base))
             PUSH(arena, &candidates, candidate_of(arena, names->items[i], base));
     }

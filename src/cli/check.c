@@ -26,7 +26,7 @@ static void *read_baseline(void *baseline_pointer) {
 static bool check(Project *project, Strings paths, Baseline *baseline, Results *results) {
     pthread_t thread;
     const bool is_threaded = baseline->path && pthread_create(&thread, NULL, read_baseline, baseline) == 0;
-    const bool ok = survey_run(project, paths, true, results);
+    const bool ok = judge_files(project, paths, true, results);
     results_sort(project->arena, results);
     if (is_threaded)
         pthread_join(thread, NULL);

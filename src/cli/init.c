@@ -47,7 +47,7 @@ int command_init(Arena *arena, Strings words) {
     // A new nvcc-guard.yaml would also hide an nvcc-guard.yml.
     if ((!to_stdout && !refuse_existing(path, &error)) ||
         (string_equals(path, USUAL_NAME) && !refuse_existing("nvcc-guard.yml", &error)) ||
-        !survey_run(&project, paths, false, &results))
+        !judge_files(&project, paths, false, &results))
         return terminal_trouble(arena, &error);
     results_sort(arena, &results);
     const Report report = terminal_report(arena, &results);

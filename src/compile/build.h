@@ -30,13 +30,13 @@ typedef struct {
 typedef struct {
     Module module;
     Policy *policy;
-} Piece;
+} ModuleToJudge;
 
 typedef struct {
-    LIST(Piece) pieces;
+    LIST(ModuleToJudge) modules;
     Policy *policy;      // of the output as a whole
     const char *problem; // why its figures are missing or second best, or NULL
-} Evidence;
+} DeviceCode;
 
 // build_launch.c: reads the command line. It does not return for a command that the guard has no part in.
 bool build_prepare(Build *build, Strings words);
@@ -47,10 +47,10 @@ bool build_run(Build *build, int32_t *status, int32_t *signal);
 
 // build_evidence.c: the manifest that governs the output as a whole; NULL on failure.
 Policy *build_policy_for(Build *build, const Output *output);
-bool build_gather(Build *build, const Output *output, Evidence *evidence);
+bool build_gather(Build *build, const Output *output, DeviceCode *code);
 
 // build_link.c: adds a module that nvlink made, as one piece for each source that went into it.
-bool build_split_linked(Build *build, const Output *output, const Module *linked, Evidence *evidence);
+bool build_split_linked(Build *build, const Output *output, const Module *linked, DeviceCode *code);
 
 // build_judge.c
 bool build_judge(Build *build, const Output *output, Results *results);

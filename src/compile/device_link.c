@@ -41,9 +41,9 @@ static void carry_spills(const Provenance *provenance, ArchId arch, Kernel *kern
 }
 
 static bool start_piece(Build *build, const Output *output, const Module *linked,
-                        const Provenance *provenance, Evidence *evidence) {
+                        const Provenance *provenance, DeviceCode *code) {
     Arena *arena = build->arena;
-    Piece piece = {*linked, evidence->policy};
+    ModuleToJudge piece = {*linked, code->policy};
     piece.module.images.items = NEW(arena, Image, linked->images.count);
     piece.module.images.capacity = linked->images.count;
     for (size_t i = 0; i < linked->images.count; i++) {
@@ -66,11 +66,11 @@ static bool start_piece(Build *build, const Output *output, const Module *linked
                invocation_count_inputs(&build->invocation, INPUT_BINARY) == build->sidecars.count) {
         module_set_source(arena, &piece.module, output->sources.items[0]);
     }
-    PUSH(arena, &evidence->pieces, piece);
+    PUSH(arena, &code->modules, piece);
     return piece.policy != NULL;
 }
 
-bool build_split_linked(Build *build, const Output *output, const Module *linked, Evidence *evidence) {
+bool build_split_linked(Build *build, const Output *output, const Module *linked, DeviceCode *code) {
     Arena *arena = build->arena;
     Map by_symbol = index_sidecars(arena, &build->sidecars);
     if (!accounts_for(&by_symbol, linked)) {
@@ -79,7 +79,7 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
     }
     Map positions = {.arena = arena}; // a sidecar and a source -> 1 + its piece's position
     if (!module_has_kernels(linked))
-        return start_piece(build, output, linked, NULL, evidence);
+        return start_piece(build, output, linked, NULL, code);
     for (size_t i = 0; i < linked->images.count; i++) {
         const Image *image = &linked->images.items[i];
         for (size_t j = 0; j < image->kernels.count; j++) {
@@ -91,11 +91,11 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
                                            source ? source : "")
                            : "";
             size_t *position = MAP_OBTAIN(&positions, key, size_t);
-            if (!*position && !start_piece(build, output, linked, provenance, evidence))
+            if (!*position && !start_piece(build, output, linked, provenance, code))
                 return false;
-            *position = *position ? *position : evidence->pieces.count;
+            *position = *position ? *position : code->modules.count;
             carry_spills(provenance, image->arch, &kernel);
-            PUSH(arena, &evidence->pieces.items[*position - 1].module.images.items[i].kernels, kernel);
+            PUSH(arena, &code->modules.items[*position - 1].module.images.items[i].kernels, kernel);
         }
     }
     return true;

@@ -102,11 +102,11 @@ static void finish_images(Build *build, Bytes output, Module *module) {
     module->images.count = kept;
 }
 
-static bool add_piece(Build *build, Module module, const char *source, Evidence *evidence) {
-    Policy *policy = source ? project_policy_near(&build->project, source) : evidence->policy;
+static bool add_piece(Build *build, Module module, const char *source, DeviceCode *code) {
+    Policy *policy = source ? project_policy_near(&build->project, source) : code->policy;
     if (source)
         module_set_source(build->arena, &module, source);
-    PUSH(build->arena, &evidence->pieces, (Piece){module, policy});
+    PUSH(build->arena, &code->modules, (ModuleToJudge){module, policy});
     return policy != NULL;
 }
 
@@ -118,7 +118,7 @@ static const char *first_problem(const Module *module) {
 }
 
 static bool add_module(Build *build, const Output *output, Bytes bytes, const Modules *modules,
-                       Module *module, Evidence *evidence) {
+                       Module *module, DeviceCode *code) {
     const Strings sources = sources_of(build, output, module);
     const bool is_ours = sources.count > 0;
     const char *source = pick_source(sources, modules, module);
@@ -127,34 +127,34 @@ static bool add_module(Build *build, const Output *output, Bytes bytes, const Mo
     const bool may_be_ours =
         !module->source_stem && output->sources.count && !module_has(module, IMAGE_CUBIN);
     if (first_problem(module) && (is_ours || module->may_hide_ptx || build->invocation.phase != PHASE_LINK))
-        evidence->problem = first_problem(module);
+        code->problem = first_problem(module);
     if (!is_logged &&
         (module_has_kernels(module) ? combines_inputs(&build->invocation) : !is_ours && !may_be_ours))
         return true;
     finish_images(build, bytes, module);
-    return is_ours || !build->invocation.device_link ? add_piece(build, *module, source, evidence)
-                                                     : build_split_linked(build, output, module, evidence);
+    return is_ours || !build->invocation.device_link ? add_piece(build, *module, source, code)
+                                                     : build_split_linked(build, output, module, code);
 }
 
-static bool gather_from_output(Build *build, const Output *output, const Module *blank, Evidence *evidence) {
+static bool gather_from_output(Build *build, const Output *output, const Module *blank, DeviceCode *code) {
     Arena *arena = build->arena;
     Bytes bytes = {0};
     Modules all = {0};
     Error error;
     if (!mapping_open(output->file.path, &bytes, &error) || !binary_scan(arena, bytes, blank, &all, &error))
-        evidence->problem = string_copy(arena, error.message);
+        code->problem = string_copy(arena, error.message);
     Modules candidates = {0};
     for (size_t i = 0; i < all.count; i++)
         if (!all.items[i].source_stem || sources_of(build, output, &all.items[i]).count)
             PUSH(arena, &candidates, all.items[i]);
     modules_load(arena, &candidates, NULL);
     for (size_t i = 0; i < candidates.count; i++)
-        if (!add_module(build, output, bytes, &candidates, &candidates.items[i], evidence))
+        if (!add_module(build, output, bytes, &candidates, &candidates.items[i], code))
             return false;
     return true;
 }
 
-static bool gather_from_log(Build *build, const Output *output, const Module *blank, Evidence *evidence) {
+static bool gather_from_log(Build *build, const Output *output, const Module *blank, DeviceCode *code) {
     Modules modules = {0};
     log_modules(build->log, blank, &modules);
     for (size_t i = 0; i < modules.count; i++) {
@@ -167,31 +167,30 @@ static bool gather_from_log(Build *build, const Output *output, const Module *bl
         // nvlink names no architecture when there is only one.
         const char *arch = invocation_value(&build->invocation, "-arch");
         ArchId *logged = &module->images.items[0].arch;
-        if (!logged->number && !(arch && arch_id_parse(arch, logged)) && !evidence->policy->targets.count)
-            evidence->problem = "neither the output nor nvlink's text names the architecture";
-        if (!add_piece(build, *module, output->sources.count == 1 ? output->sources.items[0] : NULL,
-                       evidence))
+        if (!logged->number && !(arch && arch_id_parse(arch, logged)) && !code->policy->targets.count)
+            code->problem = "neither the output nor nvlink's text names the architecture";
+        if (!add_piece(build, *module, output->sources.count == 1 ? output->sources.items[0] : NULL, code))
             return false;
     }
     return true;
 }
 
-bool build_gather(Build *build, const Output *output, Evidence *evidence) {
-    *evidence = (Evidence){.policy = build_policy_for(build, output)};
-    if (!evidence->policy)
+bool build_gather(Build *build, const Output *output, DeviceCode *code) {
+    *code = (DeviceCode){.policy = build_policy_for(build, output)};
+    if (!code->policy)
         return false;
     // A link of finished objects generates nothing.
     if (!output->sources.count && !build->saw_ptxas)
         return true;
     const Module blank = {.input = path_for_report(build->arena, output->file.path), .mapped = true};
     const bool is_readable = watched_was_written(&output->file);
-    if (is_readable && !gather_from_output(build, output, &blank, evidence))
+    if (is_readable && !gather_from_output(build, output, &blank, code))
         return false;
-    if (evidence->pieces.count && !evidence->problem)
+    if (code->modules.count && !code->problem)
         return true;
-    if (!build->saw_ptxas && !evidence->problem && !is_readable &&
-        evidence->policy->manifest->entries.count && !build->invocation.relocatable)
-        evidence->problem = "ptxas did not run, and the output is not a file that can be read";
-    evidence->pieces.count = 0;
-    return build->outputs.count > 1 || gather_from_log(build, output, &blank, evidence);
+    if (!build->saw_ptxas && !code->problem && !is_readable && code->policy->manifest->entries.count &&
+        !build->invocation.relocatable)
+        code->problem = "ptxas did not run, and the output is not a file that can be read";
+    code->modules.count = 0;
+    return build->outputs.count > 1 || gather_from_log(build, output, &blank, code);
 }

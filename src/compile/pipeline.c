@@ -14,9 +14,9 @@ static Topic topic_of(Build *build, const Output *output) {
 }
 
 // Judges every piece, and says of each source whether its launches are worth reading.
-static bool judge_pieces(Judge *judge, const Output *output, Evidence *evidence, bool *wanted) {
-    for (size_t i = 0; i < evidence->pieces.count; i++) {
-        Piece *piece = &evidence->pieces.items[i];
+static bool judge_modules(Judge *judge, const Output *output, DeviceCode *code, bool *wanted) {
+    for (size_t i = 0; i < code->modules.count; i++) {
+        ModuleToJudge *piece = &code->modules.items[i];
         judge->wants_inference = false;
         if (piece->policy->mode != MODE_OFF && !judge_module(judge, piece->policy, &piece->module))
             return false;
@@ -29,7 +29,7 @@ static bool judge_pieces(Judge *judge, const Output *output, Evidence *evidence,
 
 // Gives each piece the launches of its own kernels. `source` is where they were read; NULL for a link's
 // objects.
-static void hand_out(Build *build, const char *source, SourceLaunches launches, Evidence *evidence) {
+static void hand_out(Build *build, const char *source, SourceLaunches launches, DeviceCode *code) {
     Arena *arena = build->arena;
     const char *path = source ? path_absolute(arena, source) : NULL;
     Map by_symbol = {.arena = arena};
@@ -42,8 +42,8 @@ static void hand_out(Build *build, const char *source, SourceLaunches launches, 
         if (!is_repeat)
             PUSH(arena, same, launches.items[i]);
     }
-    for (size_t i = 0; launches.count && i < evidence->pieces.count; i++) {
-        Module *module = &evidence->pieces.items[i].module;
+    for (size_t i = 0; launches.count && i < code->modules.count; i++) {
+        Module *module = &code->modules.items[i].module;
         Map served = {.arena = arena};
         // Static kernels of two sources can share a symbol, except in what nvlink has made.
         if (path && module->source_stem && !string_equals(module->source_path, path))
@@ -68,7 +68,7 @@ static SourceLaunches launches_of_objects(Build *build) {
     return all;
 }
 
-static void infer_source(Build *build, const char *source, const Policy *policy, Evidence *evidence,
+static void infer_source(Build *build, const char *source, const Policy *policy, DeviceCode *code,
                          Judge *judge) {
     SourceLaunches launches = {0};
     Error error;
@@ -90,11 +90,11 @@ static void infer_source(Build *build, const char *source, const Policy *policy,
         if (build->invocation.relocatable || build->invocation.phase < PHASE_DEVICE_LINK)
             PUSH(build->arena, &judge->results->inferred, launch);
     }
-    hand_out(build, source, named, evidence);
+    hand_out(build, source, named, code);
 }
 
 // True if any source was read.
-static bool infer(Build *build, const Output *output, Evidence *evidence, const bool *wanted, Judge *judge) {
+static bool infer(Build *build, const Output *output, DeviceCode *code, const bool *wanted, Judge *judge) {
     bool has_read = false;
     for (size_t i = 0; build->inference && i < output->sources.count; i++) {
         const char *source = output->sources.items[i];
@@ -105,7 +105,7 @@ static bool infer(Build *build, const Output *output, Evidence *evidence, const 
         if (!has_read)
             *judge->results = (Results){0};
         has_read = true;
-        infer_source(build, source, policy, evidence, judge);
+        infer_source(build, source, policy, code, judge);
     }
     return has_read;
 }
@@ -133,33 +133,33 @@ static void warn_if_cached(Build *build, const Output *output, Judge *judge, con
         finding_add_fix(build->arena, finding, "name the manifest in CCACHE_EXTRAFILES");
 }
 
-static bool has_linkable_code(const Evidence *evidence) {
-    for (size_t i = 0; i < evidence->pieces.count; i++)
-        if (module_has(&evidence->pieces.items[i].module, IMAGE_CUBIN) ||
-            module_has(&evidence->pieces.items[i].module, IMAGE_LTO))
+static bool has_linkable_code(const DeviceCode *code) {
+    for (size_t i = 0; i < code->modules.count; i++)
+        if (module_has(&code->modules.items[i].module, IMAGE_CUBIN) ||
+            module_has(&code->modules.items[i].module, IMAGE_LTO))
             return true;
     return false;
 }
 
-static void report_gaps(Build *build, const Output *output, const Evidence *evidence, Judge *judge) {
-    if (evidence->problem)
-        finding_add(judge, evidence->policy, RULE_UNCHECKED, WEIGHT_USUAL, topic_of(build, output),
+static void report_gaps(Build *build, const Output *output, const DeviceCode *code, Judge *judge) {
+    if (code->problem)
+        finding_add(judge, code->policy, RULE_UNCHECKED, WEIGHT_USUAL, topic_of(build, output),
                     "the device code in %s could not be read: %s\n%s",
                     finding_quote(build->arena, output->file.path),
-                    string_printable(build->arena, evidence->problem),
-                    evidence->pieces.count
+                    string_printable(build->arena, code->problem),
+                    code->modules.count
                         ? "its figures come from ptxas's text, which cannot show launch bounds or clusters"
                         : "its kernels are unchecked");
     // Relocatable PTX alone is linked by the driver, where the guard never sees it.
-    if (!has_linkable_code(evidence))
-        gaps_report_unlinked(judge, evidence->policy);
-    gaps_report_targets(judge, evidence->policy, 0);
-    warn_if_cached(build, output, judge, evidence->policy);
+    if (!has_linkable_code(code))
+        gaps_report_unlinked(judge, code->policy);
+    gaps_report_targets(judge, code->policy, 0);
+    warn_if_cached(build, output, judge, code->policy);
 }
 
 bool build_judge(Build *build, const Output *output, Results *results) {
     Arena *arena = build->arena;
-    Evidence evidence;
+    DeviceCode code;
     Toolkit toolkit = {.arena = arena, .nvcc = build->compiler.nvcc};
     const Judge blank = {.arena = arena,
                          .results = results,
@@ -169,26 +169,26 @@ bool build_judge(Build *build, const Output *output, Results *results) {
                          .estimator_context = &toolkit};
     Judge judge = blank;
     bool *wanted = NEW(arena, bool, output->sources.count);
-    if (!build_gather(build, output, &evidence))
+    if (!build_gather(build, output, &code))
         return false;
-    hand_out(build, NULL, launches_of_objects(build), &evidence);
+    hand_out(build, NULL, launches_of_objects(build), &code);
     for (size_t i = 0; i < build->project.policies.count; i++)
         policy_forget(build->project.policies.items[i]);
     // Risk shows only in the figures, so a file whose launches are then read is judged twice.
-    if (!judge_pieces(&judge, output, &evidence, wanted))
+    if (!judge_modules(&judge, output, &code, wanted))
         return false;
-    if (infer(build, output, &evidence, wanted, &judge)) {
+    if (infer(build, output, &code, wanted, &judge)) {
         judge = blank;
-        if (!judge_pieces(&judge, output, &evidence, wanted))
+        if (!judge_modules(&judge, output, &code, wanted))
             return false;
     }
     for (size_t i = 0; i < build->project.policies.count; i++)
         judge_finish(&judge, build->project.policies.items[i]);
-    if (evidence.policy->mode != MODE_OFF)
-        report_gaps(build, output, &evidence, &judge);
-    build_extend_depfiles(build, output, &judge, evidence.policy);
+    if (code.policy->mode != MODE_OFF)
+        report_gaps(build, output, &code, &judge);
+    build_extend_depfiles(build, output, &judge, code.policy);
     results->manifest_path =
-        evidence.policy->manifest->paths.count ? evidence.policy->manifest->paths.items[0] : NULL;
+        code.policy->manifest->paths.count ? code.policy->manifest->paths.items[0] : NULL;
     results->source_path = output->sources.count == 1 ? path_absolute(arena, output->sources.items[0]) : NULL;
     results_sort(arena, results);
     return true;

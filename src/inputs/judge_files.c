@@ -92,7 +92,7 @@ static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
     return FAIL_IN(inputs->error, path, "no kernel found in %s", path ? "it" : "any of these");
 }
 
-bool survey_run(Project *project, Strings paths, bool use_manifests, Results *results) {
+bool judge_files(Project *project, Strings paths, bool use_manifests, Results *results) {
     Arena *arena = project->arena;
     Toolkit toolkit = {.arena = arena, .nvcc = project->settings->values[SET_NVCC]};
     Judge judge = {.arena = arena,

@@ -7,6 +7,6 @@
 
 // With `use_manifests` false, every kernel is judged afresh as if there were none. The results are not
 // sorted.
-bool survey_run(Project *project, Strings paths, bool use_manifests, Results *results);
+bool judge_files(Project *project, Strings paths, bool use_manifests, Results *results);
 
 #endif

@@ -76,10 +76,10 @@ const char *name_skip_arguments(const char *at) {
     return *at ? at + 1 : at;
 }
 
-Subject subject_of(Arena *arena, const char *name, const char *symbol) {
+NameParts name_parts_of(Arena *arena, const char *name, const char *symbol) {
     const char *full = name_normalise(arena, name);
     char *bare = NEW(arena, char, strlen(full) + 1);
-    Subject subject = {symbol, full, full, bare, bare};
+    NameParts parts = {symbol, full, full, bare, bare};
     for (const char *at = full; *at;) {
         if (*at == '<') {
             at = name_skip_arguments(at);
@@ -87,11 +87,11 @@ Subject subject_of(Arena *arena, const char *name, const char *symbol) {
         }
         *bare++ = *at++;
         if (at - full >= 2 && at[-1] == ':' && at[-2] == ':') {
-            subject.last = at;
-            subject.base = bare;
+            parts.last = at;
+            parts.base = bare;
         }
     }
-    return subject;
+    return parts;
 }
 
 uint64_t name_signature(const char *name) {

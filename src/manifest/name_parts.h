@@ -10,9 +10,9 @@ typedef struct {
     const char *last; // k<float,32>
     const char *bare; // ns::Outer::k
     const char *base; // k
-} Subject;
+} NameParts;
 
-Subject subject_of(Arena *arena, const char *name, const char *symbol);
+NameParts name_parts_of(Arena *arena, const char *name, const char *symbol);
 
 // Drops what does not matter in a name: spaces, literal suffixes, casts and anonymous namespaces.
 // true and false become 1 and 0.

@@ -97,7 +97,7 @@ bool pattern_parse(Arena *arena, const char *text, Place place, Pattern *pattern
     if (!problem) {
         const char *name = without_signature(arena, text);
         const bool is_global = string_skip(&name, "::");
-        pattern->parts = subject_of(arena, name, text);
+        pattern->parts = name_parts_of(arena, name, text);
         pattern->has_scope = is_global || pattern->parts.base != pattern->parts.bare;
         pattern->has_arguments = strchr(name, '<') != NULL;
         pattern->is_symbol = string_starts_with(name, "_Z") || string_starts_with(name, "__nv_static_");
@@ -156,12 +156,12 @@ static bool match_tokens(const char *tokens, const char *name, Span *spans) {
     }
 }
 
-bool pattern_match(Arena *arena, const Pattern *pattern, const Subject *subject, Captures *captures) {
+bool pattern_match(Arena *arena, const Pattern *pattern, const NameParts *parts, Captures *captures) {
     Span spans[MAX_CAPTURES + 1] = {0};
-    const char *name = pattern->has_arguments ? (pattern->has_scope ? subject->full : subject->last)
-                                              : (pattern->has_scope ? subject->bare : subject->base);
+    const char *name = pattern->has_arguments ? (pattern->has_scope ? parts->full : parts->last)
+                                              : (pattern->has_scope ? parts->bare : parts->base);
     if (!match_tokens(pattern->tokens, name, spans) &&
-        !(pattern->is_symbol && match_tokens(pattern->tokens, subject->symbol, spans)))
+        !(pattern->is_symbol && match_tokens(pattern->tokens, parts->symbol, spans)))
         return false;
     for (size_t i = 0; captures && i < pattern->captures.count; i++)
         PUSH(arena, captures,

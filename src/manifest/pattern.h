@@ -14,7 +14,7 @@ typedef LIST(Capture) Captures;
 
 typedef struct {
     const char *typed;
-    Subject parts;      // of the pattern itself
+    NameParts parts;    // of the pattern itself
     const char *tokens; // `parts.full`, with each wildcard as one control character
     Captures captures;  // names only
     bool has_scope;
@@ -24,6 +24,6 @@ typedef struct {
 
 bool pattern_parse(Arena *arena, const char *text, Place place, Pattern *pattern, Error *error);
 // Takes at most the product of the two lengths. `captures` may be NULL.
-bool pattern_match(Arena *arena, const Pattern *pattern, const Subject *subject, Captures *captures);
+bool pattern_match(Arena *arena, const Pattern *pattern, const NameParts *parts, Captures *captures);
 
 #endif

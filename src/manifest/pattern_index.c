@@ -50,18 +50,17 @@ static int compare_positions(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-Positions pattern_index_find(Arena *arena, const PatternIndex *index, const Subject *subject) {
+Positions pattern_index_find(Arena *arena, const PatternIndex *index, const NameParts *parts) {
     Positions found = {0};
-    add_all(arena, map_get(&index->by_word, subject->base), &found);
-    if (!string_equals(subject->symbol, subject->base))
-        add_all(arena, map_get(&index->by_word, subject->symbol), &found);
-    const uint64_t absent =
-        index->wild.count || index->by_fragment.table ? ~name_signature(subject->bare) : 0;
+    add_all(arena, map_get(&index->by_word, parts->base), &found);
+    if (!string_equals(parts->symbol, parts->base))
+        add_all(arena, map_get(&index->by_word, parts->symbol), &found);
+    const uint64_t absent = index->wild.count || index->by_fragment.table ? ~name_signature(parts->bare) : 0;
     add_wild(arena, &index->wild, absent, &found);
-    const size_t length = index->by_fragment.table ? strlen(subject->bare) : 0;
+    const size_t length = index->by_fragment.table ? strlen(parts->bare) : 0;
     for (size_t i = 0; i + FRAGMENT_LENGTH <= length; i++) {
         char fragment[FRAGMENT_LENGTH + 1] = "";
-        memcpy(fragment, subject->bare + i, FRAGMENT_LENGTH);
+        memcpy(fragment, parts->bare + i, FRAGMENT_LENGTH);
         add_wild(arena, map_get(&index->by_fragment, fragment), absent, &found);
     }
     SORT(&found, compare_positions);

@@ -25,6 +25,6 @@ typedef struct {
 // Patterns are numbered in the order that they are added.
 void pattern_index_add(PatternIndex *index, const Pattern *pattern);
 // The positions of the candidates, in order.
-Positions pattern_index_find(Arena *arena, const PatternIndex *index, const Subject *subject);
+Positions pattern_index_find(Arena *arena, const PatternIndex *index, const NameParts *parts);
 
 #endif

@@ -24,9 +24,9 @@ static const char *escaped(Arena *arena, const char *string, const char *special
 static void write_group(const Report *report, const FindingGroup *group) {
     Arena *arena = report->arena;
     const Finding *finding = group->first;
-    const char *others = digest_others(arena, group);
+    const char *others = overview_others(arena, group);
     const char *text = annotation_text(arena, finding);
-    fprintf(report->out, "::%s file=%s,line=%" PRIu32, severity_names[digest_severity(finding)],
+    fprintf(report->out, "::%s file=%s,line=%" PRIu32, severity_names[overview_severity(finding)],
             escaped(arena, string_printable(arena, annotation_path(finding)), SPECIAL_IN_PROPERTY),
             annotation_line(finding));
     if (finding->place.column)
@@ -37,8 +37,8 @@ static void write_group(const Report *report, const FindingGroup *group) {
 
 // A step shows only ten annotations of each severity, so a template's instantiations share one.
 void report_github(const Report *report) {
-    const FindingGroups groups = digest_groups(report->arena, report->results);
+    const FindingGroups groups = overview_groups(report->arena, report->results);
     for (size_t i = 0; i < groups.count; i++)
         write_group(report, &groups.items[i]);
-    fprintf(report->out, "nvcc-guard: %s\n", digest_summary(report->arena, report->results));
+    fprintf(report->out, "nvcc-guard: %s\n", overview_summary(report->arena, report->results));
 }

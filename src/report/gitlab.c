@@ -9,7 +9,8 @@ static json_t *issue(Arena *arena, const Finding *finding, const char *fingerpri
                                  "lines", "begin", (json_int_t)annotation_line(finding));
     return json_pack("{ss ss ss ss so}", "description", annotation_text(arena, finding), "check_name",
                      rules[finding->rule].name, "fingerprint", fingerprint, "severity",
-                     digest_severity(finding) == SEVERITY_ERROR ? "critical" : "minor", "location", location);
+                     overview_severity(finding) == SEVERITY_ERROR ? "critical" : "minor", "location",
+                     location);
 }
 
 void report_gitlab(const Report *report) {

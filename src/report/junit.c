@@ -63,11 +63,11 @@ static void add_finding(Suite *suite, const Finding *finding) {
         own = add_case(suite, annotation_path(finding), annotation_headline(arena, finding));
     if (finding_fails(finding) && !own->first_failure)
         own->first_failure = finding;
-    text_add_item(finding_fails(finding) ? &own->failures : &own->warnings, "\n\n",
-                  string_printf(arena, "%s:%u: %s [%s]: %s",
-                                string_printable(arena, annotation_path(finding)),
-                                (unsigned)annotation_line(finding), severity_names[digest_severity(finding)],
-                                rules[finding->rule].name, annotation_text(arena, finding)));
+    text_add_item(
+        finding_fails(finding) ? &own->failures : &own->warnings, "\n\n",
+        string_printf(arena, "%s:%u: %s [%s]: %s", string_printable(arena, annotation_path(finding)),
+                      (unsigned)annotation_line(finding), severity_names[overview_severity(finding)],
+                      rules[finding->rule].name, annotation_text(arena, finding)));
 }
 
 // Why a case that does not fail is no pass either; NULL if it passes or fails.

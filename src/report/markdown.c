@@ -71,18 +71,18 @@ static void add_group(Text *section, const FindingGroup *group) {
     if (finding->place.line)
         text_printf(&body, ":%u", (unsigned)finding->place.line);
     Strings lines = string_split(arena, annotation_text(arena, finding), "\n");
-    const char *others = digest_others(arena, group);
+    const char *others = overview_others(arena, group);
     if (others)
         PUSH(arena, &lines, others);
     for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
         text_printf(&body, "%s%s\n", i ? "  " : ": ", string_shorten(arena, lines.items[i], MAX_LINE_WIDTH));
     const char *fence = fence_for(arena, text_string(&body), 3);
-    text_printf(section, "\n**%s** `%s`\n\n%stext\n%s%s%s\n", severity_names[digest_severity(finding)],
+    text_printf(section, "\n**%s** `%s`\n\n%stext\n%s%s%s\n", severity_names[overview_severity(finding)],
                 rules[finding->rule].name, fence, text_string(&body), lines.count ? "" : "\n", fence);
 }
 
 static void write_findings(const Report *report) {
-    const FindingGroups groups = digest_groups(report->arena, report->results);
+    const FindingGroups groups = overview_groups(report->arena, report->results);
     if (!groups.count)
         return;
     Text section = {.arena = report->arena};
@@ -145,7 +145,7 @@ static void add_kernel(Text *table, const KernelResult *kernel) {
 }
 
 static void write_kernels(const Report *report) {
-    const KernelOrder kernels = digest_kernels(report->arena, report->results);
+    const KernelOrder kernels = overview_kernels(report->arena, report->results);
     if (!kernels.count)
         return;
     Text table = {.arena = report->arena};
@@ -161,7 +161,7 @@ static void write_kernels(const Report *report) {
 
 void report_markdown(const Report *report) {
     fprintf(report->out, "## nvcc-guard: %s\n\n%s\n", results_fail(report->results) ? "failed" : "passed",
-            digest_summary(report->arena, report->results));
+            overview_summary(report->arena, report->results));
     write_findings(report);
     if (report->results->has_baseline)
         write_changes(report);

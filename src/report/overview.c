@@ -9,7 +9,7 @@
 
 enum { NAMES_SHOWN = 3, NAME_WIDTH = 60 };
 
-Severity digest_severity(const Finding *finding) {
+Severity overview_severity(const Finding *finding) {
     return finding->mode == MODE_WARN || finding->mode == MODE_OFF ? SEVERITY_WARNING : finding->severity;
 }
 
@@ -32,7 +32,7 @@ static const char *group_key(Arena *arena, const Finding *finding) {
                          is_unlisted ? "" : or_empty(finding->target), family, or_empty(reason));
 }
 
-FindingGroups digest_groups(Arena *arena, const Results *results) {
+FindingGroups overview_groups(Arena *arena, const Results *results) {
     FindingGroups groups = {0};
     Map positions = {.arena = arena}; // 1 + the group's position
     Map repeats = {.arena = arena};
@@ -55,7 +55,7 @@ FindingGroups digest_groups(Arena *arena, const Results *results) {
     return groups;
 }
 
-const char *digest_others(Arena *arena, const FindingGroup *group) {
+const char *overview_others(Arena *arena, const FindingGroup *group) {
     Map seen = {.arena = arena};
     Text names = {.arena = arena};
     Text places = {.arena = arena};
@@ -128,7 +128,7 @@ static int compare_ranked(const void *left, const void *right) {
                          : (a->kernel > b->kernel) - (a->kernel < b->kernel);
 }
 
-KernelOrder digest_kernels(Arena *arena, const Results *results) {
+KernelOrder overview_kernels(Arena *arena, const Results *results) {
     LIST(Ranked) ranked = {0};
     for (size_t i = 0; i < results->kernels.count; i++) {
         const KernelResult *kernel = &results->kernels.items[i];
@@ -146,7 +146,7 @@ static const char *counted(Arena *arena, int64_t count, const char *one, const c
     return string_printf(arena, "%s %s", number_grouped(arena, count), count == 1 ? one : many);
 }
 
-const char *digest_summary(Arena *arena, const Results *results) {
+const char *overview_summary(Arena *arena, const Results *results) {
     int64_t kernels = 0;
     int64_t ignored = 0;
     int64_t launches = 0;
@@ -164,7 +164,7 @@ const char *digest_summary(Arena *arena, const Results *results) {
             unchecked += kernel->launches.items[j].verdict == VERDICT_UNCHECKED;
     }
     for (size_t i = 0; i < results->findings.count; i++)
-        errors += digest_severity(&results->findings.items[i]) == SEVERITY_ERROR;
+        errors += overview_severity(&results->findings.items[i]) == SEVERITY_ERROR;
     return string_printf(arena, "%s%s, %s%s: %s, %s", counted(arena, kernels, "kernel", "kernels"),
                          ignored ? string_printf(arena, " (%s ignored)", number_grouped(arena, ignored)) : "",
                          counted(arena, launches, "launch", "launches"),

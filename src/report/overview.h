@@ -13,15 +13,15 @@ typedef struct {
 typedef LIST(FindingGroup) FindingGroups;
 typedef LIST(const KernelResult *) KernelOrder;
 
-FindingGroups digest_groups(Arena *arena, const Results *results);
+FindingGroups overview_groups(Arena *arena, const Results *results);
 // "3 more instantiations fail in the same way: ...", or NULL if the group has only its first. It is
 // printable.
-const char *digest_others(Arena *arena, const FindingGroup *group);
+const char *overview_others(Arena *arena, const FindingGroup *group);
 // The kernels that have a target and are not ignored, those nearest a limit first.
-KernelOrder digest_kernels(Arena *arena, const Results *results);
+KernelOrder overview_kernels(Arena *arena, const Results *results);
 // "2 kernels, 3 launches: 1 error, 0 warnings".
-const char *digest_summary(Arena *arena, const Results *results);
+const char *overview_summary(Arena *arena, const Results *results);
 // The severity to show: under `mode: warn` an error is a warning.
-Severity digest_severity(const Finding *finding);
+Severity overview_severity(const Finding *finding);
 
 #endif

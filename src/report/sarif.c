@@ -69,7 +69,7 @@ static json_t *result_of(Arena *arena, const Finding *finding, const char *finge
     // GitHub reads no fingerprint but primaryLocationLineHash. Its own, a hash of the line, would make one
     // alert of all the kernels that an entry covers.
     return json_pack("{ss si ss so s[o] s{ss}}", "ruleId", rules[finding->rule].name, "ruleIndex",
-                     (int)finding->rule, "level", severity_names[digest_severity(finding)], "message",
+                     (int)finding->rule, "level", severity_names[overview_severity(finding)], "message",
                      message_of(arena, annotation_text(arena, finding)), "locations",
                      location_of(arena, finding), "partialFingerprints", "primaryLocationLineHash",
                      string_printf(arena, "%s:1", fingerprint));

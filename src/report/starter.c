@@ -77,10 +77,10 @@ static void write_name(const Report *report, const Family *family) {
     Pattern pattern;
     Error ignored;
     const KernelResult *kernel = family->members.items[0];
-    const Subject subject = subject_of(report->arena, kernel->name, kernel->symbol);
+    const NameParts parts = name_parts_of(report->arena, kernel->name, kernel->symbol);
     const bool matches =
         pattern_parse(report->arena, text_string(&escaped), (Place){0}, &pattern, &ignored) &&
-        pattern_match(report->arena, &pattern, &subject, NULL);
+        pattern_match(report->arena, &pattern, &parts, NULL);
     json_t *name =
         json_string(string_as_utf8(report->arena, matches ? text_string(&escaped) : kernel->symbol));
     json_dumpf(name, report->out, JSON_ENCODE_ANY);
@@ -135,13 +135,13 @@ void starter_write(const Report *report) {
     Strings targets = {0};
     for (size_t i = 0; i < report->results->kernels.count; i++) {
         const KernelResult *kernel = &report->results->kernels.items[i];
-        const Subject subject = subject_of(arena, kernel->name, kernel->symbol);
-        if (subject.base != subject.bare)
-            map_add(&scoped_names, subject.base);
+        const NameParts parts = name_parts_of(arena, kernel->name, kernel->symbol);
+        if (parts.base != parts.bare)
+            map_add(&scoped_names, parts.base);
         if (kernel->target && !strings_contain(&targets, kernel->target))
             PUSH(arena, &targets, kernel->target);
         if (kernel->target && !kernel->ignored)
-            join(arena, &families, subject.bare, kernel);
+            join(arena, &families, parts.bare, kernel);
     }
     SORT(&targets, compare_versions);
     fputs("# How this project's kernels are launched: see nvcc-guard(5).\n"

@@ -53,7 +53,7 @@ static int compare_addresses(const void *left, const void *right) {
 }
 
 static KernelOrder table_order(const Report *report) {
-    KernelOrder order = digest_kernels(report->arena, report->results);
+    KernelOrder order = overview_kernels(report->arena, report->results);
     if (order.count <= SHORT_TABLE_ROWS)
         SORT(&order, compare_addresses);
     // With nothing else to show, what was ignored or left unchosen at least shows what the file holds.
@@ -110,7 +110,7 @@ static void write_detail(const Report *report, const char *tag, const char *text
 
 static void write_finding(const Report *report, const Finding *finding, const char *others) {
     const Strings lines = string_split(report->arena, finding->message, "\n");
-    text_write_headline(report, finding->place, digest_severity(finding),
+    text_write_headline(report, finding->place, overview_severity(finding),
                         string_printf(report->arena, "%s [%s]", lines.count ? lines.items[0] : "",
                                       rules[finding->rule].name));
     for (size_t i = 1; i < lines.count; i++) {
@@ -127,9 +127,9 @@ static void write_finding(const Report *report, const Finding *finding, const ch
 }
 
 void text_write_findings(const Report *report) {
-    const FindingGroups groups = digest_groups(report->arena, report->results);
+    const FindingGroups groups = overview_groups(report->arena, report->results);
     for (size_t i = 0; i < groups.count; i++)
-        write_finding(report, groups.items[i].first, digest_others(report->arena, &groups.items[i]));
+        write_finding(report, groups.items[i].first, overview_others(report->arena, &groups.items[i]));
 }
 
 static void write_changes(const Report *report) {
@@ -157,7 +157,7 @@ void report_text(const Report *report) {
     if (results->findings.count)
         fputc('\n', report->out);
     text_write_findings(report);
-    fprintf(report->out, "\n%s\n", digest_summary(report->arena, results));
+    fprintf(report->out, "\n%s\n", overview_summary(report->arena, results));
     for (size_t i = 0; i < results->kernels.count; i++) {
         if (results->kernels.items[i].basis == BASIS_LOG) {
             fputs("note: a log cannot show launch bounds or clusters; the built file can\n", report->out);

@@ -4,12 +4,12 @@
 #include "manifest/pattern_index.h"
 
 static void match(Arena *arena, const Pattern *pattern, const char *symbol) {
-    const Subject subject = subject_of(arena, name_demangle(arena, symbol), symbol);
+    const NameParts parts = name_parts_of(arena, name_demangle(arena, symbol), symbol);
     PatternIndex index = {.by_word.arena = arena};
     Captures captures = {0};
     pattern_index_add(&index, pattern);
-    pattern_index_find(arena, &index, &subject);
-    const bool matches = pattern_match(arena, pattern, &subject, &captures);
+    pattern_index_find(arena, &index, &parts);
+    const bool matches = pattern_match(arena, pattern, &parts, &captures);
     assert(captures.count == (matches ? pattern->captures.count : 0));
     for (size_t i = 0; i < captures.count; i++)
         assert(*captures.items[i].text);

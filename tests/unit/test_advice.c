@@ -109,9 +109,9 @@ static void check_fix(const Attempt *attempt, Aspect aspect, Fix fix) {
 TEST(every_failure_gets_fixes_that_just_fit) {
     size_t causes[CAUSE_COUNT] = {0};
     size_t kinds[FIX_NOT_COOPERATIVE + 1] = {0};
-    for (size_t trial = 0; arch_at(trial / TRIALS_PER_ARCH); trial++) {
+    for (size_t check = 0; arch_at(check / TRIALS_PER_ARCH); check++) {
         Gpu gpu;
-        const Attempt attempt = random_attempt(arch_at(trial / TRIALS_PER_ARCH), &gpu);
+        const Attempt attempt = random_attempt(arch_at(check / TRIALS_PER_ARCH), &gpu);
         for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
             const Cause cause = limits_check(&attempt, aspect).cause;
             const Fixes fixes = advice_for(&attempt, aspect);
@@ -145,9 +145,9 @@ static void check_offered(const Attempt *attempt, const Fixes *steps, Fix deepes
 
 TEST(every_step_just_gains_a_block) {
     size_t count = 0;
-    for (size_t trial = 0; arch_at(trial / TRIALS_PER_ARCH); trial++) {
+    for (size_t check = 0; arch_at(check / TRIALS_PER_ARCH); check++) {
         Gpu gpu;
-        const Attempt attempt = random_attempt(arch_at(trial / TRIALS_PER_ARCH), &gpu);
+        const Attempt attempt = random_attempt(arch_at(check / TRIALS_PER_ARCH), &gpu);
         const Fixes steps = advice_for_occupancy(&attempt);
         for (size_t i = 0; i < steps.count; i++, count++) {
             Fix step = steps.items[i];

@@ -121,12 +121,12 @@ TEST(captures_wait_for_a_kernel) {
     Manifest *manifest = parse("constants: {CELLS: N * N}\n"
                                "kernels: [{name: 'k<$T, $N>', block: CELLS, dynamic_smem: N * sizeof(T)}]");
     const Entry *entry = manifest->entries.items;
-    const Subject subject = subject_of(arena, "k<double, 16u>", "");
+    const NameParts parts = name_parts_of(arena, "k<double, 16u>", "");
     Captures captures = {0};
     LaunchConfigs configs = {0};
     Scope scope;
     assert_int_equal(entry->launches.items->fixed.count, 0);
-    assert_true(pattern_match(arena, &entry->name, &subject, &captures));
+    assert_true(pattern_match(arena, &entry->name, &parts, &captures));
     scope_start(&scope, &manifest->environment, &captures, 0, &error);
     EXPECT(launch_expand(arena, entry->launches.items, &scope, &configs) && configs.count == 1, "no launch");
     assert_int_equal(configs.items->block.axis[0], 256);

@@ -13,14 +13,14 @@ static Pattern parse(const char *text) {
 // "no", or the captures as "T=float N=3". The index must not hide a match.
 static const char *match(const char *text, const char *name) {
     const Pattern pattern = parse(text);
-    const Subject subject = subject_of(arena, name, "_Z6symbolPf");
+    const NameParts parts = name_parts_of(arena, name, "_Z6symbolPf");
     PatternIndex index = {.by_word.arena = arena};
     Captures captures = {0};
     Text result = {.arena = arena};
-    if (!pattern_match(arena, &pattern, &subject, &captures))
+    if (!pattern_match(arena, &pattern, &parts, &captures))
         return "no";
     pattern_index_add(&index, &pattern);
-    EXPECT(pattern_index_find(arena, &index, &subject).count == 1, "the index hides %s from %s", text, name);
+    EXPECT(pattern_index_find(arena, &index, &parts).count == 1, "the index hides %s from %s", text, name);
     for (size_t i = 0; i < captures.count; i++)
         text_add_item(&result, " ",
                       string_printf(arena, "%s=%s", captures.items[i].name, captures.items[i].text));
@@ -158,8 +158,8 @@ TEST(the_index_gives_candidates_in_order) {
         const Pattern pattern = parse(texts[i]);
         pattern_index_add(&index, &pattern);
     }
-    const Subject subject = subject_of(arena, "a::k<3>", "_Z1kv");
-    const Positions found = pattern_index_find(arena, &index, &subject);
+    const NameParts parts = name_parts_of(arena, "a::k<3>", "_Z1kv");
+    const Positions found = pattern_index_find(arena, &index, &parts);
     const size_t expected[] = {0, 2, 3, 4};
     assert_int_equal(found.count, COUNT_OF(expected));
     assert_memory_equal(found.items, expected, sizeof expected);
