@@ -87,7 +87,7 @@ int command_compile(Arena *arena, Strings words) {
     if (signal)
         signals_die_of(signal);
     if (status == STATUS_OK && build->invocation.run &&
-        !run_phase_start(arena, build->compiler.nvcc, &build->invocation, &build->error))
+        !run_phase_start(arena, &build->compiler, &build->invocation, &build->error))
         return terminal_trouble(arena, &build->error);
     return status;
 }

@@ -38,7 +38,8 @@ static bool show_compiler(Arena *arena, const Settings *settings, Error *error) 
     Text output = {.arena = arena};
     PUSH(arena, &arguments, compiler.nvcc);
     PUSH(arena, &arguments, "--version");
-    if (!process_capture(arena, arguments, &output, error))
+    if (!process_capture(arena, (Command){.arguments = arguments, .deadline_seconds = QUESTION_SECONDS},
+                         &output, error))
         return FAIL(error,
                     "%s does not work as nvcc; set NVCC_GUARD_NVCC to the real nvcc's path. It says: %.*s",
                     compiler.nvcc, (int)strcspn(text_string(&output), "\n"), text_string(&output));

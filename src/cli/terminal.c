@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "report/text.h"
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -94,9 +94,7 @@ void terminal_findings(Arena *arena, const Results *results, bool with_kernels) 
 }
 
 void terminal_progress(size_t done, size_t total) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    const int64_t now_ms = clock_ms();
     if (!next_progress_ms)
         next_progress_ms = isatty(STDERR_FILENO) ? now_ms + PROGRESS_DELAY_MS : INT64_MAX;
     if (now_ms < next_progress_ms)

@@ -30,16 +30,12 @@ Policy *build_policy_for(Build *build, const Output *output) {
                                        invocation->inputs.count ? invocation->inputs.items[0].path : NULL);
 }
 
-static bool combines_inputs(const Invocation *invocation) {
-    return invocation->device_link || invocation->phase >= PHASE_LIBRARY;
-}
-
 // The sources of this compile that the module could be from.
 static Strings sources_of(Build *build, const Output *output, const Module *module) {
     Strings found = {0};
     for (size_t i = 0; i < output->sources.count; i++) {
         const char *source = output->sources.items[i];
-        if (!combines_inputs(&build->invocation) ||
+        if (!build->invocation.combines_inputs ||
             string_equals(module->source_stem, path_stem(build->arena, source)))
             PUSH(build->arena, &found, source);
     }
@@ -129,7 +125,7 @@ static bool add_module(Build *build, const Output *output, Bytes bytes, const Mo
     if (first_problem(module) && (is_ours || module->may_hide_ptx || build->invocation.phase != PHASE_LINK))
         code->problem = first_problem(module);
     if (!is_logged &&
-        (module_has_kernels(module) ? combines_inputs(&build->invocation) : !is_ours && !may_be_ours))
+        (module_has_kernels(module) ? build->invocation.combines_inputs : !is_ours && !may_be_ours))
         return true;
     finish_images(build, bytes, module);
     return is_ours || !build->invocation.device_link ? add_piece(build, *module, source, code)

@@ -49,7 +49,7 @@ void build_forget(Build *build, const Output *output) {
 bool build_record(Build *build, const Output *output, const Results *results) {
     Arena *arena = build->arena;
     const char *folder = build->settings.values[SET_SAVE];
-    const bool is_linkable = build->invocation.relocatable && build->invocation.phase >= PHASE_CUBIN &&
+    const bool is_linkable = build->invocation.relocatable && build->invocation.phase != PHASE_PTX &&
                              watched_was_written(&output->file);
     if (is_linkable && !results_fail(results) &&
         !sidecar_write(arena, output->file.path, results, &build->error))

@@ -47,7 +47,7 @@ static bool take_launcher(Build *build, const char **cache) {
     if (!program && !*cache)
         return true;
     if (!program || !is_nvcc(program))
-        return process_replace(arena, build->words, &build->error);
+        return process_replace(arena, (Command){.arguments = build->words}, &build->error);
     // A plain "nvcc", or a link to the guard, leaves the choice to the setting.
     if (!string_equals(words.items[0], "nvcc") && !program_is_guard(arena, program))
         build->settings.values[SET_NVCC] = words.items[0];
@@ -76,7 +76,8 @@ static bool count_depth(Build *build) {
         return FAIL(&build->error,
                     "nvcc-guard would call itself through %s: set NVCC_GUARD_NVCC to the real nvcc's path",
                     build->compiler.nvcc);
-    setenv(DEPTH_VARIABLE, string_printf(build->arena, "%d", (int)depth + 1), 1);
+    PUSH(build->arena, &build->compiler.environment,
+         (Variable){DEPTH_VARIABLE, string_printf(build->arena, "%d", (int)depth + 1)});
     return true;
 }
 
@@ -116,21 +117,25 @@ bool build_prepare(Build *build, Strings words) {
     return true;
 }
 
-// The guard's options come first, where they cannot become the value of the user's last.
-static Strings command_line(const Build *build, Strings options, Strings words) {
-    Strings line = {0};
+// The guard's options come first, where they cannot become the value of the user's last. The user's own
+// compile has no deadline.
+static Command command_of(const Build *build, Strings options, bool without_run) {
+    Arena *arena = build->arena;
+    Command command = {0};
+    PUSH_ALL(arena, &command.environment, build->compiler.environment);
     if (build->compiler.cache)
-        PUSH(build->arena, &line, build->compiler.cache);
-    PUSH(build->arena, &line, build->compiler.nvcc);
-    for (size_t i = 0; i < options.count; i++)
-        PUSH(build->arena, &line, options.items[i]);
-    for (size_t i = 0; i < words.count; i++)
-        PUSH(build->arena, &line, words.items[i]);
-    return line;
+        PUSH(arena, &command.arguments, build->compiler.cache);
+    PUSH(arena, &command.arguments, build->compiler.nvcc);
+    PUSH_ALL(arena, &command.arguments, options);
+    if (without_run)
+        run_phase_remove(arena, &build->invocation, &command);
+    else
+        PUSH_ALL(arena, &command.arguments, build->words);
+    return command;
 }
 
 bool build_hand_over(Build *build) {
-    return process_replace(build->arena, command_line(build, (Strings){0}, build->words), &build->error);
+    return process_replace(build->arena, command_of(build, (Strings){0}, false), &build->error);
 }
 
 static void on_resource_line(void *build_pointer, Bytes line) {
@@ -178,12 +183,10 @@ bool build_run(Build *build, int32_t *status, int32_t *signal) {
                        .on_resource_line = on_resource_line,
                        .context = build,
                        .line.arena = arena};
-    const Process process = {
-        .arguments = command_line(build, options,
-                                  invocation->run ? run_phase_remove(arena, invocation) : build->words),
-        .on_output = console_feed,
-        .context = &console,
-        .terminal = isatty(STDERR_FILENO)};
+    const Process process = {.command = command_of(build, options, invocation->run),
+                             .on_output = console_feed,
+                             .context = &console,
+                             .terminal = isatty(STDERR_FILENO)};
     ProcessEnd end;
     if (!process_run(arena, &process, &end, &build->error))
         return false;

@@ -73,10 +73,8 @@ static const char *read_host_symbol(const char *operand) {
     const bool is_aarch64_register =
         word_in(operand, "sp xzr") || (*operand == 'x' && is_digit(operand[1]) && strlen(operand) <= 3);
     operand += *operand == '$';
-    for (const char *at = operand; *at; at++)
-        if (!is_identifier_char(*at))
-            return NULL;
-    return !*operand || is_digit(*operand) || is_aarch64_register ? NULL : operand;
+    return !*operand || operand[word_length(operand)] || is_digit(*operand) || is_aarch64_register ? NULL
+                                                                                                   : operand;
 }
 
 static const char *read_kernel(const Kernels *kernels, const char *operand) {

@@ -1,6 +1,5 @@
 #include "infer/front_end.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "util/map.h"
@@ -13,8 +12,7 @@ static const char options_against_keep[] = "-v -time -objtemp -clean -fdevice-ti
 // These choose a phase, or make nvcc write or remove files.
 static const char options_left_out[] =
     "-cuda -cubin -fatbin -ptx -optix-ir -ltoir -c -dlink -link -lib -run -run-args -o -odir -MD -MMD -MF "
-    "-MT "
-    "-MP -keep -keep-dir -save-temps -clean -objtemp -time -fdevice-time-trace -v -t";
+    "-MT -MP -keep -keep-dir -save-temps -clean -objtemp -time -fdevice-time-trace -v -t";
 
 // With these the host compiler writes files beside its object, which in a link is a temporary file.
 static const char *const host_side_outputs[] = {"coverage",   "-fprofile",     "-gsplit-dwarf",
@@ -106,54 +104,12 @@ Strings front_end_dry_run(Arena *arena, const char *nvcc, const Invocation *invo
     for (size_t i = 0; i < invocation->arguments.count; i++) {
         const Argument *argument = &invocation->arguments.items[i];
         if (argument->option && !word_in(argument->option, options_left_out))
-            for (size_t j = 0; j < argument->words.count; j++)
-                PUSH(arena, &command, argument->words.items[j]);
+            PUSH_ALL(arena, &command, argument->words);
     }
     const char *const added[] = {"-dryrun", "-c", "--keep", "--keep-dir", folder, source};
     for (size_t i = 0; i < COUNT_OF(added); i++)
         PUSH(arena, &command, added[i]);
     return command;
-}
-
-// `at` is just past a dollar sign.
-static const char *expand_variable(const Variables *variables, const char *at, Text *word) {
-    const bool braced = *at == '{';
-    size_t length = 0;
-    while (is_identifier_char(at[braced + length]))
-        length++;
-    if (!length) {
-        text_add_char(word, '$');
-        return at;
-    }
-    const char *name = string_slice(word->arena, at + braced, length);
-    const char *value = getenv(name);
-    for (size_t i = 0; i < variables->count; i++)
-        if (string_equals(variables->items[i].name, name))
-            value = variables->items[i].value;
-    text_add(word, value ? value : "");
-    at += braced + length;
-    return at + (braced && *at == '}');
-}
-
-// nvcc hands each step to the shell, so its words are quoted for one.
-static Strings split_command(Arena *arena, const Variables *variables, const char *at) {
-    Strings words = {0};
-    while (*(at += strspn(at, " \t"))) {
-        Text word = {.arena = arena};
-        for (char quote = 0; *at && (quote || (*at != ' ' && *at != '\t'));) {
-            const char next = *at++;
-            if (quote ? next == quote : next == '"' || next == '\'')
-                quote = (char)(quote ? 0 : next);
-            else if (next == '\\' && *at && (!quote || (quote == '"' && strchr("\"\\$`", *at))))
-                text_add_char(&word, *at++);
-            else if (next == '$' && quote != '\'')
-                at = expand_variable(variables, at, &word);
-            else
-                text_add_char(&word, next);
-        }
-        PUSH(arena, &words, text_string(&word));
-    }
-    return words;
 }
 
 static const char *value_of(Strings words, const char *option) {
@@ -193,8 +149,6 @@ static Strings host_compiler_of(Arena *arena, Strings words) {
     return kept;
 }
 
-typedef LIST(Strings) Steps;
-
 // The step that preprocesses the input of a later one.
 static Strings preprocess_for(Arena *arena, const Steps *steps, Strings later) {
     for (size_t i = 0; i < steps->count; i++) {
@@ -205,27 +159,8 @@ static Strings preprocess_for(Arena *arena, const Steps *steps, Strings later) {
     return (Strings){0};
 }
 
-static Steps read_steps(Arena *arena, const char *listing, Variables *environment) {
-    Steps steps = {0};
-    const Strings lines = string_split(arena, listing, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        if (!string_skip(&line, "#$ "))
-            continue;
-        size_t length = 0;
-        while (is_identifier_char(line[length]))
-            length++;
-        if (length && line[length] == '=')
-            PUSH(arena, environment, (Variable){string_slice(arena, line, length), line + length + 1});
-        else
-            PUSH(arena, &steps, split_command(arena, environment, line));
-    }
-    return steps;
-}
-
-bool front_end_parse(Arena *arena, const char *listing, FrontEnd *front_end, Error *error) {
+bool front_end_parse(Arena *arena, Steps steps, FrontEnd *front_end, Error *error) {
     *front_end = (FrontEnd){0};
-    const Steps steps = read_steps(arena, listing, &front_end->environment);
     const char *stub_name = NULL;
     for (size_t i = 0; i < steps.count; i++)
         if (steps.items[i].count && string_equals(path_name(steps.items[i].items[0]), "cudafe++")) {

@@ -2,19 +2,12 @@
 #ifndef INFER_FRONT_END_H
 #define INFER_FRONT_END_H
 
+#include "nvcc/dry_run.h"
 #include "nvcc/invocation.h"
-#include "util/error.h"
-
-typedef struct {
-    const char *name;
-    const char *value; // NULL if it is not set
-} Variable;
-
-typedef LIST(Variable) Variables;
 
 // Each step is an argument vector. None writes outside the folder that was given to front_end_dry_run.
 typedef struct {
-    Variables environment; // what nvcc sets for its steps
+
     Strings host_preprocess;
     Strings write_host_code; // cudafe++
     Strings device_preprocess;
@@ -31,6 +24,6 @@ bool front_end_can_keep(Arena *arena, const Invocation *invocation);
 // NVCC_APPEND_FLAGS, so run it without them.
 Strings front_end_dry_run(Arena *arena, const char *nvcc, const Invocation *invocation, const char *source,
                           const char *folder);
-bool front_end_parse(Arena *arena, const char *listing, FrontEnd *front_end, Error *error);
+bool front_end_parse(Arena *arena, Steps steps, FrontEnd *front_end, Error *error);
 
 #endif

@@ -1,14 +1,11 @@
-// Gets nvcc's host code, has launch/ rewrite it, compiles that to assembly, and has launch/ read the result.
+// Gets nvcc's host code, rewrites it, compiles that to assembly, and reads the result.
 #include "infer/inference.h"
-
-#include <stdlib.h>
 
 #include "infer/assembly.h"
 #include "infer/front_end.h"
 #include "infer/ids.h"
 #include "util/file.h"
 #include "util/path.h"
-#include "util/process.h"
 
 enum { MAX_CODE_BYTES = 512 << 20 };
 
@@ -30,7 +27,7 @@ static const char clang_options[] =
 
 struct Inference {
     Arena *arena;
-    const char *nvcc;
+    const Compiler *compiler;
     const Invocation *invocation;
     const char *folder; // NULL until it is needed
     bool compile_keeps_files;
@@ -40,7 +37,7 @@ struct Inference {
 typedef struct {
     Arena *arena; // freed when it ends
     const Inference *inference;
-    Variables saved_environment;
+    Variables environment;
     FrontEnd front_end;
     Bytes host_code;
     Bytes stub;
@@ -50,7 +47,7 @@ typedef struct {
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
                            Strings *options) {
     Inference *inference = NEW(arena, Inference, 1);
-    *inference = (Inference){.arena = arena, .nvcc = compiler->nvcc, .invocation = invocation};
+    *inference = (Inference){.arena = arena, .compiler = compiler, .invocation = invocation};
     // Through a cache a fresh --keep-dir never hits, and a hit leaves no files.
     if (compiler->cache || !front_end_can_keep(arena, invocation))
         return inference;
@@ -66,26 +63,9 @@ Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocat
     return inference;
 }
 
-static void put_variable(Variable variable) {
-    if (variable.value)
-        setenv(variable.name, variable.value, 1);
-    else
-        unsetenv(variable.name);
-}
-
-static void set_for_children(SideCompile *side, const char *name, const char *value) {
-    const char *old = getenv(name);
-    PUSH(side->arena, &side->saved_environment, (Variable){name, old ? string_copy(side->arena, old) : NULL});
-    put_variable((Variable){name, value});
-}
-
-static void restore_environment(SideCompile *side) {
-    while (side->saved_environment.count)
-        put_variable(side->saved_environment.items[--side->saved_environment.count]);
-}
-
 static bool run(SideCompile *side, Strings command, Text *output) {
-    if (process_capture(side->arena, command, output, side->error))
+    if (process_capture(side->arena, (Command){command, side->environment, WORK_SECONDS}, output,
+                        side->error))
         return true;
     const Strings lines = string_split(side->arena, text_string(output), "\n");
     for (size_t i = 0; command.count && i < lines.count; i++) {
@@ -105,32 +85,35 @@ static bool run_step(SideCompile *side, Strings command) {
 static Strings with_options(Arena *arena, Strings command, const char *options) {
     const Strings added = string_split(arena, options, " ");
     Strings longer = {0};
-    for (size_t i = 0; i < command.count + added.count; i++)
-        PUSH(arena, &longer, i < command.count ? command.items[i] : added.items[i - command.count]);
+    PUSH_ALL(arena, &longer, command);
+    PUSH_ALL(arena, &longer, added);
     return longer;
 }
 
 static bool plan(SideCompile *side, const char *source) {
+    Arena *arena = side->arena;
     const Inference *inference = side->inference;
-    // The last two make GCC append to a depfile.
-    static const char *const unset[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "DEPENDENCIES_OUTPUT",
-                                        "SUNPRO_DEPENDENCIES"};
-    for (size_t i = 0; i < COUNT_OF(unset); i++)
-        set_for_children(side, unset[i], NULL);
-    set_for_children(side, "TMPDIR", inference->folder);
-    // The host compiler may be a link to ccache, whose cache has no use for the probe.
-    set_for_children(side, "CCACHE_DISABLE", "1");
-
-    Text listing = {.arena = side->arena};
-    const Strings dry_run =
-        front_end_dry_run(side->arena, inference->nvcc, inference->invocation, source, inference->folder);
-    if (!run(side, dry_run, &listing) ||
-        !front_end_parse(side->arena, text_string(&listing), &side->front_end, side->error))
+    const Variable changes[] = {
+        {"NVCC_PREPEND_FLAGS", NULL},
+        {"NVCC_APPEND_FLAGS", NULL},
+        // These two make GCC append to a depfile.
+        {"DEPENDENCIES_OUTPUT", NULL},
+        {"SUNPRO_DEPENDENCIES", NULL},
+        {"TMPDIR", inference->folder},
+        // The host compiler may be a link to ccache, whose cache has no use for the probe.
+        {"CCACHE_DISABLE", "1"}};
+    PUSH_ALL(arena, &side->environment, inference->compiler->environment);
+    for (size_t i = 0; i < COUNT_OF(changes); i++)
+        PUSH(arena, &side->environment, changes[i]);
+    Text listing = {.arena = arena};
+    if (!run(side,
+             front_end_dry_run(arena, inference->compiler->nvcc, inference->invocation, source,
+                               inference->folder),
+             &listing))
         return false;
-    const Variables *environment = &side->front_end.environment;
-    for (size_t i = 0; i < environment->count; i++)
-        set_for_children(side, environment->items[i].name, environment->items[i].value);
-    return true;
+    const DryRun dry_run = dry_run_read(arena, text_string(&listing), side->environment);
+    side->environment = dry_run.environment;
+    return front_end_parse(arena, dry_run.steps, &side->front_end, side->error);
 }
 
 static bool read_code(SideCompile *side, const char *path, Bytes *code) {
@@ -213,7 +196,7 @@ bool inference_read(Inference *inference, const char *source, SourceLaunches *la
     // An error's place is in the side compile's arena, and names a file that is about to go.
     if (!ok)
         error->place = (Place){0};
-    restore_environment(&side);
+
     arena_free(side.arena);
     return ok;
 }

@@ -7,7 +7,7 @@ static const char always_inline[] = " __attribute__((always_inline)) ";
 
 static bool is_function_body(const Declaration *declaration) {
     return declaration_is_function(declaration) && declaration->body.end &&
-           declaration->owner <= OWNER_SYSTEM;
+           !owner_is_nvidia(declaration->owner);
 }
 
 static bool holds_site(const Declaration *declaration, const Sites *sites) {

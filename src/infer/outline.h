@@ -14,6 +14,10 @@ typedef enum {
     OWNER_CUB_OR_THRUST, // wherever their headers are
 } Owner;
 
+static inline bool owner_is_nvidia(Owner owner) {
+    return owner == OWNER_TOOLKIT || owner == OWNER_CUB_OR_THRUST;
+}
+
 #define NO_CLASS SIZE_MAX
 
 typedef struct {

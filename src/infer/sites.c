@@ -82,7 +82,7 @@ Sites sites_find(const Tokens *tokens, const Outline *outline) {
         // nvcc gives each kernel template a placeholder that calls cudaLaunchKernel with zeros.
         const bool is_placeholder =
             declaration->name && string_starts_with(declaration->name->text, "__wrapper__device_stub_");
-        if (declaration->owner <= OWNER_SYSTEM && !members_follow && !is_placeholder)
+        if (!owner_is_nvidia(declaration->owner) && !members_follow && !is_placeholder)
             find_in(tokens, declaration, &sites);
     }
     return sites;

@@ -1,10 +1,9 @@
 #include "inputs/sidecar.h"
 
-#include <ar.h>
 #include <sys/stat.h>
 
 #include "cli/terminal.h"
-#include "kernel/elf_file.h"
+#include "kernel/archive.h"
 #include "results/json_read.h"
 #include "util/file.h"
 #include "util/mapping.h"
@@ -56,21 +55,19 @@ static const char *member_key(Arena *arena, const char *name, int64_t size) {
     return string_printf(arena, "%jd %s", (intmax_t)size, name);
 }
 
-static void add_member_names(Arena *arena, const char *path, Map *names) {
+static bool add_member(void *names_pointer, const char *name, Bytes contents, Error *error) {
+    Map *names = names_pointer;
+    (void)error;
+    map_add(names, member_key(names->arena, name, (int64_t)contents.size));
+    return true;
+}
+
+static void add_members(const char *path, Map *names) {
     Bytes bytes;
     Error ignored;
     if (!mapping_open(path, &bytes, &ignored))
         return;
-    Elf *archive = bytes_start_with(bytes, ARMAG) ? elf_handle_of(bytes) : NULL;
-    Elf_Cmd command = ELF_C_READ_MMAP;
-    for (Elf *member; archive && (member = elf_begin(-1, command, archive));) {
-        const Elf_Arhdr *header = elf_getarhdr(member);
-        if (header)
-            map_add(names, member_key(arena, header->ar_name, header->ar_size));
-        command = elf_next(member);
-        elf_end(member);
-    }
-    elf_end(archive);
+    archive_walk(bytes, add_member, names, &ignored);
     mapping_close(bytes);
 }
 
@@ -116,7 +113,7 @@ void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecar
         // An installed library has no objects near it, and its folder can be vast.
         if (string_starts_with(folder, "/usr/lib") || string_equals(folder, "/"))
             continue;
-        add_member_names(arena, archives.items[i], &members);
+        add_members(archives.items[i], &members);
         if (map_add(&searched, folder))
             folder_list(arena, folder, is_hidden, &files, &ignored);
     }

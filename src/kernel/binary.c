@@ -2,8 +2,8 @@
 
 #include <ar.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "kernel/archive.h"
 #include "kernel/cubin.h"
 #include "kernel/elf_file.h"
 #include "kernel/fatbin.h"
@@ -148,49 +148,9 @@ static bool scan_single(Scan *scan, Bytes bytes, Error *error) {
     return !bytes_start_with(bytes, ELFMAG) || scan_host(scan, bytes, error);
 }
 
-// An archive that was cut between members shows it only in its index.
-static bool index_fits(Elf *archive, size_t size) {
-    size_t count = 0;
-    const Elf_Arsym *symbols = elf_getarsym(archive, &count);
-    for (size_t i = 0; symbols && i < count; i++)
-        if (symbols[i].as_off >= size)
-            return false;
-    return true;
-}
-
-// libelf shortens a member that was cut to what is left of it, so its size is read from the header itself.
-static uint64_t claimed_size(Bytes archive, uint64_t member_start) {
-    Cursor cursor = cursor_at(archive, member_start - sizeof(struct ar_hdr));
-    const Bytes raw = cursor_take(&cursor, sizeof(struct ar_hdr));
-    if (!raw.size)
-        return UINT64_MAX;
-    const struct ar_hdr *header = (const struct ar_hdr *)raw.data;
-    char digits[sizeof header->ar_size + 1] = "";
-    return strtoull(memcpy(digits, header->ar_size, sizeof header->ar_size), NULL, 10);
-}
-
-static bool scan_archive(Scan *scan, Bytes bytes, Error *error) {
-    Elf *archive = elf_handle_of(bytes);
-    uint64_t end = SARMAG;
-    bool ok = true;
-    Elf_Cmd command = ELF_C_READ_MMAP;
-    for (Elf *member; ok && archive && (member = elf_begin(-1, command, archive));) {
-        const Elf_Arhdr *header = elf_getarhdr(member);
-        const uint64_t start = (uint64_t)elf_getbase(member);
-        Cursor cursor = cursor_at(bytes, start);
-        const Bytes contents = cursor_take(&cursor, claimed_size(bytes, start));
-        ok = header && !cursor.overrun && start > end ? scan_single(scan, contents, error)
-                                                      : FAIL(error, "the archive is cut or damaged here");
-        if (!ok && header)
-            error_set(error, (Place){0}, "in %.200s: %s", header->ar_name, error->message);
-        end = start + contents.size;
-        command = elf_next(member);
-        elf_end(member);
-    }
-    if (ok && (!archive || end + 1 < bytes.size || !index_fits(archive, bytes.size)))
-        ok = FAIL(error, "cut or damaged archive: a member is missing or cannot be read");
-    elf_end(archive);
-    return ok;
+static bool scan_member(void *scan, const char *name, Bytes contents, Error *error) {
+    (void)name;
+    return scan_single(scan, contents, error);
 }
 
 bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *modules, Error *error) {
@@ -198,8 +158,8 @@ bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *module
     const size_t first = modules->count;
     if (bytes_start_with(bytes, THIN_ARCHIVE_MAGIC))
         return FAIL(error, "a thin archive holds no code: name its objects instead");
-    const bool ok =
-        bytes_start_with(bytes, ARMAG) ? scan_archive(&scan, bytes, error) : scan_single(&scan, bytes, error);
+    const bool ok = bytes_start_with(bytes, ARMAG) ? archive_walk(bytes, scan_member, &scan, error)
+                                                   : scan_single(&scan, bytes, error);
     if (!ok)
         modules->count = first;
     for (size_t i = first; i < modules->count; i++)

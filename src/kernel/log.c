@@ -177,8 +177,7 @@ static void read_first_line(Log *log) {
             on_record(log, &record);
             continue;
         }
-        while (is_identifier_char(*at++)) {
-        }
+        at += word_length(at) + 1;
     }
     const size_t kept = log->window.length - (size_t)(line_end - window);
     log->window_read = (size_t)(at - line_end);

@@ -57,9 +57,7 @@ static bool is_volatile_namespace(const char *word) {
 static const char *without_ids(Arena *arena, const char *name) {
     char *kept = NEW(arena, char, strlen(name) + 1);
     for (char *out = kept; *name;) {
-        size_t length = 1;
-        while (is_identifier_char(*name) && is_identifier_char(name[length]))
-            length++;
+        const size_t length = is_identifier_char(*name) ? word_length(name) : 1;
         if (name[length] == ':' && name[length + 1] == ':' && is_volatile_namespace(name)) {
             name += length + 2;
             continue;

@@ -55,7 +55,7 @@ bool ptx_scan(Bytes text, Image *image) {
         image->arch = (ArchId){0};
     while (token_is(next_token(&cursor), ","))
         if (token_is(next_token(&cursor), "debug"))
-            image->ptxas_options = "-g --dont-merge-basicblocks --return-at-end";
+            image->ptxas_options = PTXAS_DEBUG_OPTIONS;
     return true;
 }
 

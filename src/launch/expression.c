@@ -74,13 +74,6 @@ static bool take(Parser *parser, const char *mark) {
     return string_skip(&parser->at, mark);
 }
 
-static size_t word_length(const char *at) {
-    size_t length = 0;
-    while (is_identifier_char(at[length]))
-        length++;
-    return length;
-}
-
 static Expr *make(Parser *parser, ExprKind kind) {
     Expr *expr = NEW(parser->arena, Expr, 1);
     *expr = (Expr){.kind = kind, .place = parser->place, .constants = parser->constants};

@@ -104,10 +104,8 @@ static bool field_rules(Reader *reader, const Node *value, void *unused) {
 }
 
 static bool is_constant_name(const char *name) {
-    const char *end = name;
-    while (is_identifier_char(*end))
-        end++;
-    return *name && !*end && !is_digit(*name) && !word_in(name, "runtime launch_bounds KiB MiB GiB");
+    return *name && !name[word_length(name)] && !is_digit(*name) &&
+           !word_in(name, "runtime launch_bounds KiB MiB GiB");
 }
 
 static bool field_constants(Reader *reader, const Node *value, void *unused) {

@@ -4,13 +4,6 @@
 
 #include "util/text.h"
 
-static size_t word_length(const char *at) {
-    size_t length = 0;
-    while (is_identifier_char(at[length]))
-        length++;
-    return length;
-}
-
 // The demangler writes an enumerator or a small integer as (Type)3.
 static const char *after_cast(const char *at) {
     const char *close = at + 1 + strcspn(at + 1, "()");

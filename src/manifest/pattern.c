@@ -25,9 +25,8 @@ static bool follows_type(Arena *arena, const Text *tokens) {
 
 static const char *add_capture(Arena *arena, Pattern *pattern, const char *name, size_t length) {
     const Capture capture = {.name = string_slice(arena, name, length)};
-    for (size_t i = 0; i < length; i++)
-        if (!is_identifier_char(name[i]) || is_digit(name[0]))
-            return "a capture is $ and a name, and stands for a whole template argument";
+    if (word_length(name) < length || is_digit(name[0]))
+        return "a capture is $ and a name, and stands for a whole template argument";
     for (size_t i = 0; i < pattern->captures.count; i++)
         if (string_equals(pattern->captures.items[i].name, capture.name))
             return "two captures have the same name";

@@ -16,22 +16,10 @@ bool program_is_guard(Arena *arena, const char *path) {
     return real && (string_equals(path_name(real), "nvcc-guard") || file_is_same(real, "/proc/self/exe"));
 }
 
-static Strings programs_on_path(Arena *arena, const char *name) {
-    const char *search = getenv("PATH");
-    const Strings folders = string_split(arena, search ? search : "/usr/bin:/bin", ":");
-    Strings found = {0};
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *path = path_join(arena, folders.items[i], name);
-        if (file_is_executable(path))
-            PUSH(arena, &found, path);
-    }
-    return found;
-}
-
 const char *program_find(Arena *arena, const char *name) {
     if (strchr(name, '/'))
         return file_is_executable(name) ? name : NULL;
-    const Strings found = programs_on_path(arena, name);
+    const Strings found = programs_on_path(arena, getenv("PATH"), name);
     return found.count ? found.items[0] : NULL;
 }
 
@@ -53,7 +41,7 @@ static bool take(Arena *arena, const char *path, const char *origin, Compiler *c
 }
 
 static bool take_from_path(Arena *arena, const char *name, Compiler *compiler) {
-    const Strings found = programs_on_path(arena, name);
+    const Strings found = programs_on_path(arena, getenv("PATH"), name);
     for (size_t i = 0; i < found.count; i++)
         if (take(arena, found.items[i], "PATH", compiler))
             return true;

@@ -2,12 +2,13 @@
 #ifndef NVCC_COMPILER_H
 #define NVCC_COMPILER_H
 
-#include "util/error.h"
+#include "util/process.h"
 
 typedef struct {
-    const char *nvcc;   // absolute, and not a link: nvcc finds its own files from there
-    const char *cache;  // the ccache or sccache to run it through, or NULL
-    const char *origin; // how it was found, for `doctor`
+    const char *nvcc;      // absolute, and not a link: nvcc finds its own files from there
+    const char *cache;     // the ccache or sccache to run it through, or NULL
+    const char *origin;    // how it was found, for `doctor`
+    Variables environment; // what the guard sets for it
 } Compiler;
 
 // `named` is the user's choice, a name or a path, or NULL to search.

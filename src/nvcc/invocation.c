@@ -37,6 +37,16 @@ static Strings options_file_words(Arena *arena, const char *at) {
     }
 }
 
+// Given several phases, nvcc stops at the earliest.
+static Phase earlier_phase(Phase a, Phase b) {
+    static const Phase order[] = {PHASE_NO_CODE,     PHASE_PTX,    PHASE_CUBIN,       PHASE_FATBIN,
+                                  PHASE_HOST_SOURCE, PHASE_OBJECT, PHASE_DEVICE_LINK, PHASE_LIBRARY};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (order[i] == a || order[i] == b)
+            return order[i];
+    return PHASE_LINK;
+}
+
 static void parse_words(Parser *parser, Strings words);
 
 static void parse_options_files(Parser *parser, const char *list) {
@@ -64,8 +74,8 @@ static void parse_words(Parser *parser, Strings words) {
                 argument.value = words.items[++i];
                 PUSH(parser->arena, &argument.words, argument.value);
             }
-            if (option && option->sets_phase && option->phase < invocation->phase)
-                invocation->phase = option->phase;
+            if (option && option->sets_phase)
+                invocation->phase = earlier_phase(option->phase, invocation->phase);
         }
         if (string_equals(argument.option, "-optf") && argument.value)
             parse_options_files(parser, argument.value);
@@ -127,6 +137,7 @@ static void derive_modes(Arena *arena, Invocation *invocation) {
     invocation->device_link = phase == PHASE_LINK ? !invocation_has(invocation, "-nodlink")
                                                   : dlink && (phase == PHASE_DEVICE_LINK ||
                                                               phase == PHASE_CUBIN || phase == PHASE_FATBIN);
+    invocation->combines_inputs = invocation->device_link || phase == PHASE_LIBRARY || phase == PHASE_LINK;
     invocation->relocatable = separate && (!invocation->device_link || partial_link);
     invocation->run = phase == PHASE_LINK && invocation_has(invocation, "-run");
     invocation->keeps_files = invocation_has(invocation, "-keep") ||

@@ -4,7 +4,7 @@
 
 #include "util/arena.h"
 
-// Where nvcc stops. Given several, it takes the earliest.
+// Where nvcc stops.
 typedef enum {
     PHASE_NO_CODE, // --version, -E, -M, -dryrun and the like
     PHASE_PTX,
@@ -37,8 +37,9 @@ typedef struct {
     LIST(Argument) arguments; // options files are replaced by what they hold
     LIST(Input) inputs;
     Phase phase;
-    bool device_link; // nvlink runs
-    bool relocatable; // the output holds device code that a later link makes final
+    bool device_link;     // nvlink runs
+    bool combines_inputs; // into one output
+    bool relocatable;     // the output holds device code that a later link makes final
     bool lto;
     bool run;
     bool keeps_files; // the user's own --keep or --keep-dir

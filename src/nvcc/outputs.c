@@ -54,7 +54,7 @@ Outputs outputs_predict(Arena *arena, const Invocation *invocation) {
     Outputs outputs = {0};
     if (invocation->phase == PHASE_NO_CODE)
         return outputs;
-    const bool combines = invocation->device_link || invocation->phase >= PHASE_LIBRARY;
+
     const bool has_depfiles = invocation_has(invocation, "-MD") || invocation_has(invocation, "-MMD");
     const bool may_link_device_code =
         invocation_count_inputs(invocation, INPUT_BINARY) || invocation_has(invocation, "-l");
@@ -64,7 +64,7 @@ Outputs outputs_predict(Arena *arena, const Invocation *invocation) {
         const Input *input = &invocation->inputs.items[i];
         if (input->kind != INPUT_CUDA && input->kind != INPUT_PTX)
             continue;
-        if (!combines || !outputs.count)
+        if (!invocation->combines_inputs || !outputs.count)
             add_output(arena, invocation, input->path, &outputs);
         PUSH(arena, &LAST(&outputs)->sources, input->path);
         if (has_depfiles)

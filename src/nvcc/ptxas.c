@@ -1,5 +1,6 @@
 #include "nvcc/ptxas.h"
 
+#include "kernel/ptx.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"
@@ -28,7 +29,7 @@ const char *ptxas_options_of(Arena *arena, const Invocation *invocation) {
     if (cap)
         text_printf(&options, "-maxrregcount=%s ", cap);
     if (invocation_has(invocation, "-G"))
-        text_add(&options, "-g --dont-merge-basicblocks --return-at-end ");
+        text_add(&options, PTXAS_DEBUG_OPTIONS " ");
     if (invocation->relocatable)
         text_add(&options, "--compile-only ");
     return text_string(&options);
@@ -80,8 +81,11 @@ bool ptxas_assemble(Arena *arena, const char *ptxas, Bytes ptx, ArchId target, c
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         PUSH(arena, &arguments, fixed[i]);
     add_options(arena, options, &arguments);
-    const bool ok = file_write(input, ptx, error) && process_capture(arena, arguments, log, error) &&
-                    file_read(arena, output, MAX_CUBIN_BYTES, cubin, error);
+    const bool ok =
+        file_write(input, ptx, error) &&
+        process_capture(arena, (Command){.arguments = arguments, .deadline_seconds = WORK_SECONDS}, log,
+                        error) &&
+        file_read(arena, output, MAX_CUBIN_BYTES, cubin, error);
     if (!ok)
         explain_failure(arena, log, error);
     folder_remove_tree(folder);

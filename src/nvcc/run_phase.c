@@ -1,65 +1,45 @@
 #include "nvcc/run_phase.h"
 
-#include <stdlib.h>
 #include <wordexp.h>
 
-#include "util/process.h"
+#include "nvcc/dry_run.h"
 #include "util/signals.h"
 
-static void add_words(Arena *arena, const Invocation *invocation, const char *left_out, Strings *words) {
+// The words take in the flags from the environment, so nvcc must not get those again.
+static void add_words(Arena *arena, const Invocation *invocation, const char *left_out, Command *command) {
     for (size_t i = 0; i < invocation->arguments.count; i++) {
         const Argument *argument = &invocation->arguments.items[i];
-        if (argument->option && word_in(argument->option, left_out))
-            continue;
-        for (size_t j = 0; j < argument->words.count; j++)
-            PUSH(arena, words, argument->words.items[j]);
+        if (!argument->option || !word_in(argument->option, left_out))
+            PUSH_ALL(arena, &command->arguments, argument->words);
     }
+    PUSH(arena, &command->environment, (Variable){"NVCC_PREPEND_FLAGS", NULL});
+    PUSH(arena, &command->environment, (Variable){"NVCC_APPEND_FLAGS", NULL});
 }
 
-Strings run_phase_remove(Arena *arena, const Invocation *invocation) {
-    unsetenv("NVCC_PREPEND_FLAGS");
-    unsetenv("NVCC_APPEND_FLAGS");
-    Strings words = {0};
-    add_words(arena, invocation, "-run -run-args", &words);
-    return words;
+void run_phase_remove(Arena *arena, const Invocation *invocation, Command *command) {
+    add_words(arena, invocation, "-run -run-args", command);
 }
 
-// Takes on the variables that the plan sets, and gives its last step.
-static const char *follow_plan(Arena *arena, const char *plan) {
-    const Strings lines = string_split(arena, plan, "\n");
-    const char *last = "";
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        if (!string_skip(&line, "#$ "))
-            continue;
-        const size_t name_length = strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-        if (line[name_length] == '=')
-            setenv(string_slice(arena, line, name_length), line + name_length + 1, 1);
-        else
-            last = line;
-    }
-    return last;
-}
-
-bool run_phase_start(Arena *arena, const char *nvcc, const Invocation *invocation, Error *error) {
-    Strings dry_run = {0};
-    PUSH(arena, &dry_run, nvcc);
-    PUSH(arena, &dry_run, "-dryrun");
+bool run_phase_start(Arena *arena, const Compiler *compiler, const Invocation *invocation, Error *error) {
+    Command dry_run = {.deadline_seconds = QUESTION_SECONDS};
+    PUSH_ALL(arena, &dry_run.environment, compiler->environment);
+    PUSH(arena, &dry_run.arguments, compiler->nvcc);
+    PUSH(arena, &dry_run.arguments, "-dryrun");
     add_words(arena, invocation, "-t", &dry_run);
-    Text plan = {.arena = arena};
-    const bool planned = process_capture(arena, dry_run, &plan, error);
+    Text listing = {.arena = arena};
+    const bool planned = process_capture(arena, dry_run, &listing, error);
     signals_deliver();
     if (!planned)
         return false;
-    // nvcc hands this line to a shell. wordexp splits it the same way, and runs nothing.
-    const char *command = follow_plan(arena, text_string(&plan));
+    // nvcc hands this line to a shell. wordexp expands the user's patterns in it too, and runs nothing.
+    const DryRun plan = dry_run_read(arena, text_string(&listing), compiler->environment);
     wordexp_t expansion = {0};
-    if (wordexp(command, &expansion, WRDE_NOCMD) != 0 || !expansion.we_wordc)
+    if (wordexp(plan.last_line, &expansion, WRDE_NOCMD) != 0 || !expansion.we_wordc)
         return FAIL(error, "cannot start '%s' without a shell: drop -run, and start the program yourself",
-                    command);
+                    plan.last_line);
     Strings arguments = {0};
     for (size_t i = 0; i < expansion.we_wordc; i++)
         PUSH(arena, &arguments, string_copy(arena, expansion.we_wordv[i]));
     wordfree(&expansion);
-    return process_replace(arena, arguments, error);
+    return process_replace(arena, (Command){.arguments = arguments, .environment = plan.environment}, error);
 }

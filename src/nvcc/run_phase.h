@@ -2,12 +2,12 @@
 #ifndef NVCC_RUN_PHASE_H
 #define NVCC_RUN_PHASE_H
 
+#include "nvcc/compiler.h"
 #include "nvcc/invocation.h"
-#include "util/error.h"
 
-// The command line without -run. It takes in the flags from the environment, and clears them there.
-Strings run_phase_remove(Arena *arena, const Invocation *invocation);
+// Adds the command line without -run.
+void run_phase_remove(Arena *arena, const Invocation *invocation, Command *command);
 // Becomes the program, with the arguments and environment that nvcc would give it. Returns only on failure.
-bool run_phase_start(Arena *arena, const char *nvcc, const Invocation *invocation, Error *error);
+bool run_phase_start(Arena *arena, const Compiler *compiler, const Invocation *invocation, Error *error);
 
 #endif

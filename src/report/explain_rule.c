@@ -36,9 +36,7 @@ void explain_rules(const Report *report) {
 static const char *with_code_spans(Arena *arena, const char *prose) {
     Text text = {.arena = arena};
     while (*prose) {
-        size_t length = 1;
-        while (is_identifier_char(*prose) && is_identifier_char(prose[length]))
-            length++;
+        const size_t length = is_identifier_char(*prose) ? word_length(prose) : 1;
         const char *tick = memchr(prose, '_', length) ? "`" : "";
         text_printf(&text, "%s%.*s%s", tick, (int)length, prose, tick);
         prose += length;

@@ -37,6 +37,10 @@ __attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t size);
     ((list)->items = list_reserve(arena, (list)->items, (list)->count, &(list)->capacity,                    \
                                   sizeof(__typeof__(*(list)->items))),                                       \
      (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
+// Appends the items of another LIST.
+#define PUSH_ALL(arena, list, other)                                                                         \
+    for (size_t pushed = 0; pushed < (other).count; pushed++)                                                \
+    PUSH(arena, list, (other).items[pushed])
 #define LAST(list) (&(list)->items[(list)->count - 1])
 #define SORT(list, compare)                                                                                  \
     list_sort((list)->items, (list)->count, sizeof(__typeof__(*(list)->items)), compare)

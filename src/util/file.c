@@ -77,6 +77,17 @@ bool file_is_executable(const char *path) {
     return file_is_regular(path) && access(path, X_OK) == 0;
 }
 
+Strings programs_on_path(Arena *arena, const char *search, const char *name) {
+    const Strings folders = string_split(arena, search ? search : "/usr/bin:/bin", ":");
+    Strings found = {0};
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *path = path_join(arena, folders.items[i], name);
+        if (file_is_executable(path))
+            PUSH(arena, &found, path);
+    }
+    return found;
+}
+
 bool file_is_same(const char *a, const char *b) {
     struct stat first;
     struct stat second;

@@ -19,6 +19,8 @@ bool file_is_regular(const char *path);
 bool file_is_executable(const char *path);
 bool file_is_same(const char *a, const char *b);
 bool folder_exists(const char *path);
+// The executable files of this name, in order. `search` is the value of PATH, or NULL.
+Strings programs_on_path(Arena *arena, const char *search, const char *name);
 
 // Makes the folder and its parents.
 bool folder_make(Arena *arena, const char *path, Error *error);

@@ -12,7 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/clock.h"
 #include "util/file.h"
+#include "util/map.h"
 #include "util/path.h"
 #include "util/signals.h"
 
@@ -32,6 +34,33 @@ static char **argument_vector(Arena *arena, Strings arguments) {
     return vector;
 }
 
+const char *variables_get(const Variables *variables, const char *name) {
+    for (size_t i = variables->count; i--;)
+        if (string_equals(variables->items[i].name, name))
+            return variables->items[i].value;
+    return getenv(name);
+}
+
+static char **environment_vector(Arena *arena, Variables changes) {
+    Strings entries = {0};
+    Map changed = {.arena = arena};
+    for (size_t i = changes.count; i--;)
+        if (map_add(&changed, changes.items[i].name) && changes.items[i].value)
+            PUSH(arena, &entries,
+                 string_printf(arena, "%s=%s", changes.items[i].name, changes.items[i].value));
+    for (char **entry = environ; *entry; entry++)
+        if (!map_get(&changed, string_slice(arena, *entry, strcspn(*entry, "="))))
+            PUSH(arena, &entries, *entry);
+    return argument_vector(arena, entries);
+}
+
+// libc would search the guard's PATH, not the child's.
+static const char *program_of(Arena *arena, const Command *command) {
+    const char *name = command->arguments.items[0];
+    const Strings found = programs_on_path(arena, variables_get(&command->environment, "PATH"), name);
+    return found.count && !strchr(name, '/') ? found.items[0] : name;
+}
+
 static bool open_channel(bool terminal, int ends[2]) {
     struct termios modes;
     struct winsize size = {0};
@@ -46,6 +75,7 @@ static bool open_channel(bool terminal, int ends[2]) {
 }
 
 static int spawn(Arena *arena, const Process *process, int output, pid_t *pid) {
+    const Command *command = &process->command;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
@@ -53,8 +83,9 @@ static int spawn(Arena *arena, const Process *process, int output, pid_t *pid) {
         posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     }
-    const int cause = posix_spawnp(pid, process->arguments.items[0], &actions, NULL,
-                                   argument_vector(arena, process->arguments), environ);
+    const int cause = posix_spawnp(pid, program_of(arena, command), &actions, NULL,
+                                   argument_vector(arena, command->arguments),
+                                   environment_vector(arena, command->environment));
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
@@ -73,8 +104,8 @@ static void signal_children(int number) {
     closedir(processes);
 }
 
-// nvcc ignores SIGINT and does not pass SIGTERM on. A process group of its own would hide it from Ctrl-Z
-// and from a kill of the whole build, so the guard adopts its orphans instead, a generation at a time.
+// A compiler may ignore SIGINT and keep SIGTERM to itself. A process group of its own would hide it from
+// Ctrl-Z and from a kill of the whole build, so the guard adopts its orphans instead, a generation at a time.
 static void end_descendants(pid_t child) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     kill(child, SIGTERM);
@@ -99,30 +130,37 @@ static bool forward(const Process *process, int source, ssize_t enough) {
 }
 
 // It waits for the child, not for the end of its stream, which a daemon (sccache's) may hold open for good.
-static void attend(const Process *process, pid_t pid, int source, ProcessEnd *end) {
+// False if the deadline passed.
+static bool attend(const Process *process, pid_t pid, int source, ProcessEnd *end) {
     struct pollfd watched[] = {{.fd = signals_wakeup_descriptor(), .events = POLLIN},
                                {.fd = source, .events = POLLIN}};
+    const int64_t allowed_ms = process->command.deadline_seconds * INT64_C(1000);
+    const int64_t start_ms = clock_ms();
+    bool is_late = false;
     int status = 0;
     while (!signals_received() && waitpid(pid, &status, WNOHANG) == 0) {
+        if ((is_late = allowed_ms && clock_ms() - start_ms > allowed_ms))
+            break;
         poll(watched, COUNT_OF(watched), 1000);
         char wakeups[64];
         while (read(watched[0].fd, wakeups, sizeof wakeups) > 0) {
         }
         if (watched[1].fd >= 0 && !forward(process, source, BACKLOG_BYTES))
             watched[1].fd = -1;
-        // ptxas writes a word at a time. Letting them gather saves waking for each.
+        // A child may write a word at a time. Letting them gather saves waking for each.
         if (watched[1].revents && !watched[0].revents)
             poll(watched, 1, GATHER_MS);
     }
     forward(process, source, 1);
-    if (signals_received())
+    if (signals_received() || is_late)
         end_descendants(pid);
     end->signal = signals_received() ? signals_received() : WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     end->status = end->signal ? 128 + end->signal : WEXITSTATUS(status);
+    return !is_late;
 }
 
 bool process_run(Arena *arena, const Process *process, ProcessEnd *end, Error *error) {
-    const char *program = process->arguments.items[0];
+    const char *program = process->command.arguments.items[0];
     int ends[2];
     signals_defer();
     if (signals_received())
@@ -133,11 +171,12 @@ bool process_run(Arena *arena, const Process *process, ProcessEnd *end, Error *e
     const int cause = spawn(arena, process, ends[1], &pid);
     close(ends[1]);
     *end = (ProcessEnd){.pid = pid};
-    if (cause == 0) {
-        fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        attend(process, pid, ends[0], end);
-    }
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    const bool is_late = cause == 0 && !attend(process, pid, ends[0], end);
     close(ends[0]);
+    if (is_late)
+        return FAIL(error, "%s did not finish within the limit of %d s", path_name(program),
+                    process->command.deadline_seconds);
     return cause == 0 || FAIL(error, "cannot run %s: %s", program, strerror(cause));
 }
 
@@ -145,19 +184,19 @@ static void collect(void *text, Bytes chunk) {
     text_add_bytes(text, (const char *)chunk.data, chunk.size);
 }
 
-bool process_capture(Arena *arena, Strings arguments, Text *output, Error *error) {
-    const Process process = {
-        .arguments = arguments, .on_output = collect, .context = output, .detached = true};
+bool process_capture(Arena *arena, Command command, Text *output, Error *error) {
+    const Process process = {.command = command, .on_output = collect, .context = output, .detached = true};
     ProcessEnd end;
     if (!process_run(arena, &process, &end, error))
         return false;
     return end.status == 0 ||
-           FAIL(error, "%s failed with status %d", path_name(arguments.items[0]), end.status);
+           FAIL(error, "%s failed with status %d", path_name(command.arguments.items[0]), end.status);
 }
 
-bool process_replace(Arena *arena, Strings arguments, Error *error) {
-    execvp(arguments.items[0], argument_vector(arena, arguments));
-    return FAIL(error, "cannot run %s: %s", arguments.items[0], strerror(errno));
+bool process_replace(Arena *arena, Command command, Error *error) {
+    execvpe(program_of(arena, &command), argument_vector(arena, command.arguments),
+            environment_vector(arena, command.environment));
+    return FAIL(error, "cannot run %s: %s", command.arguments.items[0], strerror(errno));
 }
 
 const char *process_parent_name(Arena *arena) {

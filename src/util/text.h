@@ -51,6 +51,14 @@ static inline bool is_identifier_char(char c) {
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
+// The length of the run of identifier characters that starts here.
+static inline size_t word_length(const char *at) {
+    size_t length = 0;
+    while (is_identifier_char(at[length]))
+        length++;
+    return length;
+}
+
 static inline bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }

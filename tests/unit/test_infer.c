@@ -214,12 +214,15 @@ static const char *joined(Strings words) {
     return text_string(&text);
 }
 
+static bool parse_listing(const char *listing, FrontEnd *steps, Error *error) {
+    return front_end_parse(arena, dry_run_read(arena, listing, (Variables){0}).steps, steps, error);
+}
+
 static void a_dry_run_gives_the_steps(void **state) {
     (void)state;
     FrontEnd steps;
     Error error;
-    assert_true(front_end_parse(
-        arena,
+    assert_true(parse_listing(
         "#$ CICC_PATH=/my cuda\n"
         "#$ \"/my gcc\"/g++ -E -D \"A=\\\"a b\\\"\" -MD -MF user.d -Wp,-MD,x.d t.cu -o \"k/4.ii\"\n"
         "#$ cudafe++ --gen_c_file_name \"k/t.cpp\" --stub_file_name \"t.90.stub.c\" \"k/4.ii\"\n"
@@ -234,7 +237,7 @@ static void a_dry_run_gives_the_steps(void **state) {
     assert_string_equal(steps.write_stub.items[0], "/my cuda/cicc");
     assert_string_equal(steps.stub_path, "k/t.90.stub.c");
     assert_string_equal(joined(steps.host_compiler), "g++|-std=c++17|-mavx2|-isystem|s t");
-    assert_false(front_end_parse(arena, "#$ gcc -c t.c -o t.o\n", &steps, &error));
+    assert_false(parse_listing("#$ gcc -c t.c -o t.o\n", &steps, &error));
 }
 
 static bool can_keep(const char *command) {

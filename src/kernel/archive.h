@@ -1,0 +1,13 @@
+// The members of an archive, with cut files refused.
+#ifndef KERNEL_ARCHIVE_H
+#define KERNEL_ARCHIVE_H
+
+#include "util/bytes.h"
+#include "util/error.h"
+
+typedef bool (*MemberVisitor)(void *context, const char *name, Bytes contents, Error *error);
+
+// Stops at the first member that is damaged, or that the visitor fails on, and names it in the error.
+bool archive_walk(Bytes bytes, MemberVisitor visit, void *context, Error *error);
+
+#endif
