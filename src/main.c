@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "report/json_scratch.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -36,7 +35,7 @@ static void hold_closed_streams(void) {
 int main(int argc, char **argv) {
     hold_closed_streams();
     memory_on_exhaustion(out_of_memory);
-    json_scratch_install();
+
     arena = arena_new();
     Strings words = {0};
     for (int i = 1; i < argc; i++)

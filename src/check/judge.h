@@ -3,10 +3,19 @@
 #define CHECK_JUDGE_H
 
 #include "check/policy.h"
+#include "results/finding.h"
 
 // Fills in `estimate`, a copy of the PTX image, with the kernels that ptxas makes of it for the target.
 // With a target of 0, or on failure, the kernels get names, a caveat and no figures.
-typedef void (*Estimator)(void *context, uint32_t target, Image *estimate);
+typedef void (*Estimator)(const void *context, uint32_t target, Image *estimate);
+
+typedef struct {
+    Module module; // estimates are added to it
+    const Policy *policy;
+    LaunchIndex launches; // those that are not the manifest's
+} ModuleToJudge;
+
+typedef LIST(ModuleToJudge) ModulesToJudge;
 
 typedef struct {
     Arena *arena;
@@ -14,18 +23,14 @@ typedef struct {
     Error *error;
     bool in_compile;
     Estimator estimate;
-    void *estimator_context;
-    const LaunchConfig *given; // `explain`'s launch, for every kernel
-    bool wants_inference;      // set when a kernel at risk has no launch in the manifest
-    Map reported;              // what is reported only once
-    // With no manifest, `check` sums these up.
-    size_t unlisted_count;
-    Finding first_unlisted;
+    const void *estimator_context;
+    LIST(struct ManifestUse *) uses; // stale.h; no verdict depends on them
 } Judge;
 
-// False for a mistake in the manifest that only a kernel brings out. Estimates are kept in the module.
-bool judge_module(Judge *judge, Policy *policy, Module *module);
-// Call once for each policy, after all of its modules.
-void judge_finish(Judge *judge, Policy *policy);
+// False for a mistake in the manifest that only a kernel brings out.
+bool judge_module(Judge *judge, ModuleToJudge *item);
+// Call once, after the last module, for the findings that are about them all.
+void judge_finish(Judge *judge);
+void judge_add(const Judge *judge, const Policy *policy, Details details);
 
 #endif

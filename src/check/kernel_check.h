@@ -4,7 +4,6 @@
 
 #include "check/plan.h"
 #include "check/selection.h"
-#include "results/finding.h"
 
 typedef struct {
     Judge *judge;
@@ -14,25 +13,23 @@ typedef struct {
     const Choice *choice;
     const Plan *plan;
     KernelResult *kernel;
-    bool has_image;
-    const char *name; // the kernel's and the target's, as messages spell them
-    const char *title;
+    const Kernel *compiled; // NULL if the target has no image for it
 } KernelCheck;
 
 // Fills in the kernel's launches, and adds its findings. False for a mistake in the manifest.
-bool kernel_check_run(KernelCheck *check);
+bool kernel_check_run(const KernelCheck *check);
 
 // Whether there are figures and limits, and the figures can only grow.
 bool kernel_check_can_judge(const KernelCheck *check);
 // Gives the launch its verdict and figures, and adds its findings.
-void kernel_check_judge_launch(const KernelCheck *check, LaunchResult *launch);
+void kernel_check_judge_launch(const KernelCheck *check, LaunchResult *result);
 // The range is of the kernel's launches that this entry gave.
 bool kernel_check_judge_budgets(const KernelCheck *check, const Match *match, size_t first_launch,
                                 size_t end_launch);
 // Says why the target has no image for the kernel.
-void kernel_check_report_no_image(const KernelCheck *check, const LaunchResult *launch);
-// A line that says what the figures rest on, with its line break before it; "" for final figures.
-const char *kernel_check_basis_note(const KernelCheck *check);
+void kernel_check_report_no_image(const KernelCheck *check, const LaunchResult *result);
+// Adds a finding about this kernel on this target.
+void kernel_check_add(const KernelCheck *check, Details details);
 // Adds the kernel's name to a manifest error that it brought out, and gives false.
 bool kernel_check_blame(const KernelCheck *check);
 

@@ -23,10 +23,19 @@ static bool is_ignored(Arena *scratch, const Policy *policy, const NameParts *pa
     return false;
 }
 
-Plan plan_kernel(Arena *scratch, Arena *arena, Policy *policy, const Module *module, const Kernel *kernel) {
+static void raise_origin(Plan *plan, Launches launches) {
+    for (size_t i = 0; i < launches.count; i++)
+        if (origins[launches.items[i].origin].precedence > origins[plan->origin].precedence)
+            plan->origin = launches.items[i].origin;
+}
+
+Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel) {
+    const Policy *policy = item->policy;
+    const Module *module = &item->module;
     const Manifest *manifest = policy->manifest;
-    const bool from_library = is_library_kernel(kernel);
-    Plan plan = {.ignored = from_library};
+    Plan plan = {.origin = ORIGIN_SOURCE, .launches = launch_index_find(&item->launches, kernel->symbol)};
+    raise_origin(&plan, plan.launches);
+    const bool from_library = plan.ignored = is_library_kernel(kernel) && !origins[plan.origin].is_stated;
     if (!manifest->entries.count && !manifest->ignore.count)
         return plan;
     const NameParts parts = name_parts_of(scratch, kernel->name, kernel->symbol);
@@ -38,13 +47,9 @@ Plan plan_kernel(Arena *scratch, Arena *arena, Policy *policy, const Module *mod
             !pattern_match(scratch, &entry->name, &parts, &match.captures) ||
             (entry->file && module->source_path && !entry_admits_file(entry, module->source_path)))
             continue;
-        policy->entry_used[candidates.items[i]] = true;
-        plan.is_listed |= entry->launches.count > 0;
+        raise_origin(&plan, entry->launches);
         PUSH(scratch, &plan.matches, match);
     }
     plan.ignored = (from_library && !plan.matches.count) || is_ignored(scratch, policy, &parts);
-    PUSH(arena, &policy->kernel_names, kernel->name);
-    if (!plan.ignored && !plan.matches.count)
-        PUSH(arena, &policy->unclaimed_names, kernel->name);
     return plan;
 }

@@ -13,11 +13,10 @@ typedef struct {
 typedef struct {
     LIST(Match) matches;
     bool ignored;
-    bool is_listed; // the manifest gives it a launch, on some target
-    SourceLaunches inferred;
+    Origin origin;     // the highest that gives it a launch, on any target
+    Launches launches; // those that are not the manifest's
 } Plan;
 
-// Also notes in the policy which entries were used.
-Plan plan_kernel(Arena *scratch, Arena *arena, Policy *policy, const Module *module, const Kernel *kernel);
+Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel);
 
 #endif

@@ -69,18 +69,18 @@ static bool override_targets(Arena *arena, Policy *policy, const char *list, Err
 }
 
 static bool set_severities(Arena *arena, Policy *policy, Error *error) {
-    for (size_t i = 0; i < RULE_COUNT; i++)
-        policy->severities[i] = SEVERITY_UNSET;
+
     for (size_t i = policy->manifest->rules.count; i--;) {
         const RuleSetting *setting = &policy->manifest->rules.items[i];
         RuleId rule;
-        size_t severity = SEVERITY_UNSET;
+        size_t severity = SEVERITY_COUNT;
         if (!rule_find(setting->rule.text, &rule, error))
             return FAIL_AT(error, setting->rule.place, "%s", error->message);
-        if (!choose(arena, setting->rule.text, setting->level, severity_names, SEVERITY_UNSET, &severity,
+        if (!choose(arena, setting->rule.text, setting->level, severity_names, SEVERITY_COUNT, &severity,
                     error))
             return false;
-        policy->severities[rule] = (Severity)severity;
+        policy->enforcement.is_set[rule] = setting->level.text != NULL;
+        policy->enforcement.severities[rule] = (Severity)severity;
     }
     return true;
 }
@@ -99,19 +99,14 @@ Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error 
         !set_targets(arena, policy, &manifest->targets, error) ||
         !override_targets(arena, policy, overrides.targets, error) || !set_severities(arena, policy, error))
         return NULL;
-    policy->mode = (Mode)mode;
+    policy->enforcement.mode = (Mode)mode;
     policy->infer = (Infer)infer;
     policy->coverage = (Coverage)coverage;
-    policy->entry_used = NEW(arena, bool, manifest->entries.count);
+
     policy->entry_index.by_word.arena = policy->ignore_index.by_word.arena = arena;
     for (size_t i = 0; i < manifest->entries.count; i++)
         pattern_index_add(&policy->entry_index, &manifest->entries.items[i].name);
     for (size_t i = 0; i < manifest->ignore.count; i++)
         pattern_index_add(&policy->ignore_index, &manifest->ignore.items[i]);
     return policy;
-}
-
-void policy_forget(Policy *policy) {
-    memset(policy->entry_used, 0, policy->manifest->entries.count * sizeof(bool));
-    policy->kernel_names.count = policy->unclaimed_names.count = policy->sources.count = 0;
 }

@@ -23,24 +23,16 @@ typedef LIST(Gpu) Gpus;
 
 typedef struct {
     Manifest *manifest; // an empty one if the project has none
-    Mode mode;
+    Enforcement enforcement;
     Infer infer;
     Coverage coverage;
     Gpus targets;
     bool targets_built; // each kernel's own architectures are targets too
-    Severity severities[RULE_COUNT];
+
     PatternIndex entry_index;
     PatternIndex ignore_index;
-    // What judging has met so far, for stale-entry.
-    bool *entry_used;
-    Strings kernel_names;
-    Strings unclaimed_names;
-    Strings sources;
 } Policy;
 
 // `manifest` may be NULL. NULL on failure.
 Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error *error);
-// Clears what judging has met.
-void policy_forget(Policy *policy);
-
 #endif

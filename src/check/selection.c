@@ -1,11 +1,5 @@
 #include "check/selection.h"
 
-const char *image_arch_text(Arena *arena, const Image *image) {
-    static const char *const prefixes[] = {
-        [IMAGE_CUBIN] = "sm", [IMAGE_PTX] = "compute", [IMAGE_LTO] = "lto"};
-    return image->arch.number ? arch_id_text(arena, prefixes[image->kind], image->arch) : NULL;
-}
-
 // The driver takes any cubin before any PTX, then the latest, then the most specific. 0 if it cannot run.
 static uint32_t preference(uint32_t gpu, const Image *image) {
     enum { ANY_CUBIN = 1 << 20 };
@@ -31,7 +25,7 @@ static Choice choose(const Module *module, Gpu gpu) {
         has_earlier_code |= image->arch.number < gpu.number;
         if (rank > best) {
             best = rank;
-            choice = (Choice){gpu, CHOICE_IMAGE, i};
+            choice = (Choice){gpu, CHOICE_IMAGE, .image = i};
         }
     }
     if (!best)

@@ -14,14 +14,16 @@ typedef enum {
 typedef struct {
     Gpu gpu;
     ChoiceKind kind;
-    size_t image; // its position in the module, for the first two kinds
+    size_t image;     // its position in the module, for the first two kinds
+    bool is_reported; // as a GPU that this release does not know
 } Choice;
 
 typedef LIST(Choice) Choices;
 
-// Where a target would run PTX, its estimate is added to the module's images.
-Choices selection_choose(Arena *scratch, Judge *judge, const Policy *policy, Module *module);
-// "sm_80", or "compute_80" for PTX; NULL if it is unknown.
-const char *image_arch_text(Arena *arena, const Image *image);
+static inline bool choice_has_image(const Choice *choice) {
+    return choice->kind == CHOICE_IMAGE || choice->kind == CHOICE_DISPUTED;
+}
 
+// Where a target would run PTX, its estimate is added to the module's images, and serves any later call.
+Choices selection_choose(Arena *scratch, Judge *judge, const Policy *policy, Module *module);
 #endif

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "results/finding.h"
 #include "util/spelling.h"
 #include "util/text.h"
 
@@ -18,6 +17,31 @@ typedef struct {
 } Candidate;
 
 typedef LIST(Candidate) Candidates;
+
+ManifestUse *stale_use_of(Judge *judge, const Policy *policy) {
+    for (size_t i = judge->uses.count; i--;)
+        if (judge->uses.items[i]->policy->manifest == policy->manifest)
+            return judge->uses.items[i];
+    const ManifestUse use = {judge->arena, policy,
+                             .entry_used = NEW(judge->arena, bool, policy->manifest->entries.count)};
+    PUSH(judge->arena, &judge->uses, COPY(judge->arena, &use));
+    return *LAST(&judge->uses);
+}
+
+void stale_note_source(ManifestUse *use, const char *path) {
+    if (path && !(use->sources.count && *LAST(&use->sources) == path))
+        PUSH(use->arena, &use->sources, path);
+}
+
+void stale_note_kernel(ManifestUse *use, const Kernel *kernel, const Plan *plan) {
+    const Manifest *manifest = use->policy->manifest;
+    for (size_t i = 0; i < plan->matches.count; i++)
+        use->entry_used[plan->matches.items[i].entry - manifest->entries.items] = true;
+    if (manifest->entries.count)
+        PUSH(use->arena, &use->kernel_names, kernel->name);
+    if (manifest->entries.count && !plan->ignored && !plan->matches.count)
+        PUSH(use->arena, &use->unclaimed_names, kernel->name);
+}
 
 static Candidate candidate_of(Arena *arena, const char *name, const char *base) {
     char *lower = string_copy(arena, base);
@@ -74,46 +98,33 @@ static const char *nearest_kernel(Arena *arena, const Pattern *pattern, const Ca
     return best;
 }
 
-static bool could_apply(const Entry *entry, const Policy *policy) {
-    for (size_t i = 0; entry->file && i < policy->sources.count; i++)
-        if (entry_admits_file(entry, policy->sources.items[i]))
+static bool could_apply(const Entry *entry, const ManifestUse *use) {
+    for (size_t i = 0; entry->file && i < use->sources.count; i++)
+        if (entry_admits_file(entry, use->sources.items[i]))
             return true;
     return !entry->file;
 }
 
-static void report(Judge *judge, const Policy *policy, const Entry *entry, const char *nearest) {
-    Arena *arena = judge->arena;
-    const char *in_file =
-        entry->file ? string_printf(arena, " in '%s'", finding_quote(arena, entry->file)) : "";
-    const char *hint =
-        nearest ? string_printf(arena, ": the nearest is '%s'", finding_quote(arena, nearest)) : "";
-    Finding *finding =
-        finding_add(judge, policy, RULE_STALE_ENTRY, WEIGHT_USUAL, (Topic){.place = entry->place},
-                    "the entry '%s' matches no kernel%s%s%s", finding_quote(arena, entry->name.typed),
-                    in_file, judge->in_compile ? " here" : "", hint);
-    finding_add_fix(arena, finding, "correct its name");
-    finding_add_fix(arena, finding, "add 'optional: true' if its kernel may be absent");
-}
-
-void stale_report(Judge *judge, const Policy *policy) {
-    const Manifest *manifest = policy->manifest;
+void stale_report(Judge *judge, const ManifestUse *use) {
+    const Manifest *manifest = use->policy->manifest;
     Arena *scratch = arena_new();
     Candidates candidates = {0};
     bool gathered = false;
     size_t comparisons = 0;
     for (size_t i = 0; i < manifest->entries.count; i++) {
         const Entry *entry = &manifest->entries.items[i];
-        if (policy->entry_used[i] || entry->optional || (judge->in_compile && !could_apply(entry, policy)))
+        if (use->entry_used[i] || entry->optional || (judge->in_compile && !could_apply(entry, use)))
             continue;
         if (!gathered)
-            candidates =
-                gather(scratch, judge->in_compile ? &policy->unclaimed_names : &policy->kernel_names);
+            candidates = gather(scratch, judge->in_compile ? &use->unclaimed_names : &use->kernel_names);
         gathered = true;
         comparisons += candidates.count;
         const char *nearest = nearest_kernel(scratch, &entry->name, &candidates,
                                              !judge->in_compile && comparisons <= MAX_FAR_COMPARISONS);
         if (nearest || !judge->in_compile)
-            report(judge, policy, entry, nearest);
+            judge_add(judge, use->policy,
+                      (Details){RULE_STALE_ENTRY, FOUND_STALE_ENTRY, .place = entry->place, .entry = entry,
+                                .name = nearest, .in_compile = judge->in_compile});
     }
     arena_free(scratch);
 }

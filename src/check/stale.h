@@ -2,8 +2,22 @@
 #ifndef CHECK_STALE_H
 #define CHECK_STALE_H
 
-#include "check/judge.h"
+#include "check/plan.h"
 
-void stale_report(Judge *judge, const Policy *policy);
+// What was judged under one manifest.
+typedef struct ManifestUse {
+    Arena *arena;
+    const Policy *policy;
+    bool *entry_used;
+    Strings kernel_names;
+    Strings unclaimed_names;
+    Strings sources;
+} ManifestUse;
+
+ManifestUse *stale_use_of(Judge *judge, const Policy *policy);
+// `path` may be NULL.
+void stale_note_source(ManifestUse *use, const char *path);
+void stale_note_kernel(ManifestUse *use, const Kernel *kernel, const Plan *plan);
+void stale_report(Judge *judge, const ManifestUse *use);
 
 #endif

@@ -1,62 +1,43 @@
 #include "cli/commands.h"
 
-#include <pthread.h>
-
+#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "inputs/inputs.h"
 #include "inputs/judge_files.h"
+#include "report/wording.h"
 #include "results/baseline.h"
 
-// A large baseline takes as long to parse as the rest takes to judge, so it is read meanwhile.
-typedef struct {
-    Arena *arena;
-    const char *path;
-    Results results;
-    Error error;
-    bool ok;
-} Baseline;
-
-static void *read_baseline(void *baseline_pointer) {
-    Baseline *baseline = baseline_pointer;
-    baseline->ok =
-        inputs_read_baseline(baseline->arena, baseline->path, &baseline->results, &baseline->error);
-    return NULL;
-}
-
-static bool check(Project *project, Strings paths, Baseline *baseline, Results *results) {
-    pthread_t thread;
-    const bool is_threaded = baseline->path && pthread_create(&thread, NULL, read_baseline, baseline) == 0;
-    const bool ok = judge_files(project, paths, true, results);
-    results_sort(project->arena, results);
-    if (is_threaded)
-        pthread_join(thread, NULL);
-    else if (baseline->path)
-        read_baseline(baseline);
-    if (!ok || !baseline->path)
-        return ok;
-    if (!baseline->ok)
-        return FAIL_AT(project->error, baseline->error.place, "cannot use this baseline: %s",
-                       baseline->error.message);
-    baseline_compare(&(Judge){.arena = project->arena, .results = results}, project->policies.items[0],
-                     &baseline->results);
-    results_sort_findings(project->arena, results);
+static bool check(Project *project, FilesToJudge files, const char *baseline_path, Results *results) {
+    Arena *arena = project->arena;
+    Results baseline = {0};
+    if (baseline_path && !inputs_read_baseline(arena, baseline_path, &baseline, project->error))
+        return FAIL_AT(project->error, project->error->place, "cannot use this baseline: %s",
+                       project->error->message);
+    if (!judge_files(project, files, results))
+        return false;
+    results_sort_kernels(arena, results);
+    if (baseline_path)
+        baseline_compare(arena, results, &project->policies.items[0]->enforcement, &baseline);
+    wording_apply(arena, results);
+    results_sort_findings(arena, results);
     return true;
 }
 
 int command_check(Arena *arena, Strings words) {
     const char *format_name = "text";
-    Baseline baseline = {.arena = arena_child(arena)};
-    const CommandOption options[] = {
-        {"format", &format_name, false}, {"baseline", &baseline.path, false}, {0}};
+    const char *baseline = NULL;
+    const CommandOption options[] = {{"format", &format_name, false}, {"baseline", &baseline, false}, {0}};
     Settings settings;
     Strings paths;
     Error error;
     Results results = {0};
-    Project project = {.arena = arena, .settings = &settings, .error = &error};
+
     if (!settings_for_command(arena, words, options, &settings, &paths, &error))
         return terminal_trouble(arena, &error);
+    Project project = settings_project(arena, &settings, &error);
+    const FilesToJudge files = {paths, settings.values[SET_NVCC], .progress = terminal_progress};
     const Format *format = format_find(arena, format_name, &error);
-    if (!format || !check(&project, paths, &baseline, &results))
+    if (!format || !check(&project, files, baseline, &results))
         return terminal_trouble(arena, &error);
     const Report report = terminal_report(arena, &results);
     format->write(&report);

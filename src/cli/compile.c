@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 
+#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "compile/build.h"
 #include "nvcc/run_phase.h"
+#include "util/file.h"
 #include "util/signals.h"
+#include "util/spelling.h"
 
 // The build whose outputs are not yet judged. Running out of memory exits, and must not leave them.
 static const Build *unjudged;
@@ -20,31 +23,33 @@ static void discard_unjudged(void) {
     discard_outputs(unjudged);
 }
 
-// A mistake in a manifest is reported before nvcc starts.
-static bool read_manifests(Build *build, bool *is_off) {
-    *is_off = true;
-    for (size_t i = 0; i < build->outputs.count; i++) {
-        const Policy *policy = build_policy_for(build, &build->outputs.items[i]);
-        if (!policy)
-            return false;
-        *is_off &= policy->mode == MODE_OFF;
-    }
-    return true;
+// nvcc would say only that it does not know what to do with the word.
+static bool refuse_mistyped_command(Build *build) {
+    static const char *const commands[] = {"check", "explain", "init", "doctor", "help", "version"};
+    const char *word = build->words.count ? build->words.items[0] : "-";
+    Nearest nearest = {.word = word};
+    if (word[0] == '-' || strchr(word, '.') || file_is_listed(word))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        nearest_offer(&nearest, commands[i]);
+    if (nearest.distance <= 2)
+        return FAIL(&build->error, "unknown command '%.80s': did you mean '%s'?", word, nearest.best);
+    return FAIL(&build->error, "'%.200s' is not a command, a program or a file: see 'nvcc-guard help'", word);
 }
 
-static int guard_output(Build *build, const Output *output, Results *all) {
+// False if the guard could not do its job, which it has then said.
+static bool guard_output(Build *build, const Output *output, Results *all) {
     Results results = {0};
-    const bool ok =
-        build_judge(build, output, &results) && (signals_received() || build_record(build, output, &results));
+    const bool ok = build_guard_output(build, output, &results);
     results_add(build->arena, all, &results);
     if (!ok)
-        return terminal_trouble(build->arena, &build->error);
-    return results_fail(&results) ? STATUS_FINDINGS : STATUS_OK;
+        terminal_trouble(build->arena, &build->error);
+    return ok;
 }
 
-static int guard_outputs(Build *build, int32_t nvcc_status) {
+static int guard_outputs(Build *build, int32_t nvcc_status, bool is_verbose) {
     Results all = {0};
-    int status = STATUS_OK;
+    bool ok = true;
     unjudged = build;
     atexit(discard_unjudged);
     for (size_t i = 0; i < build->outputs.count && !signals_received(); i++) {
@@ -53,31 +58,37 @@ static int guard_outputs(Build *build, int32_t nvcc_status) {
         if (nvcc_status && !watched_was_written(&output->file))
             build_forget(build, output);
         else
-            status = (int)figure_max(status, guard_output(build, output, &all));
+            ok &= guard_output(build, output, &all);
     }
     unjudged = NULL;
+    const int status = !ok ? STATUS_TROUBLE : results_fail(&all) ? STATUS_FINDINGS : STATUS_OK;
     if (status != STATUS_OK)
         discard_outputs(build);
-    if (build->outputs.count > 1)
-        results_sort(build->arena, &all);
+    results_sort_kernels(build->arena, &all);
+    results_sort_findings(build->arena, &all);
     if (!signals_received())
-        terminal_findings(build->arena, &all, settings_verbose(&build->settings));
+        terminal_findings(build->arena, &all, is_verbose);
     return nvcc_status ? nvcc_status : status;
 }
 
 int command_compile(Arena *arena, Strings words) {
     Build *build = NEW(arena, Build, 1);
-    bool is_off = false;
+    Settings settings;
     int32_t status = 0;
     int32_t signal = 0;
     build->arena = arena;
-    if (!build_prepare(build, words) || !read_manifests(build, &is_off) ||
-        (is_off && !build_hand_over(build)) || !build_run(build, &status, &signal)) {
+    if (!settings_for_compile(arena, words, &settings, &build->words, &build->error))
+        return terminal_trouble(arena, &build->error);
+    build->project = settings_project(arena, &settings, &build->error);
+    build->named_nvcc = settings.values[SET_NVCC];
+    build->save_folder = settings.values[SET_SAVE];
+    if (!build_take_launcher(build) || !refuse_mistyped_command(build) || !build_prepare(build) ||
+        !build_run(build, &status, &signal)) {
         for (size_t i = 0; i < build->outputs.count; i++)
             output_backdate(&build->outputs.items[i], &build->invocation);
         status = signals_received() ? 0 : terminal_trouble(arena, &build->error);
     } else if (!signal) {
-        status = guard_outputs(build, status);
+        status = guard_outputs(build, status, settings_verbose(&settings));
     }
     if (signal || signals_received())
         discard_outputs(build);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "cli/settings.h"
 #include "cli/terminal.h"
-#include "inputs/project.h"
 #include "nvcc/compiler.h"
 #include "util/path.h"
 #include "util/process.h"
@@ -70,7 +70,7 @@ static const char *target_list(Arena *arena, const Policy *policy) {
 }
 
 static bool show_policy(Arena *arena, const Settings *settings, const char *near, Error *error) {
-    Project project = {.arena = arena, .settings = settings, .error = error};
+    Project project = settings_project(arena, settings, error);
     const Policy *policy = project_policy_near(&project, near);
     if (!policy)
         return false;
@@ -88,7 +88,8 @@ static bool show_policy(Arena *arena, const Settings *settings, const char *near
     show(arena, "targets", target_list(arena, policy),
          origin_of(arena, settings, SET_TARGETS,
                    manifest->targets.count ? &manifest->targets.items[0].name : NULL));
-    show(arena, "mode", mode_names[policy->mode], origin_of(arena, settings, SET_MODE, &manifest->mode));
+    show(arena, "mode", mode_names[policy->enforcement.mode],
+         origin_of(arena, settings, SET_MODE, &manifest->mode));
     show(arena, "infer", infer_names[policy->infer], origin_of(arena, settings, SET_INFER, &manifest->infer));
     show(arena, "save", values[SET_SAVE] ? values[SET_SAVE] : "nowhere",
          origin_of(arena, settings, SET_SAVE, NULL));

@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "inputs/inputs.h"
 #include "report/explain.h"
+#include "report/wording.h"
 #include "util/text.h"
 
 typedef enum {
@@ -48,13 +49,14 @@ static bool read_figure(Question *question, Figure figure) {
     Scope scope;
     scope_start(&scope, &none, &captures, UNKNOWN, error);
     const Expr *expr = expression_parse(question->arena, question->texts[figure], (Place){0}, NULL, error);
-    const bool ok = expr && (figure >= BLOCK ? evaluate_dims(&scope, expr, option, value)
-                                             : evaluate_number(&scope, expr, option, &value->axis[0]));
+    const bool has_axes = figure == BLOCK || figure == GRID || figure == CLUSTER;
+    const bool ok = expr && (has_axes ? evaluate_dims(&scope, expr, option, value)
+                                      : evaluate_number(&scope, expr, option, &value->axis[0]));
     if (ok && dim3_is_known(*value))
         return true;
-    return FAIL(error, "%s takes %s, and has '%.80s'%s%s", option, figure >= BLOCK ? "X[,Y[,Z]]" : "a number",
-                question->texts[figure], ok || strstr(error->message, "unknown name") ? "" : ": ",
-                ok || strstr(error->message, "unknown name") ? "" : error->message);
+    return FAIL(error, "%s takes %s, and has '%.80s'%s%s", option, has_axes ? "X[,Y[,Z]]" : "a number",
+                question->texts[figure], ok || scope.met_unknown_name ? "" : ": ",
+                ok || scope.met_unknown_name ? "" : error->message);
 }
 
 static int64_t given_or(const Question *question, Figure figure, int64_t otherwise) {
@@ -115,14 +117,17 @@ static void answer(Question *question, const Module *source, const Image *image,
     only.arch.number = only.arch.number ? only.arch.number : gpu.number;
     gpu.sms = given_or(question, SMS, gpu.sms);
     gpu.memory_bytes = given_or(question, MEMORY, gpu.memory_bytes);
-    Module module = {.input = source->input, .index = source->index, .images = {&only, 1, 1}};
+
     Policy policy = *question->policy;
     policy.targets = (Gpus){&gpu, 1, 1};
     policy.targets_built = false;
     Results results = {0};
-    judge_module(
-        &(Judge){.arena = arena, .results = &results, .error = &question->error, .given = &question->config},
-        &policy, &module);
+    ModuleToJudge item = {
+        {.input = source->input, .index = source->index, .images = {&only, 1, 1}}, &policy, {.arena = arena}};
+    launch_index_add(&item.launches,
+                     (Launch){ORIGIN_ARGUMENTS, .symbol = kernel.symbol, .config = question->config});
+    judge_module(&(Judge){.arena = arena, .results = &results, .error = &question->error}, &item);
+    wording_apply(arena, &results);
     for (size_t i = 0; i < results.findings.count; i++)
         results.findings.items[i].place = (Place){0};
     if (image->basis == BASIS_ARGUMENTS && !question->texts[REGISTERS])

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/settings.h"
 #include "cli/terminal.h"
 #include "inputs/judge_files.h"
 #include "report/starter.h"
@@ -43,13 +44,14 @@ int command_init(Arena *arena, Strings words) {
     const char *path = output ? output : named ? named : USUAL_NAME;
     const bool to_stdout = string_equals(path, "-");
     settings.values[SET_MANIFEST] = NULL;
-    Project project = {.arena = arena, .settings = &settings, .error = &error};
+    Project project = settings_project(arena, &settings, &error);
     // A new nvcc-guard.yaml would also hide an nvcc-guard.yml.
     if ((!to_stdout && !refuse_existing(path, &error)) ||
         (string_equals(path, USUAL_NAME) && !refuse_existing("nvcc-guard.yml", &error)) ||
-        !judge_files(&project, paths, false, &results))
+        !judge_files(&project, (FilesToJudge){paths, settings.values[SET_NVCC], true, terminal_progress},
+                     &results))
         return terminal_trouble(arena, &error);
-    results_sort(arena, &results);
+    results_sort_kernels(arena, &results);
     const Report report = terminal_report(arena, &results);
     if (to_stdout)
         starter_write(&report);

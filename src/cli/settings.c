@@ -101,3 +101,9 @@ bool settings_for_command(Arena *arena, Strings words, const CommandOption *opti
 bool settings_verbose(const Settings *settings) {
     return settings->values[SET_VERBOSE] && word_in(settings->values[SET_VERBOSE], VERBOSE_ON);
 }
+
+Project settings_project(Arena *arena, const Settings *settings, Error *error) {
+    const char *const *values = settings->values;
+    return (Project){arena, error, values[SET_MANIFEST],
+                     .overrides = {values[SET_MODE], values[SET_TARGETS], values[SET_INFER]}};
+}

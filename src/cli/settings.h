@@ -2,7 +2,7 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include "util/error.h"
+#include "inputs/project.h"
 
 typedef enum {
     SET_MANIFEST,
@@ -35,5 +35,6 @@ bool settings_for_compile(Arena *arena, Strings words, Settings *settings, Strin
 bool settings_for_command(Arena *arena, Strings words, const CommandOption *options, Settings *settings,
                           Strings *rest, Error *error);
 bool settings_verbose(const Settings *settings);
+Project settings_project(Arena *arena, const Settings *settings, Error *error);
 
 #endif

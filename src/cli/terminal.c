@@ -17,6 +17,12 @@ enum { PROGRESS_DELAY_MS = 200, PROGRESS_INTERVAL_MS = 100, USUAL_WIDTH = 80 };
 static int64_t next_progress_ms;
 static bool progress_shown;
 
+static void clear_progress(void) {
+    if (progress_shown)
+        fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
 static Report report_for(Arena *arena, FILE *out, const Results *results) {
     Report report = {.arena = arena, .out = out, .results = results};
     struct winsize size = {0};
@@ -30,24 +36,13 @@ static Report report_for(Arena *arena, FILE *out, const Results *results) {
 }
 
 Report terminal_report(Arena *arena, const Results *results) {
+    clear_progress();
     return report_for(arena, stdout, results);
-}
-
-static ssize_t add_to_text(void *text, const char *bytes, size_t length) {
-    text_add_bytes(text, bytes, length);
-    return (ssize_t)length;
-}
-
-static FILE *open_text(Text *text) {
-    FILE *stream = fopencookie(text, "w", (cookie_io_functions_t){.write = add_to_text});
-    if (!stream)
-        abort();
-    return stream;
 }
 
 Bytes report_to_bytes(Report report, void (*write)(const Report *report)) {
     Text text = {.arena = report.arena};
-    report.out = open_text(&text);
+    report.out = text_open_stream(&text);
     write(&report);
     fclose(report.out);
     return (Bytes){(const uint8_t *)text.bytes, text.length};
@@ -67,8 +62,8 @@ static void write_whole(Bytes bytes) {
 int terminal_trouble(Arena *arena, const Error *error) {
     Text text = {.arena = arena};
     Report report = report_for(arena, stderr, NULL);
-    terminal_progress_end();
-    report.out = open_text(&text);
+    clear_progress();
+    report.out = text_open_stream(&text);
     text_write_headline(&report, error->place, SEVERITY_ERROR, error->message);
     fclose(report.out);
     write_whole(bytes_of_string(text_string(&text)));
@@ -102,10 +97,4 @@ void terminal_progress(size_t done, size_t total) {
     next_progress_ms = now_ms + PROGRESS_INTERVAL_MS;
     progress_shown = true;
     fprintf(stderr, "\rreading device code: %3zu%%", done * 100 / total);
-}
-
-void terminal_progress_end(void) {
-    if (progress_shown)
-        fputs("\r\033[K", stderr);
-    progress_shown = false;
 }

@@ -1,4 +1,4 @@
-// One run of nvcc under the guard. compile.c has the whole job; these are its steps.
+// One run of nvcc under the guard. cli/compile.c starts it, and pipeline.c takes each output to its verdict.
 #ifndef COMPILE_BUILD_H
 #define COMPILE_BUILD_H
 
@@ -11,53 +11,54 @@
 #include "nvcc/outputs.h"
 #include "util/text.h"
 
+// Start it with the members down to `words`.
 typedef struct {
     Arena *arena;
     Error error;
-    Settings settings;
+    Project project;
+    const char *named_nvcc; // these two are NULL unless set
+    const char *save_folder;
+    Strings words; // nvcc's, perhaps after a cache's or a compiler's name
     Compiler compiler;
-    Strings words; // nvcc's
     Invocation invocation;
     Outputs outputs;
-    Project project;
     Sidecars sidecars; // of the objects that it links
     Inference *inference;
     Log *log;
     bool saw_ptxas;
 } Build;
 
-// A module that this build generated, and the policy that it answers to.
+// What this build generated for one output.
 typedef struct {
-    Module module;
-    Policy *policy;
-} ModuleToJudge;
-
-typedef struct {
-    LIST(ModuleToJudge) modules;
-    Policy *policy;      // of the output as a whole
-    const char *problem; // why its figures are missing or second best, or NULL
+    ModulesToJudge modules;
+    const Policy *policy; // of the output as a whole
+    const char *problem;  // why its figures are missing or second best, or NULL
 } DeviceCode;
 
-// build_launch.c: reads the command line. It does not return for a command that the guard has no part in.
-bool build_prepare(Build *build, Strings words);
-// Becomes nvcc, with the user's arguments alone. Returns only on failure.
-bool build_hand_over(Build *build);
+// start.c: takes a cache and a compiler off the words. If they name any other program, it becomes that.
+bool build_take_launcher(Build *build);
+// Reads the command line and the manifests. It becomes nvcc for a command that the guard has no part in.
+bool build_prepare(Build *build);
 // Runs nvcc, and gives its status. False if it could not start.
 bool build_run(Build *build, int32_t *status, int32_t *signal);
 
-// build_evidence.c: the manifest that governs the output as a whole; NULL on failure.
-Policy *build_policy_for(Build *build, const Output *output);
+// pipeline.c: the results are worded and sorted. False if the guard could not do its job.
+bool build_guard_output(Build *build, const Output *output, Results *results);
+
+// gather.c: the manifest that governs the output as a whole; NULL on failure.
+const Policy *build_policy_for(Build *build, const Output *output);
 bool build_gather(Build *build, const Output *output, DeviceCode *code);
 
-// build_link.c: adds a module that nvlink made, as one piece for each source that went into it.
+// device_link.c: adds a module that nvlink made, split by the sources that went into it.
 bool build_split_linked(Build *build, const Output *output, const Module *linked, DeviceCode *code);
 
-// build_judge.c
-bool build_judge(Build *build, const Output *output, Results *results);
+// launches.c: gives each module the launches of its kernels, from linked objects' records and from the
+// sources that are worth reading.
+void build_find_launches(Build *build, const Output *output, Judge *judge, DeviceCode *code);
 
-// build_records.c: the depfile, OUTPUT.guard and saved results.
+// records.c: the depfile, OUTPUT.guard and saved results.
 void build_extend_depfiles(Build *build, const Output *output, Judge *judge, const Policy *policy);
-bool build_record(Build *build, const Output *output, const Results *results);
+bool build_record(Build *build, const Output *output, const Policy *policy, Results results);
 void build_forget(Build *build, const Output *output);
 
 #endif

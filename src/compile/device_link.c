@@ -40,15 +40,15 @@ static void carry_spills(const Provenance *provenance, ArchId arch, Kernel *kern
     }
 }
 
-static bool start_piece(Build *build, const Output *output, const Module *linked,
-                        const Provenance *provenance, DeviceCode *code) {
+static bool start_module(Build *build, const Output *output, const Module *linked,
+                         const Provenance *provenance, DeviceCode *code) {
     Arena *arena = build->arena;
-    ModuleToJudge piece = {*linked, code->policy};
-    piece.module.images.items = NEW(arena, Image, linked->images.count);
-    piece.module.images.capacity = linked->images.count;
+    ModuleToJudge item = {*linked, .policy = code->policy};
+    item.module.images.items = NEW(arena, Image, linked->images.count);
+    item.module.images.capacity = linked->images.count;
     for (size_t i = 0; i < linked->images.count; i++) {
-        piece.module.images.items[i] = linked->images.items[i];
-        piece.module.images.items[i].kernels = (Kernels){0};
+        item.module.images.items[i] = linked->images.items[i];
+        item.module.images.items[i].kernels = (Kernels){0};
     }
     if (provenance) {
         const Results *sidecar = provenance->sidecar;
@@ -57,17 +57,17 @@ static bool start_piece(Build *build, const Output *output, const Module *linked
                              : shown              ? path_join(arena, path_report_root(arena), shown)
                                                   : NULL;
         if (source)
-            module_set_source(arena, &piece.module, source);
+            module_set_source(arena, &item.module, source);
         if (source || sidecar->manifest_path)
-            piece.policy = sidecar->manifest_path ? project_policy_of(&build->project, sidecar->manifest_path)
-                                                  : project_policy_near(&build->project, source);
-        piece.module.may_hide_ptx = provenance->records.items[0]->may_jit;
+            item.policy = sidecar->manifest_path ? project_policy_of(&build->project, sidecar->manifest_path)
+                                                 : project_policy_near(&build->project, source);
+        item.module.may_hide_ptx = provenance->records.items[0]->may_jit;
     } else if (output->sources.count == 1 &&
                invocation_count_inputs(&build->invocation, INPUT_BINARY) == build->sidecars.count) {
-        module_set_source(arena, &piece.module, output->sources.items[0]);
+        module_set_source(arena, &item.module, output->sources.items[0]);
     }
-    PUSH(arena, &code->modules, piece);
-    return piece.policy != NULL;
+    PUSH(arena, &code->modules, item);
+    return item.policy != NULL;
 }
 
 bool build_split_linked(Build *build, const Output *output, const Module *linked, DeviceCode *code) {
@@ -77,9 +77,9 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
         sidecar_search_archives(arena, &build->invocation, &build->sidecars);
         by_symbol = index_sidecars(arena, &build->sidecars);
     }
-    Map positions = {.arena = arena}; // a sidecar and a source -> 1 + its piece's position
+    Map positions = {.arena = arena}; // a sidecar and a source -> 1 + its module's position
     if (!module_has_kernels(linked))
-        return start_piece(build, output, linked, NULL, code);
+        return start_module(build, output, linked, NULL, code);
     for (size_t i = 0; i < linked->images.count; i++) {
         const Image *image = &linked->images.items[i];
         for (size_t j = 0; j < image->kernels.count; j++) {
@@ -91,7 +91,7 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
                                            source ? source : "")
                            : "";
             size_t *position = MAP_OBTAIN(&positions, key, size_t);
-            if (!*position && !start_piece(build, output, linked, provenance, code))
+            if (!*position && !start_module(build, output, linked, provenance, code))
                 return false;
             *position = *position ? *position : code->modules.count;
             carry_spills(provenance, image->arch, &kernel);

@@ -9,17 +9,17 @@
 #include "util/mapping.h"
 #include "util/path.h"
 
-Policy *build_policy_for(Build *build, const Output *output) {
-    Policy *first = NULL;
+const Policy *build_policy_for(Build *build, const Output *output) {
+    const Policy *first = NULL;
     for (size_t i = 0; i < output->sources.count; i++) {
-        Policy *policy = project_policy_near(&build->project, output->sources.items[i]);
+        const Policy *policy = project_policy_near(&build->project, output->sources.items[i]);
         if (!policy)
             return NULL;
         first = first ? first : policy;
     }
     for (size_t i = 0; i < build->sidecars.count; i++) {
         const char *manifest = build->sidecars.items[i].manifest_path;
-        Policy *policy = manifest ? project_policy_of(&build->project, manifest) : NULL;
+        const Policy *policy = manifest ? project_policy_of(&build->project, manifest) : NULL;
         if (manifest && !policy)
             return NULL;
         first = first ? first : policy;
@@ -98,11 +98,11 @@ static void finish_images(Build *build, Bytes output, Module *module) {
     module->images.count = kept;
 }
 
-static bool add_piece(Build *build, Module module, const char *source, DeviceCode *code) {
-    Policy *policy = source ? project_policy_near(&build->project, source) : code->policy;
+static bool add_to_judge(Build *build, Module module, const char *source, DeviceCode *code) {
+    const Policy *policy = source ? project_policy_near(&build->project, source) : code->policy;
     if (source)
         module_set_source(build->arena, &module, source);
-    PUSH(build->arena, &code->modules, (ModuleToJudge){module, policy});
+    PUSH(build->arena, &code->modules, (ModuleToJudge){module, .policy = policy});
     return policy != NULL;
 }
 
@@ -128,7 +128,7 @@ static bool add_module(Build *build, const Output *output, Bytes bytes, const Mo
         (module_has_kernels(module) ? build->invocation.combines_inputs : !is_ours && !may_be_ours))
         return true;
     finish_images(build, bytes, module);
-    return is_ours || !build->invocation.device_link ? add_piece(build, *module, source, code)
+    return is_ours || !build->invocation.device_link ? add_to_judge(build, *module, source, code)
                                                      : build_split_linked(build, output, module, code);
 }
 
@@ -165,7 +165,7 @@ static bool gather_from_log(Build *build, const Output *output, const Module *bl
         ArchId *logged = &module->images.items[0].arch;
         if (!logged->number && !(arch && arch_id_parse(arch, logged)) && !code->policy->targets.count)
             code->problem = "neither the output nor nvlink's text names the architecture";
-        if (!add_piece(build, *module, output->sources.count == 1 ? output->sources.items[0] : NULL, code))
+        if (!add_to_judge(build, *module, output->sources.count == 1 ? output->sources.items[0] : NULL, code))
             return false;
     }
     return true;

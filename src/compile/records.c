@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "cli/terminal.h"
 #include "nvcc/depfile.h"
-#include "results/finding.h"
+#include "results/json.h"
 #include "util/file.h"
 #include "util/path.h"
 
@@ -20,10 +19,10 @@ void build_extend_depfiles(Build *build, const Output *output, Judge *judge, con
         if (!paths.count || !map_add(&done, depfile->path) || !watched_was_written(depfile) ||
             depfile_add(build->arena, depfile->path, paths, &error))
             continue;
-        finding_add(judge, policy, RULE_UNCHECKED, WEIGHT_USUAL,
-                    (Topic){.place.file = path_for_report(build->arena, depfile->path)},
-                    "an edit of the manifest will not recompile this file: %s",
-                    string_printable(build->arena, error.message));
+        judge_add(judge, policy,
+                  (Details){RULE_UNCHECKED, FOUND_DEPFILE_UNCHANGED,
+                            .place.file = path_for_report(build->arena, depfile->path),
+                            .text = string_copy(build->arena, error.message)});
     }
 }
 
@@ -37,32 +36,30 @@ static const char *saved_path(Build *build, const Output *output) {
     for (char *at = name; *at; at++)
         if (!is_identifier_char(*at) && (*at != '.' || at == name))
             *at = '_';
-    return string_printf(arena, "%s/%s-%016" PRIx64 ".json", build->settings.values[SET_SAVE], name,
-                         string_hash(path));
+    return string_printf(arena, "%s/%s-%016" PRIx64 ".json", build->save_folder, name, string_hash(path));
 }
 
 void build_forget(Build *build, const Output *output) {
-    if (build->settings.values[SET_SAVE])
+    if (build->save_folder)
         unlink(saved_path(build, output));
 }
 
-bool build_record(Build *build, const Output *output, const Results *results) {
+bool build_record(Build *build, const Output *output, const Policy *policy, Results results) {
     Arena *arena = build->arena;
-    const char *folder = build->settings.values[SET_SAVE];
+    const char *folder = build->save_folder;
     const bool is_linkable = build->invocation.relocatable && build->invocation.phase != PHASE_PTX &&
                              watched_was_written(&output->file);
-    if (is_linkable && !results_fail(results) &&
-        !sidecar_write(arena, output->file.path, results, &build->error))
+    // Saved results travel between machines, so only OUTPUT.guard holds absolute paths.
+    Results for_link = results;
+    for_link.manifest_path = policy->manifest->paths.count ? policy->manifest->paths.items[0] : NULL;
+    for_link.source_path = output->sources.count == 1 ? path_absolute(arena, output->sources.items[0]) : NULL;
+    if (is_linkable && !results_fail(&results) &&
+        !sidecar_write(arena, output->file.path, &for_link, &build->error))
         return false;
-    if (!folder || (!output->sources.count && !results->kernels.count)) {
+    if (!folder || (!output->sources.count && !results.kernels.count)) {
         build_forget(build, output);
         return true;
     }
-    // Saved results travel between machines, so they hold no absolute paths.
-    Results saved = *results;
-    saved.manifest_path = saved.source_path = NULL;
     return folder_make(arena, folder, &build->error) &&
-           file_replace(arena, saved_path(build, output),
-                        report_to_bytes((Report){.arena = arena, .results = &saved}, report_json),
-                        &build->error);
+           json_save_results(arena, saved_path(build, output), &results, &build->error);
 }

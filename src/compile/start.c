@@ -7,11 +7,9 @@
 
 #include "nvcc/console.h"
 #include "nvcc/run_phase.h"
-#include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"
 #include "util/signals.h"
-#include "util/spelling.h"
 
 #define DEPTH_VARIABLE "NVCC_GUARD_DEPTH"
 
@@ -34,39 +32,24 @@ static bool is_nvcc(const char *program) {
     return string_starts_with(path_name(program), "nvcc");
 }
 
-// Takes a cache and a compiler off the front. Any other program is not the guard's business.
-static bool take_launcher(Build *build, const char **cache) {
+bool build_take_launcher(Build *build) {
     Arena *arena = build->arena;
     Strings words = build->words;
     const char *program = leading_program(arena, words);
     if (program && program_is_cache(program)) {
-        *cache = program;
+        build->compiler.cache = program;
         words = without_first(words);
         program = leading_program(arena, words);
     }
-    if (!program && !*cache)
+    if (!program && !build->compiler.cache)
         return true;
     if (!program || !is_nvcc(program))
         return process_replace(arena, (Command){.arguments = build->words}, &build->error);
     // A plain "nvcc", or a link to the guard, leaves the choice to the setting.
     if (!string_equals(words.items[0], "nvcc") && !program_is_guard(arena, program))
-        build->settings.values[SET_NVCC] = words.items[0];
+        build->named_nvcc = words.items[0];
     build->words = without_first(words);
     return true;
-}
-
-// nvcc would say only that it does not know what to do with the word.
-static bool refuse_mistyped_command(Build *build) {
-    static const char *const commands[] = {"check", "explain", "init", "doctor", "help", "version"};
-    const char *word = build->words.count ? build->words.items[0] : "-";
-    Nearest nearest = {.word = word};
-    if (word[0] == '-' || strchr(word, '.') || file_is_listed(word))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        nearest_offer(&nearest, commands[i]);
-    if (nearest.distance <= 2)
-        return FAIL(&build->error, "unknown command '%.80s': did you mean '%s'?", word, nearest.best);
-    return FAIL(&build->error, "'%.200s' is not a command, a program or a file: see 'nvcc-guard help'", word);
 }
 
 static bool count_depth(Build *build) {
@@ -95,28 +78,6 @@ static bool is_cmake_probe(Build *build) {
     return false;
 }
 
-bool build_prepare(Build *build, Strings words) {
-    Arena *arena = build->arena;
-    const char *cache = NULL;
-    if (!settings_for_compile(arena, words, &build->settings, &build->words, &build->error) ||
-        !take_launcher(build, &cache) || !refuse_mistyped_command(build))
-        return false;
-    build->invocation = invocation_parse(arena, build->words);
-    build->outputs = outputs_predict(arena, &build->invocation);
-    build->project = (Project){.arena = arena, .settings = &build->settings, .error = &build->error};
-    if (!compiler_find(arena, build->settings.values[SET_NVCC], &build->compiler, &build->error) ||
-        !count_depth(build))
-        return false;
-    build->compiler.cache = cache ? cache : build->compiler.cache;
-    const char *mode = build->settings.values[SET_MODE];
-    if (!build->outputs.count || (mode && strcasecmp(mode, "off") == 0) || is_cmake_probe(build))
-        return build_hand_over(build);
-    for (size_t i = 0; build->invocation.device_link && i < build->invocation.inputs.count; i++)
-        if (!sidecar_read(arena, build->invocation.inputs.items[i].path, &build->sidecars, &build->error))
-            return false;
-    return true;
-}
-
 // The guard's options come first, where they cannot become the value of the user's last. The user's own
 // compile has no deadline.
 static Command command_of(const Build *build, Strings options, bool without_run) {
@@ -134,8 +95,34 @@ static Command command_of(const Build *build, Strings options, bool without_run)
     return command;
 }
 
-bool build_hand_over(Build *build) {
+// Becomes nvcc, with the user's arguments alone. Returns only on failure.
+static bool hand_over(Build *build) {
     return process_replace(build->arena, command_of(build, (Strings){0}, false), &build->error);
+}
+
+bool build_prepare(Build *build) {
+    Arena *arena = build->arena;
+    const char *cache = build->compiler.cache;
+    build->invocation = invocation_parse(arena, build->words);
+    build->outputs = outputs_predict(arena, &build->invocation);
+    if (!compiler_find(arena, build->named_nvcc, &build->compiler, &build->error) || !count_depth(build))
+        return false;
+    build->compiler.cache = cache ? cache : build->compiler.cache;
+    const char *mode = build->project.overrides.mode;
+    if (!build->outputs.count || (mode && strcasecmp(mode, "off") == 0) || is_cmake_probe(build))
+        return hand_over(build);
+    for (size_t i = 0; build->invocation.device_link && i < build->invocation.inputs.count; i++)
+        if (!sidecar_read(arena, build->invocation.inputs.items[i].path, &build->sidecars, &build->error))
+            return false;
+    // A mistake in a manifest is reported before nvcc starts.
+    bool is_off = true;
+    for (size_t i = 0; i < build->outputs.count; i++) {
+        const Policy *policy = build_policy_for(build, &build->outputs.items[i]);
+        if (!policy)
+            return false;
+        is_off &= policy->enforcement.mode == MODE_OFF;
+    }
+    return !is_off || hand_over(build);
 }
 
 static void on_resource_line(void *build_pointer, Bytes line) {

@@ -100,14 +100,13 @@ typedef struct {
 
 static void offer(Advisor *advisor, Fix fix) {
     const Attempt fixed = fix_apply(advisor->attempt, fix);
-    const bool may_be_zero =
-        fix.kind == FIX_DYNAMIC_SMEM || fix.kind == FIX_STATIC_SMEM || fix.kind >= FIX_BLOCK_SHAPE;
-    if (fix.value >= (may_be_zero ? 0 : 1) && limits_check(&fixed, advisor->aspect).cause == CAUSE_NONE)
+    if (limits_check(&fixed, advisor->aspect).cause == CAUSE_NONE)
         advisor->fixes.items[advisor->fixes.count++] = fix;
 }
 
 static void offer_value(Advisor *advisor, FixKind kind, int64_t value) {
-    offer(advisor, (Fix){.kind = kind, .value = value});
+    if (value > 0 || (!value && (kind == FIX_DYNAMIC_SMEM || kind == FIX_STATIC_SMEM)))
+        offer(advisor, (Fix){.kind = kind, .value = value});
 }
 
 static void offer_shape(Advisor *advisor, FixKind kind, Dim3 dims) {
@@ -143,7 +142,7 @@ static void advise_grid(Advisor *advisor, Problem problem) {
     Dim3 limits = attempt->gpu->arch->max_grid;
     for (size_t i = 0; attempt->needs.grid_counts_clusters && i < AXES; i++)
         limits.axis[i] /= figure_max(attempt->needs.cluster_dims.axis[i], 1);
-    if (problem.cause == CAUSE_GRID_AXIS)
+    if (problem.cause == CAUSE_GRID_AXIS && limits.axis[problem.axis])
         offer(advisor,
               (Fix){.kind = FIX_GRID_AXIS, .value = limits.axis[problem.axis], .axis = problem.axis});
     if (!advisor->fixes.count)
@@ -244,5 +243,26 @@ Fixes advice_for_occupancy(const Attempt *attempt) {
     offer_cut(attempt, FIX_STATIC_SMEM, 0, attempt->needs.static_smem, &fixes);
     if (!dim3_is_set(attempt->needs.required_block))
         offer_cut(attempt, FIX_THREADS, WARP_THREADS, dim3_least_volume(attempt->config.block), &fixes);
+    return fixes;
+}
+
+Fixes advice_to_reach(const Attempt *attempt, double fraction) {
+    static const FixKind kinds[] = {FIX_REGISTERS, FIX_DYNAMIC_SMEM, FIX_STATIC_SMEM};
+    Fixes fixes = {0};
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        Attempt cut = *attempt;
+        Fix last = {0};
+        for (bool gained = true; gained && attempt_occupancy(&cut).fraction < fraction;) {
+            const Fixes steps = advice_for_occupancy(&cut);
+            gained = false;
+            for (size_t i = 0; i < steps.count; i++) {
+                gained |= steps.items[i].kind == kinds[k];
+                last = steps.items[i].kind == kinds[k] ? steps.items[i] : last;
+            }
+            cut = gained ? fix_apply(&cut, last) : cut;
+        }
+        if (attempt_occupancy(&cut).fraction >= fraction)
+            fixes.items[fixes.count++] = last;
+    }
     return fixes;
 }

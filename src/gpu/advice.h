@@ -44,6 +44,8 @@ typedef struct {
 Fixes advice_for(const Attempt *attempt, Aspect aspect);
 // The smallest cuts in registers, shared memory or threads that each give one more block per SM.
 Fixes advice_for_occupancy(const Attempt *attempt);
+// The smallest cuts in registers or shared memory that each give this occupancy.
+Fixes advice_to_reach(const Attempt *attempt, double fraction);
 Attempt fix_apply(const Attempt *attempt, Fix fix);
 // The attempt's occupancy, with an unknown block taken at its least.
 Occupancy attempt_occupancy(const Attempt *attempt);

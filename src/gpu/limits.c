@@ -8,6 +8,13 @@ enum { ALWAYS_SAFE_STACK_BYTES = 32 * 1024 };
 // clusters of 4, 8 and 16 blocks filled at least 112 of them, and other sizes at least 84.
 enum { EVEN_CLUSTER_FILL_PERCENT = 85, ODD_CLUSTER_FILL_PERCENT = 60, ASSUMED_CLUSTER_BLOCKS_SM = 8 };
 
+bool cause_is_failure(Cause cause) {
+    static const bool may_run[CAUSE_COUNT] = {
+        [CAUSE_NONE] = true,         [DOUBT_STACK_FILLS_MEMORY] = true, [DOUBT_MEMORY_UNKNOWN] = true,
+        [DOUBT_CLUSTER_SIZE] = true, [DOUBT_SMS_UNKNOWN] = true,        [DOUBT_CLUSTER_LAYOUT] = true};
+    return !may_run[cause];
+}
+
 static Problem against(Cause cause, int64_t asked, int64_t limit) {
     return (Problem){.cause = asked > limit ? cause : CAUSE_NONE, .asked = asked, .limit = limit};
 }

@@ -5,6 +5,7 @@
 
 #include "gpu/gpu.h"
 #include "gpu/occupancy.h"
+#include "launch/launch.h"
 
 // One launch of one kernel on one GPU, whose architecture is known.
 typedef struct {
@@ -50,7 +51,7 @@ typedef enum {
     CAUSE_CLUSTER_GRID,
     CAUSE_NO_COOPERATION,
     CAUSE_COOPERATIVE_GRID,
-    // From here on the launch may fail or may run.
+    // With a doubt the launch may fail or may run.
     DOUBT_STACK_FILLS_MEMORY,
     DOUBT_MEMORY_UNKNOWN,
     DOUBT_CLUSTER_SIZE,
@@ -59,9 +60,7 @@ typedef enum {
     CAUSE_COUNT,
 } Cause;
 
-static inline bool cause_is_failure(Cause cause) {
-    return cause != CAUSE_NONE && cause < DOUBT_STACK_FILLS_MEMORY;
-}
+bool cause_is_failure(Cause cause);
 
 // With CAUSE_NONE, `asked` and `limit` still say how near the limit it came.
 typedef struct {

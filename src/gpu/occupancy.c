@@ -89,3 +89,12 @@ Occupancy occupancy_of(const Arch *arch, const Needs *needs, int64_t threads, in
     occupancy.fraction = (double)(occupancy.blocks_per_sm * warps_of(threads)) / (double)arch->max_warps_sm;
     return occupancy;
 }
+
+bool kernel_is_bounded(const Needs *needs) {
+    return needs->launch_bounds > 0 || dim3_is_set(needs->required_block);
+}
+
+bool kernel_is_at_risk(const Arch *arch, const Needs *needs) {
+    return arch && !kernel_is_bounded(needs) && needs->registers != UNKNOWN &&
+           kernel_max_threads(arch, needs) < arch->max_threads_block;
+}

@@ -29,6 +29,9 @@ int64_t threads_for_registers(const Arch *arch, int64_t registers);
 int64_t registers_for_threads(const Arch *arch, int64_t threads);
 // The largest block that the kernel can have.
 int64_t kernel_max_threads(const Arch *arch, const Needs *needs);
+bool kernel_is_bounded(const Needs *needs);
+// Whether its registers hold it below the largest block, with no bounds to say that this is meant.
+bool kernel_is_at_risk(const Arch *arch, const Needs *needs);
 // The most static and dynamic shared memory together that a block can have.
 int64_t smem_limit(const Arch *arch, const Needs *needs, bool opt_in);
 

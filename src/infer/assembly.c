@@ -102,7 +102,7 @@ static void read_attribute(Kernels *kernels, const char *const *operands) {
         attributes->non_portable_cluster |= value != 0;
 }
 
-static void apply_attributes(const Kernels *kernels, SourceLaunch *launch) {
+static void apply_attributes(const Kernels *kernels, Launch *launch) {
     const Attributes *own = launch->symbol ? map_get(&kernels->attributes, launch->symbol) : NULL;
     Attributes attributes = own ? *own : (Attributes){0};
     // The amount may have been another kernel's, and so must not limit this one.
@@ -114,15 +114,16 @@ static void apply_attributes(const Kernels *kernels, SourceLaunch *launch) {
         attributes.non_portable_cluster || kernels->of_unknown_kernel.non_portable_cluster;
 }
 
-static SourceLaunch read_launch(const Kernels *kernels, const char *const *operands, Place place) {
+static Launch read_launch(const Kernels *kernels, const char *const *operands, Place place) {
     const char *called = read_kernel(kernels, operands[LAUNCH_CALLED_KERNEL]);
-    SourceLaunch launch = {.symbol = called ? called : read_kernel(kernels, operands[LAUNCH_KERNEL]),
-                           .place = place,
-                           .config = {.grid = read_dim3(&operands[LAUNCH_GRID]),
-                                      .block = read_dim3(&operands[LAUNCH_BLOCK]),
-                                      .cluster = read_dim3(&operands[LAUNCH_CLUSTER]),
-                                      .dynamic_smem = read_figure(operands[LAUNCH_SMEM]),
-                                      .cooperative = read_figure(operands[LAUNCH_COOPERATIVE]) > 0}};
+    Launch launch = {.origin = ORIGIN_SOURCE,
+                     .symbol = called ? called : read_kernel(kernels, operands[LAUNCH_KERNEL]),
+                     .place = place,
+                     .config = {.grid = read_dim3(&operands[LAUNCH_GRID]),
+                                .block = read_dim3(&operands[LAUNCH_BLOCK]),
+                                .cluster = read_dim3(&operands[LAUNCH_CLUSTER]),
+                                .dynamic_smem = read_figure(operands[LAUNCH_SMEM]),
+                                .cooperative = read_figure(operands[LAUNCH_COOPERATIVE]) > 0}};
     apply_attributes(kernels, &launch);
     return launch;
 }
@@ -136,8 +137,8 @@ static int compare_dim3(Dim3 a, Dim3 b) {
 
 // The opt-ins follow from the symbol, so they need no comparing.
 static int compare_launches(const void *left, const void *right) {
-    const SourceLaunch *a = left;
-    const SourceLaunch *b = right;
+    const Launch *a = left;
+    const Launch *b = right;
     const int orders[] = {string_compare(a->place.file, b->place.file),
                           figure_compare(a->place.line, b->place.line),
                           string_compare(a->symbol, b->symbol),
@@ -152,7 +153,7 @@ static int compare_launches(const void *left, const void *right) {
     return 0;
 }
 
-void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, SourceLaunches *launches) {
+void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, Launches *launches) {
     Kernels kernels = {.device_symbols = {.arena = arena}, .attributes = {.arena = arena}};
     Records records = find_records(arena, assembly, "nvcc-guard kernel ", 2);
     for (size_t i = 0; i < records.count; i++) {
@@ -164,7 +165,7 @@ void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, Sour
     for (size_t i = 0; i < records.count; i++)
         read_attribute(&kernels, records.items[i].items);
 
-    SourceLaunches found = {0};
+    Launches found = {0};
     records = find_records(arena, assembly, "nvcc-guard launch ", LAUNCH_OPERANDS);
     for (size_t i = 0; i < records.count; i++) {
         const int64_t site = read_figure(records.items[i].items[LAUNCH_SITE]);

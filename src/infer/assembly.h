@@ -3,9 +3,9 @@
 #define INFER_ASSEMBLY_H
 
 #include "infer/rewrite.h"
-#include "launch/figures.h"
+#include "launch/launch.h"
 
 // Adds each distinct launch, with its kernel's opt-ins, in order of file, line, symbol and figures.
-void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, SourceLaunches *launches);
+void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, Launches *launches);
 
 #endif

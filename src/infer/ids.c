@@ -45,8 +45,7 @@ static void collect_spellings(Arena *arena, Bytes output, Map *spellings) {
     }
 }
 
-void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char *source,
-                         SourceLaunches *launches) {
+void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char *source, Launches *launches) {
     bool any_has_id = false;
     for (size_t i = 0; i < launches->count; i++)
         any_has_id |= has_id(launches->items[i].symbol);
@@ -65,7 +64,7 @@ void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char 
             collect_spellings(scratch, output, &spellings);
     }
     for (size_t i = 0; i < launches->count; i++) {
-        SourceLaunch *launch = &launches->items[i];
+        Launch *launch = &launches->items[i];
         const Spelling *spelling =
             has_id(launch->symbol) ? map_get(&spellings, key_of(scratch, launch->symbol)) : NULL;
         if (spelling && !spelling->is_ambiguous)

@@ -4,11 +4,10 @@
 #ifndef INFER_IDS_H
 #define INFER_IDS_H
 
-#include "launch/figures.h"
+#include "launch/launch.h"
 #include "nvcc/invocation.h"
 
 // Respells the launches' symbols as the output of `source` does, wherever that leaves no doubt.
-void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char *source,
-                         SourceLaunches *launches);
+void inference_adopt_ids(Arena *arena, const Invocation *invocation, const char *source, Launches *launches);
 
 #endif

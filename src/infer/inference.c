@@ -161,7 +161,7 @@ static bool compile_probe(SideCompile *side, const char *code, Bytes *assembly) 
            read_code(side, output, assembly);
 }
 
-static bool probe(SideCompile *side, RewriteDepth depth, SourceLaunches *launches) {
+static bool probe(SideCompile *side, RewriteDepth depth, Launches *launches) {
     ProbeProgram program;
     Bytes assembly;
     if (!infer_rewrite(side->arena, side->host_code, side->stub, depth, &program, side->error))
@@ -178,16 +178,16 @@ static bool probe(SideCompile *side, RewriteDepth depth, SourceLaunches *launche
     return true;
 }
 
-static bool read_launches(SideCompile *side, SourceLaunches *launches) {
+static bool read_launches(SideCompile *side, Launches *launches) {
     const RewriteDepth full = side->front_end.host_is_clang ? REWRITE_FULL_FOR_CLANG : REWRITE_FULL_FOR_GCC;
     return !side->stub.size || probe(side, full, launches) || probe(side, REWRITE_PLAIN, launches);
 }
 
-bool inference_read(Inference *inference, const char *source, SourceLaunches *launches, Error *error) {
+bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error) {
     if (!inference->folder && !(inference->folder = folder_make_temporary(inference->arena, error)))
         return false;
     SideCompile side = {.arena = arena_new(), .inference = inference, .error = error};
-    SourceLaunches found = {0};
+    Launches found = {0};
     const bool ok = plan(&side, source) && get_host_code(&side) && read_launches(&side, &found);
     if (!inference->compile_keeps_files)
         inference_adopt_ids(inference->arena, inference->invocation, source, &found);

@@ -2,7 +2,7 @@
 #ifndef INFER_INFERENCE_H
 #define INFER_INFERENCE_H
 
-#include "launch/figures.h"
+#include "launch/launch.h"
 #include "nvcc/compiler.h"
 #include "nvcc/invocation.h"
 
@@ -13,7 +13,7 @@ typedef struct Inference Inference;
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
                            Strings *options);
 // Call after the compile, for one of its CUDA inputs. Adds its launches, with absolute paths in their places.
-bool inference_read(Inference *inference, const char *source, SourceLaunches *launches, Error *error);
+bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error);
 // Removes every file that inference made.
 void inference_end(Inference *inference);
 

@@ -31,8 +31,8 @@ static bool assemble(const Toolkit *toolkit, Arena *scratch, Bytes ptx, ArchId t
     return true;
 }
 
-void estimator_run(void *toolkit_pointer, uint32_t target, Image *estimate) {
-    Toolkit *toolkit = toolkit_pointer;
+void estimator_run(const void *toolkit_pointer, uint32_t target, Image *estimate) {
+    const Toolkit *toolkit = toolkit_pointer;
     Arena *scratch = arena_new();
     Unpacker unpacker = {0};
     Bytes ptx;
@@ -52,9 +52,9 @@ void estimator_run(void *toolkit_pointer, uint32_t target, Image *estimate) {
         for (size_t i = 0; failed && i < estimate->kernels.count; i++)
             estimate->kernels.items[i].caveat = caveat;
         if (failed && strstr(error.message, "syntax error"))
-            toolkit->damage = string_printf(toolkit->arena, "cut or damaged PTX: %s", error.message);
+            estimate->damage = string_printf(toolkit->arena, "cut or damaged PTX: %s", error.message);
     } else {
-        toolkit->damage = estimate->problem = string_copy(toolkit->arena, error.message);
+        estimate->damage = estimate->problem = string_copy(toolkit->arena, error.message);
     }
     unpacker_free(&unpacker);
     arena_free(scratch);

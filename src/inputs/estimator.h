@@ -6,11 +6,10 @@
 
 typedef struct {
     Arena *arena;
-    const char *nvcc;   // the one whose ptxas to run; NULL to search
-    const char *damage; // how some PTX was found to be cut or corrupt, or NULL
+    const char *nvcc; // the one whose ptxas to run; NULL to search
 } Toolkit;
 
 // An Estimator, whose context is a Toolkit.
-void estimator_run(void *toolkit, uint32_t target, Image *estimate);
+void estimator_run(const void *toolkit, uint32_t target, Image *estimate);
 
 #endif

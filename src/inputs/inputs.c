@@ -5,11 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/terminal.h"
 #include "inputs/sidecar.h"
 #include "kernel/binary.h"
-#include "kernel/load.h"
-#include "results/json_read.h"
+#include "results/json.h"
 #include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"
@@ -57,7 +55,7 @@ static bool read_binary(Inputs *inputs, Bytes bytes, InputFile *file) {
         return false;
     if (sidecars.count) {
         file->manifest_path = sidecars.items[0].manifest_path;
-        blank.inferred = sidecars.items[0].inferred;
+        file->inferred = sidecars.items[0].inferred;
         if (sidecars.items[0].source_path)
             module_set_source(arena, &blank, sidecars.items[0].source_path);
     }
@@ -143,8 +141,7 @@ bool inputs_read(Inputs *inputs, Strings paths) {
     for (size_t i = 0; i < paths.count; i++)
         if (!read_path(inputs, paths.items[i]))
             return false;
-    modules_load(inputs->arena, &inputs->modules, terminal_progress);
-    terminal_progress_end();
+    modules_load(inputs->arena, &inputs->modules, inputs->progress);
     for (size_t i = 0; i < inputs->files.count; i++)
         if (!refuse_unreadable(inputs, &inputs->files.items[i]))
             return false;
@@ -175,6 +172,6 @@ bool inputs_read_baseline(Arena *arena, const char *path, Results *baseline, Err
         else
             *baseline = part;
     }
-    results_sort(arena, baseline);
+    results_sort_kernels(arena, baseline);
     return found || FAIL_IN(error, path, "this folder holds no results to use as a baseline");
 }

@@ -2,6 +2,7 @@
 #ifndef INPUTS_INPUTS_H
 #define INPUTS_INPUTS_H
 
+#include "kernel/load.h"
 #include "kernel/log.h"
 #include "results/results.h"
 #include "util/map.h"
@@ -9,16 +10,18 @@
 typedef struct {
     const char *path;
     const char *manifest_path; // from its sidecar, or NULL
+    Launches inferred;         // the same
     const Results *saved;      // NULL unless it is saved results
     size_t first_module;
     size_t end_module;
 } InputFile;
 
-// Start it with its first three members.
+// Start it with its first four members.
 typedef struct {
     Arena *arena;
     Error *error;
     uint32_t assumed_arch; // for nvlink's lines in a log, or 0
+    Progress progress;
     LIST(InputFile) files;
     Modules modules;
     Map seen;

@@ -1,6 +1,7 @@
 #include "inputs/judge_files.h"
 
 #include "check/gaps.h"
+#include "check/stale.h"
 #include "inputs/estimator.h"
 #include "inputs/inputs.h"
 #include "inputs/restore.h"
@@ -9,33 +10,27 @@
 #include "util/signals.h"
 #include "util/text.h"
 
-static Policy *policy_for(Project *project, const InputFile *file, bool use_manifests) {
-    if (!use_manifests || file->manifest_path)
-        return project_policy_of(project, use_manifests ? file->manifest_path : NULL);
+static const Policy *policy_for(Project *project, const InputFile *file, bool ignores_manifests) {
+    if (ignores_manifests || file->manifest_path)
+        return project_policy_of(project, ignores_manifests ? NULL : file->manifest_path);
     return project_policy_near(project, file->path);
 }
 
-static bool judge_modules(Judge *judge, Policy *policy, const InputFile *file, Module *modules,
-                          size_t count) {
-    const size_t first_kernel = judge->results->kernels.count;
-    const Toolkit *toolkit = judge->estimator_context;
-    for (size_t i = 0; i < count; i++) {
-        if (!file->saved && !policy->targets.count && modules[i].images.count &&
-            !modules[i].images.items[0].arch.number)
-            return FAIL_IN(judge->error, modules[i].input,
-                           "this log does not say which architecture it is for: give --targets, such as "
-                           "--targets sm_86");
-        const bool ok = judge_module(judge, policy, &modules[i]);
-        // ptxas runs with signals held back, so that its files are removed.
-        if (signals_received())
-            signals_deliver();
-        if (!ok)
-            return false;
-        if (toolkit->damage)
-            return FAIL_IN(judge->error, file->path, "%s", toolkit->damage);
-    }
-    gaps_report_targets(judge, policy, first_kernel);
-    return true;
+static bool judge_one(Judge *judge, const InputFile *file, ModuleToJudge item) {
+    const Module *module = &item.module;
+    if (!file->saved && !item.policy->targets.count && module->images.count &&
+        !module->images.items[0].arch.number)
+        return FAIL_IN(
+            judge->error, module->input,
+            "this log does not say which architecture it is for: give --targets, such as --targets sm_86");
+    const bool ok = judge_module(judge, &item);
+    // ptxas runs with signals held back, so that its files are removed.
+    if (signals_received())
+        signals_deliver();
+    for (size_t i = module->images.count; ok && i--;)
+        if (module->images.items[i].damage)
+            return FAIL_IN(judge->error, file->path, "%s", module->images.items[i].damage);
+    return ok;
 }
 
 // Takes over what was saved for this target, or with NULL for all. False if there is no such kernel.
@@ -47,14 +42,14 @@ static bool adopt(Judge *judge, const Policy *policy, const Results *saved, cons
             PUSH(judge->arena, &results->kernels, saved->kernels.items[i]);
     for (size_t i = 0; i < saved->findings.count; i++) {
         Finding finding = saved->findings.items[i];
-        finding.mode = policy->mode;
+        finding.mode = policy->enforcement.mode;
         if (!target || string_equals(finding.target, target))
             PUSH(judge->arena, &results->findings, finding);
     }
     return results->kernels.count > before;
 }
 
-static bool judge_saved(Judge *judge, Policy *policy, const InputFile *file, bool afresh) {
+static bool judge_saved(Judge *judge, const Policy *policy, const InputFile *file, bool afresh) {
     Policy remaining = *policy;
     // With no manifest the saved launches are all that is known, and they hold only for their own targets.
     if (!afresh && !policy->manifest->paths.count) {
@@ -69,17 +64,23 @@ static bool judge_saved(Judge *judge, Policy *policy, const InputFile *file, boo
             return true;
         policy = &remaining;
     }
-    Modules modules = {0};
-    restore_modules(judge->arena, file->saved, &modules);
-    return judge_modules(judge, policy, file, modules.items, modules.count);
+    const ModulesToJudge modules = restore_modules(judge->arena, file->saved, policy);
+    const size_t first_kernel = judge->results->kernels.count;
+    for (size_t i = 0; i < modules.count; i++)
+        if (!judge_one(judge, file, modules.items[i]))
+            return false;
+    gaps_report_targets(judge, policy, first_kernel);
+    return true;
 }
 
-static bool judge_file(Judge *judge, Policy *policy, const Inputs *inputs, const InputFile *file,
-                       bool afresh) {
-    if (file->saved)
-        return judge_saved(judge, policy, file, afresh);
-    return judge_modules(judge, policy, file, &inputs->modules.items[file->first_module],
-                         file->end_module - file->first_module);
+static bool judge_built(Judge *judge, const Policy *policy, const Inputs *inputs, const InputFile *file) {
+    const LaunchIndex launches = launch_index_of(judge->arena, file->inferred);
+    const size_t first_kernel = judge->results->kernels.count;
+    for (size_t i = file->first_module; i < file->end_module; i++)
+        if (!judge_one(judge, file, (ModuleToJudge){inputs->modules.items[i], policy, launches}))
+            return false;
+    gaps_report_targets(judge, policy, first_kernel);
+    return true;
 }
 
 static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
@@ -92,9 +93,10 @@ static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
     return FAIL_IN(inputs->error, path, "no kernel found in %s", path ? "it" : "any of these");
 }
 
-bool judge_files(Project *project, Strings paths, bool use_manifests, Results *results) {
+bool judge_files(Project *project, FilesToJudge files, Results *results) {
     Arena *arena = project->arena;
-    Toolkit toolkit = {.arena = arena, .nvcc = project->settings->values[SET_NVCC]};
+    const Strings paths = files.paths;
+    const Toolkit toolkit = {arena, files.nvcc};
     Judge judge = {.arena = arena,
                    .results = results,
                    .error = project->error,
@@ -105,27 +107,28 @@ bool judge_files(Project *project, Strings paths, bool use_manifests, Results *r
     // The first path's manifest is read before the long work, so that a mistake in it is told at once.
     const char *first =
         folder_exists(paths.items[0]) ? path_join(arena, paths.items[0], ".") : paths.items[0];
-    const Policy *likely = policy_for(project, &(InputFile){.path = first}, use_manifests);
-    Inputs inputs = {.arena = arena, .error = project->error};
+    const Policy *likely = policy_for(project, &(InputFile){.path = first}, files.ignores_manifests);
+    Inputs inputs = {.arena = arena, .error = project->error, .progress = files.progress};
     if (!likely)
         return false;
     inputs.assumed_arch = likely->targets.count == 1 ? likely->targets.items[0].number : 0;
     if (!inputs_read(&inputs, paths))
         return false;
-    Map used = {.arena = arena};
-    LIST(Policy *) policies = {0};
     for (size_t i = 0; i < inputs.files.count; i++) {
-        Policy *policy = policy_for(project, &inputs.files.items[i], use_manifests);
-        if (!policy || !judge_file(&judge, policy, &inputs, &inputs.files.items[i], !use_manifests))
+        const InputFile *file = &inputs.files.items[i];
+        const Policy *policy = policy_for(project, file, files.ignores_manifests);
+        if (!policy)
             return false;
-        if (map_add(&used, policy->manifest->paths.count ? policy->manifest->paths.items[0] : ""))
-            PUSH(arena, &policies, policy);
+        // A manifest counts even if this file has no kernel.
+        stale_use_of(&judge, policy);
+        if (!(file->saved ? judge_saved(&judge, policy, file, files.ignores_manifests)
+                          : judge_built(&judge, policy, &inputs, file)))
+            return false;
     }
     signals_deliver();
-    if (!results->kernels.count || !policies.count)
+    if (!results->kernels.count || !judge.uses.count)
         return fail_on_no_kernel(&inputs, paths);
-    for (size_t i = 0; i < policies.count; i++)
-        judge_finish(&judge, policies.items[i]);
-    gaps_report_unlinked(&judge, policies.items[0]);
+    judge_finish(&judge);
+    gaps_report_unlinked(&judge, judge.uses.items[0]->policy);
     return true;
 }

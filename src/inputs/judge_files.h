@@ -4,9 +4,16 @@
 
 #include "check/judge.h"
 #include "inputs/project.h"
+#include "kernel/load.h"
 
-// With `use_manifests` false, every kernel is judged afresh as if there were none. The results are not
-// sorted.
-bool judge_files(Project *project, Strings paths, bool use_manifests, Results *results);
+typedef struct {
+    Strings paths;
+    const char *nvcc;       // the one whose ptxas estimates PTX; NULL to search
+    bool ignores_manifests; // every kernel is judged afresh, as if there were none
+    Progress progress;
+} FilesToJudge;
+
+// The results are neither worded nor sorted.
+bool judge_files(Project *project, FilesToJudge files, Results *results);
 
 #endif

@@ -2,10 +2,9 @@
 
 #include "util/path.h"
 
-Policy *project_policy_of(Project *project, const char *manifest_path) {
+const Policy *project_policy_of(Project *project, const char *manifest_path) {
     Arena *arena = project->arena;
-    const char *const *values = project->settings->values;
-    manifest_path = values[SET_MANIFEST] ? values[SET_MANIFEST] : manifest_path;
+    manifest_path = project->named_manifest ? project->named_manifest : manifest_path;
     const char *key = manifest_path ? path_absolute(arena, manifest_path) : "";
     project->by_manifest.arena = arena;
     Policy *policy = map_get(&project->by_manifest, key);
@@ -15,23 +14,21 @@ Policy *project_policy_of(Project *project, const char *manifest_path) {
         manifest_path ? manifest_load(arena, manifest_path, gpu_arch_number, project->error) : NULL;
     if (manifest_path && !manifest)
         return NULL;
-    policy =
-        policy_new(arena, manifest, (Overrides){values[SET_MODE], values[SET_TARGETS], values[SET_INFER]},
-                   project->error);
+    policy = policy_new(arena, manifest, project->overrides, project->error);
     if (policy)
         PUSH(arena, &project->policies, *map_slot(&project->by_manifest, key) = policy);
     return policy;
 }
 
-Policy *project_policy_near(Project *project, const char *path) {
+const Policy *project_policy_near(Project *project, const char *path) {
     Arena *arena = project->arena;
     const char *folder = path ? path_folder(arena, path) : ".";
     project->by_folder.arena = arena;
-    Policy *policy = map_get(&project->by_folder, folder);
+    const Policy *policy = map_get(&project->by_folder, folder);
     if (policy)
         return policy;
     const char *manifest = manifest_find(arena, folder);
     policy = project_policy_of(project, manifest || !path ? manifest : manifest_find(arena, "."));
-    *map_slot(&project->by_folder, folder) = policy;
+    *map_slot(&project->by_folder, folder) = (void *)policy;
     return policy;
 }

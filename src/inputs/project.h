@@ -3,13 +3,13 @@
 #define INPUTS_PROJECT_H
 
 #include "check/policy.h"
-#include "cli/settings.h"
 
-// Start it with its first three members.
+// Start it with its first four members.
 typedef struct {
     Arena *arena;
-    const Settings *settings;
     Error *error;
+    const char *named_manifest; // NULL unless the settings name one
+    Overrides overrides;
     Map by_manifest;
     Map by_folder;
     LIST(Policy *) policies;
@@ -17,8 +17,8 @@ typedef struct {
 
 // Each gives NULL on failure. A manifest that the settings name stands over any other.
 // That of the nearest manifest above the file, else above the working directory. `path` may be NULL.
-Policy *project_policy_near(Project *project, const char *path);
+const Policy *project_policy_near(Project *project, const char *path);
 // That of this manifest; with NULL, that of none.
-Policy *project_policy_of(Project *project, const char *manifest);
+const Policy *project_policy_of(Project *project, const char *manifest);
 
 #endif

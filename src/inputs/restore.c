@@ -9,31 +9,32 @@
 typedef struct {
     Arena *arena;
     const Results *saved;
-    Modules *modules;
+    ModuleToJudge blank;
+    ModulesToJudge modules;
     const char *root;
     Map positions; // a module's key -> 1 + its position
     Map seen;      // kernels and launches, which each target repeats
 } Restorer;
 
-static Module *module_for(Restorer *restorer, const KernelResult *kernel, size_t *position_out) {
+static ModuleToJudge *module_for(Restorer *restorer, const KernelResult *kernel, size_t *position_out) {
     Arena *arena = restorer->arena;
     const char *key = string_printf(arena, "%" PRId64 "\n%s\n%s", kernel->container, kernel->input,
                                     kernel->source ? kernel->source : "");
     size_t *position = MAP_OBTAIN(&restorer->positions, key, size_t);
     if (!*position) {
-        Module module = {.input = kernel->input,
-                         .source = kernel->source,
-                         .source_path =
-                             kernel->source ? path_join(arena, restorer->root, kernel->source) : NULL,
-                         .index = (uint32_t)kernel->container,
-                         .relocatable = kernel->basis == BASIS_LOWER_BOUND,
-                         .may_hide_ptx = kernel->may_jit,
-                         .inferred = restorer->saved->inferred};
-        PUSH(arena, restorer->modules, module);
-        *position = restorer->modules->count;
+        ModuleToJudge item = restorer->blank;
+        item.module =
+            (Module){.input = kernel->input,
+                     .source = kernel->source,
+                     .source_path = kernel->source ? path_join(arena, restorer->root, kernel->source) : NULL,
+                     .index = (uint32_t)kernel->container,
+                     .relocatable = kernel->basis == BASIS_LOWER_BOUND,
+                     .may_hide_ptx = kernel->may_jit};
+        PUSH(arena, &restorer->modules, item);
+        *position = restorer->modules.count;
     }
     *position_out = *position;
-    return &restorer->modules->items[*position - 1];
+    return &restorer->modules.items[*position - 1];
 }
 
 static size_t image_for(Arena *arena, Module *module, const KernelResult *kernel) {
@@ -65,25 +66,31 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
     // This item says only that a target had no image.
     if (!kernel->arch && kernel->needs.registers == UNKNOWN && !kernel->caveat)
         return;
-    Module *module = module_for(restorer, kernel, &position);
+    ModuleToJudge *item = module_for(restorer, kernel, &position);
+    Module *module = &item->module;
     const size_t image = image_for(arena, module, kernel);
     if (map_add(&restorer->seen, string_printf(arena, "%zu %zu %s", position, image, kernel->symbol)))
         PUSH(arena, &module->images.items[image].kernels,
-             (Kernel){kernel->symbol, kernel->name, kernel->needs, kernel->caveat});
+             (Kernel){kernel->symbol, kernel->name, kernel->needs, .caveat = kernel->caveat});
     if (kernel->lto && !module_has(module, IMAGE_LTO))
         PUSH(arena, &module->images, (Image){.kind = IMAGE_LTO});
-    if (restorer->saved->inferred.count || !kernel->launches.count ||
-        kernel->launches.items[0].origin != ORIGIN_SOURCE ||
-        !map_add(&restorer->seen, string_printf(arena, "%zu launches %s", position, kernel->symbol)))
-        return;
-    for (size_t i = 0; i < kernel->launches.count; i++)
-        PUSH(arena, &module->inferred,
-             (SourceLaunch){kernel->symbol, kernel->launches.items[i].place,
-                            kernel->launches.items[i].config});
+    // A report has no list of inferred launches, but each kernel has its own.
+    for (size_t i = 0; !restorer->saved->inferred.count && i < kernel->launches.count; i++) {
+        Launch launch = kernel->launches.items[i].launch;
+        launch.symbol = kernel->symbol;
+        if (!origins[launch.origin].is_stated)
+            launch_index_add(&item->launches, launch);
+    }
 }
 
-void restore_modules(Arena *arena, const Results *saved, Modules *modules) {
-    Restorer restorer = {arena, saved, modules, path_report_root(arena), {.arena = arena}, {.arena = arena}};
+ModulesToJudge restore_modules(Arena *arena, const Results *saved, const Policy *policy) {
+    Restorer restorer = {arena,
+                         saved,
+                         {.policy = policy, .launches = launch_index_of(arena, saved->inferred)},
+                         .root = path_report_root(arena),
+                         .positions.arena = arena,
+                         .seen.arena = arena};
     for (size_t i = 0; i < saved->kernels.count; i++)
         restore_kernel(&restorer, &saved->kernels.items[i]);
+    return restorer.modules;
 }

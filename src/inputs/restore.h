@@ -2,8 +2,8 @@
 #ifndef INPUTS_RESTORE_H
 #define INPUTS_RESTORE_H
 
-#include "results/results.h"
+#include "check/judge.h"
 
-void restore_modules(Arena *arena, const Results *saved, Modules *modules);
+ModulesToJudge restore_modules(Arena *arena, const Results *saved, const Policy *policy);
 
 #endif

@@ -2,9 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "cli/terminal.h"
 #include "kernel/archive.h"
-#include "results/json_read.h"
+#include "results/json.h"
 #include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"
@@ -13,8 +12,7 @@
 #define SUFFIX ".guard"
 
 bool sidecar_write(Arena *arena, const char *output, const Results *results, Error *error) {
-    return file_replace(arena, string_printf(arena, "%s" SUFFIX, output),
-                        report_to_bytes((Report){.arena = arena, .results = results}, report_json), error);
+    return json_save_results(arena, string_printf(arena, "%s" SUFFIX, output), results, error);
 }
 
 static bool is_newer(const char *a, const char *b) {

@@ -56,9 +56,10 @@ static const char *unwrap(Arena *arena, Bytes name) {
 static Logged *add_kernel(Log *log, const char *symbol, ArchId arch) {
     Logged *logged = NEW(log->arena, Logged, 1);
     Logged **latest = (Logged **)map_slot(&log->latest, symbol);
-    *logged = (Logged){.kernel = {symbol, NULL, needs_unknown(), "the log ends before its figures"},
-                       .arch = arch,
-                       .earlier = *latest};
+    *logged =
+        (Logged){.kernel = {symbol, .needs = needs_unknown(), .caveat = "the log ends before its figures"},
+                 .arch = arch,
+                 .earlier = *latest};
     logged->kernel.name = *latest ? (*latest)->kernel.name : name_demangle(log->arena, symbol);
     *latest = logged;
     PUSH(log->arena, &log->all, logged);
@@ -97,13 +98,14 @@ static void set_figures(Log *log, Logged *logged, const Record *record) {
 
 static void mark_ambiguous(Log *log, const Waiting *waiting) {
     const LoggedList *kernels = &waiting->kernels;
-    for (size_t i = kernels->count; i > 0 && !strstr(kernels->items[i - 1]->kernel.caveat, "interleaved");
-         i--)
+    for (size_t i = kernels->count; i > 0 && !kernels->items[i - 1]->kernel.is_interleaved; i--) {
+        kernels->items[i - 1]->kernel.is_interleaved = true;
         kernels->items[i - 1]->kernel.caveat =
             string_printf(log->arena,
                           "the log is interleaved, and a 'Used' line could be this kernel's or that of '%s': "
                           "check the built files, or build with make -O or without -j",
                           string_shorten(log->arena, kernels->items[i > 1 ? i - 2 : 1]->kernel.name, 80));
+    }
 }
 
 static void on_used(Log *log, Waiting *waiting, const Record *record) {

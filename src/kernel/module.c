@@ -22,3 +22,9 @@ void module_set_source(Arena *arena, Module *module, const char *path) {
     module->source_path = path_absolute(arena, path);
     module->source = path_for_report(arena, path);
 }
+
+const char *image_arch_text(Arena *arena, const Image *image) {
+    static const char *const prefixes[] = {
+        [IMAGE_CUBIN] = "sm", [IMAGE_PTX] = "compute", [IMAGE_LTO] = "lto"};
+    return image->arch.number ? arch_id_text(arena, prefixes[image->kind], image->arch) : NULL;
+}

@@ -21,7 +21,8 @@ typedef struct {
     const char *symbol;
     const char *name;
     Needs needs;
-    const char *caveat; // why a figure is missing or doubtful, or NULL
+    const char *caveat;  // why a figure is missing or doubtful, or NULL
+    bool is_interleaved; // a log mixes its lines with another kernel's
 } Kernel;
 
 typedef LIST(Kernel) Kernels;
@@ -46,6 +47,7 @@ typedef struct {
     Kernels kernels;
     bool has_callees;    // it has functions besides kernels, which a link may find to need more
     const char *problem; // why it could not be read, or NULL
+    const char *damage;  // PTX: how it was found to be cut or corrupt, or NULL
 } Image;
 
 // One fatbin container, from which the driver loads one image.
@@ -59,13 +61,15 @@ typedef struct {
     bool may_hide_ptx; // the driver may have PTX for it that is not in sight
     bool mapped;       // its payloads lie in a file's mapping
     LIST(Image) images;
-    SourceLaunches inferred;
+
 } Module;
 
 typedef LIST(Module) Modules;
 
 bool module_has(const Module *module, ImageKind kind);
 bool module_has_kernels(const Module *module);
+// "sm_80", or "compute_80" for PTX; NULL if it is unknown.
+const char *image_arch_text(Arena *arena, const Image *image);
 // Sets `source` and `source_path`.
 void module_set_source(Arena *arena, Module *module, const char *path);
 

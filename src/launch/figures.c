@@ -65,22 +65,6 @@ Needs needs_unknown(void) {
                    .cluster_dims = DIM3_UNKNOWN};
 }
 
-LaunchConfig launch_config_default(void) {
-    return (LaunchConfig){.block = DIM3_UNKNOWN, .grid = DIM3_UNKNOWN, .opt_in_bytes = UNKNOWN};
-}
-
-static bool configs_equal(const LaunchConfig *a, const LaunchConfig *b) {
-    return dim3_equals(a->block, b->block) && dim3_equals(a->grid, b->grid) &&
-           dim3_equals(a->cluster, b->cluster) && a->dynamic_smem == b->dynamic_smem &&
-           a->opt_in_bytes == b->opt_in_bytes && a->opt_in == b->opt_in &&
-           a->non_portable_cluster == b->non_portable_cluster && a->cooperative == b->cooperative;
-}
-
-bool source_launch_equals(const SourceLaunch *a, const SourceLaunch *b) {
-    return a->place.line == b->place.line && configs_equal(&a->config, &b->config) &&
-           string_equals(a->place.file, b->place.file) && string_equals(a->symbol, b->symbol);
-}
-
 bool arch_id_parse(const char *text, ArchId *id) {
     text += strncasecmp(text, "sm", 2) == 0 ? 2 : strncasecmp(text, "compute", 7) == 0 ? 7 : 0;
     text += *text == '_' || *text == '-' || *text == ' ';

@@ -1,4 +1,4 @@
-// The figures that kernel/, launch/ and gpu/ have in common.
+// The figures that kernels, launches and GPUs have in common.
 #ifndef LAUNCH_FIGURES_H
 #define LAUNCH_FIGURES_H
 
@@ -65,32 +65,6 @@ typedef struct {
 } Needs;
 
 Needs needs_unknown(void);
-
-// How a kernel is launched.
-typedef struct {
-    Dim3 block;
-    Dim3 grid;
-    Dim3 cluster; // DIM3_NONE if the launch sets none
-    int64_t dynamic_smem;
-    int64_t opt_in_bytes; // what the opt-in was set to; UNKNOWN counts as enough
-    bool opt_in;
-    bool non_portable_cluster;
-    bool cooperative;
-} LaunchConfig;
-
-// An unknown block and grid, no dynamic shared memory, and nothing special.
-LaunchConfig launch_config_default(void);
-
-// A launch that was read from the source.
-typedef struct {
-    const char *symbol; // the kernel's, as its cubin spells it; NULL if the kernel is not known
-    Place place;
-    LaunchConfig config;
-} SourceLaunch;
-
-typedef LIST(SourceLaunch) SourceLaunches;
-
-bool source_launch_equals(const SourceLaunch *a, const SourceLaunch *b);
 
 // An architecture as nvcc names it: sm_90a is {90, 'a'}. The number 0 is unknown.
 typedef struct {

@@ -23,16 +23,21 @@ static bool field_file(Reader *reader, const Node *value, void *file) {
     return true;
 }
 
+typedef struct {
+    Launch launch;
+    LaunchFormulas formulas;
+} LaunchDraft;
+
 static const Field launch_fields[] = {
-    {"block", field_expression, offsetof(LaunchSpec, block)},
-    {"grid", field_expression, offsetof(LaunchSpec, grid)},
-    {"cluster", field_expression, offsetof(LaunchSpec, cluster)},
-    {"dynamic_smem", field_expression, offsetof(LaunchSpec, dynamic_smem)},
-    {"opt_in", field_flag, offsetof(LaunchSpec, opt_in)},
-    {"non_portable_cluster", field_flag, offsetof(LaunchSpec, non_portable_cluster)},
-    {"cooperative", field_flag, offsetof(LaunchSpec, cooperative)},
-    {"label", field_text, offsetof(LaunchSpec, label)},
-    {"only", field_only, offsetof(LaunchSpec, only)},
+    {"block", field_expression, offsetof(LaunchDraft, formulas.block)},
+    {"grid", field_expression, offsetof(LaunchDraft, formulas.grid)},
+    {"cluster", field_expression, offsetof(LaunchDraft, formulas.cluster)},
+    {"dynamic_smem", field_expression, offsetof(LaunchDraft, formulas.dynamic_smem)},
+    {"opt_in", field_flag, offsetof(LaunchDraft, launch.config.opt_in)},
+    {"non_portable_cluster", field_flag, offsetof(LaunchDraft, launch.config.non_portable_cluster)},
+    {"cooperative", field_flag, offsetof(LaunchDraft, launch.config.cooperative)},
+    {"label", field_text, offsetof(LaunchDraft, launch.label)},
+    {"only", field_only, offsetof(LaunchDraft, formulas.only)},
     {0},
 };
 
@@ -52,23 +57,29 @@ static const Field entry_fields[] = {
 
 typedef struct {
     Entry entry;
-    LaunchSpec defaults;
+    LaunchDraft defaults;
 } Draft;
+
+static void add_launch(Arena *arena, Entry *entry, LaunchDraft draft, Place place) {
+    draft.launch.place = place;
+    draft.launch.formulas = COPY(arena, &draft.formulas);
+    PUSH(arena, &entry->launches, draft.launch);
+}
 
 static bool read_launch(Reader *reader, const Node *value, void *draft_pointer) {
     Draft *draft = draft_pointer;
-    LaunchSpec launch = draft->defaults;
-    launch.place = value->place;
+    LaunchDraft launch = draft->defaults;
     if (!fields_read(reader, value, "a launch", &(FieldSet){launch_fields, &launch, NULL}))
         return false;
-    PUSH(reader->arena, &draft->entry.launches, launch);
+    add_launch(reader->arena, &draft->entry, launch, value->place);
     return true;
 }
 
 bool entry_read(Reader *reader, const Node *value, void *unused) {
     (void)unused;
-    Draft draft = {.entry.place = value->place, .defaults.place = value->place};
-    const LaunchSpec *own = &draft.defaults;
+    Draft draft = {.entry.place = value->place,
+                   .defaults.launch = {ORIGIN_MANIFEST, .config = launch_config_default()}};
+    const LaunchFormulas *own = &draft.defaults.formulas;
     const FieldSet launch_keys = {launch_fields, &draft.defaults, NULL};
     if (value->kind == NODE_MAP && value->keys.count && !node_get(value, "name") &&
         value->items.items[0]->kind == NODE_MAP)
@@ -83,18 +94,11 @@ bool entry_read(Reader *reader, const Node *value, void *unused) {
     if (launches && !fields_read_each(reader, launches, read_launch, &draft))
         return false;
     // An entry may hold budgets alone.
-    if (!draft.entry.launches.count &&
-        (own->block || own->grid || own->cluster || own->dynamic_smem || own->cooperative))
-        PUSH(reader->arena, &draft.entry.launches, *own);
+    if (!draft.entry.launches.count && (own->block || own->grid || own->cluster || own->dynamic_smem ||
+                                        draft.defaults.launch.config.cooperative))
+        add_launch(reader->arena, &draft.entry, draft.defaults, value->place);
     PUSH(reader->arena, &reader->manifest->entries, draft.entry);
     return true;
-}
-
-bool only_admits(const Only *only, uint32_t arch) {
-    for (size_t i = 0; i < only->count; i++)
-        if (arch >= only->items[i].lowest && arch <= only->items[i].highest)
-            return true;
-    return !only->count;
 }
 
 bool entry_admits_file(const Entry *entry, const char *source_path) {
@@ -106,11 +110,7 @@ bool entry_admits_file(const Entry *entry, const char *source_path) {
     return false;
 }
 
-static bool evaluate_launch(const LaunchSpec *launch, Scope *scope, LaunchConfig *config) {
-    *config = launch_config_default();
-    config->opt_in = launch->opt_in;
-    config->non_portable_cluster = launch->non_portable_cluster;
-    config->cooperative = launch->cooperative;
+static bool evaluate_launch(const LaunchFormulas *launch, Scope *scope, LaunchConfig *config) {
     return (!launch->block || evaluate_dims(scope, launch->block, "block", &config->block)) &&
            (!launch->grid || evaluate_dims(scope, launch->grid, "grid", &config->grid)) &&
            (!launch->cluster || evaluate_dims(scope, launch->cluster, "cluster", &config->cluster)) &&
@@ -118,34 +118,35 @@ static bool evaluate_launch(const LaunchSpec *launch, Scope *scope, LaunchConfig
             evaluate_number(scope, launch->dynamic_smem, "dynamic_smem", &config->dynamic_smem));
 }
 
-bool launch_expand(Arena *arena, const LaunchSpec *launch, Scope *scope, LaunchConfigs *configs) {
+bool launch_expand(Arena *arena, const Launch *launch, Scope *scope, LaunchConfigs *configs) {
     size_t combinations = 0;
     do {
-        LaunchConfig config;
+        LaunchConfig config = launch->config;
         if (++combinations > MAX_COMBINATIONS)
             return FAIL_AT(scope->error, launch->place,
                            "this launch has more than the limit of %d combinations of one_of",
                            MAX_COMBINATIONS);
-        if (!evaluate_launch(launch, scope, &config))
+        if (!evaluate_launch(launch->formulas, scope, &config))
             return false;
         PUSH(arena, configs, config);
     } while (scope_next_combination(scope));
     return true;
 }
 
-static bool check_launch(Arena *arena, LaunchSpec *launch, const Captures *captures, Environment *environment,
-                         Error *error) {
-    const Expr *const expressions[] = {launch->block, launch->grid, launch->cluster, launch->dynamic_smem};
+static bool check_launch(Arena *arena, const Launch *launch, const Captures *captures,
+                         Environment *environment, Error *error) {
+    LaunchFormulas *own = launch->formulas;
+    const Expr *const expressions[] = {own->block, own->grid, own->cluster, own->dynamic_smem};
     Scope scope;
     scope_start(&scope, environment, captures, UNKNOWN, error);
     for (size_t i = 0; i < COUNT_OF(expressions); i++)
         if (expressions[i] && !evaluate_names(&scope, expressions[i]))
             return false;
     scope_start(&scope, environment, captures, UNKNOWN, error);
-    if (!launch_expand(arena, launch, &scope, &launch->fixed))
+    if (!launch_expand(arena, launch, &scope, &own->fixed))
         return false;
     if (scope.depends_on_kernel)
-        launch->fixed = (LaunchConfigs){0};
+        own->fixed = (LaunchConfigs){0};
     return true;
 }
 

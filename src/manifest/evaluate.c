@@ -22,7 +22,7 @@ void scope_start(Scope *scope, Environment *environment, const Captures *capture
     scope->captures = captures;
     scope->launch_bounds = launch_bounds;
     scope->error = error;
-    scope->lacks_launch_bounds = scope->depends_on_kernel = false;
+    scope->lacks_launch_bounds = scope->depends_on_kernel = scope->met_unknown_name = false;
     scope->depth = scope->choice_count = scope->choices_met = 0;
     environment->round++;
 }
@@ -48,7 +48,8 @@ static Constant *find_constant(const Scope *scope, const Expr *expr) {
     return own ? own : map_get(&scope->environment->constants, expr->name);
 }
 
-static bool fail_on_name(const Scope *scope, const Expr *expr) {
+static bool fail_on_name(Scope *scope, const Expr *expr) {
+    scope->met_unknown_name = true;
     Nearest nearest = {.word = expr->name};
     nearest_offer(&nearest, "runtime");
     nearest_offer(&nearest, "launch_bounds");

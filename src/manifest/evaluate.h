@@ -34,6 +34,7 @@ typedef struct {
     Error *error;
     bool lacks_launch_bounds; // set when an expression asks for bounds that the kernel has not got
     bool depends_on_kernel;
+    bool met_unknown_name;
     size_t depth;
     // The alternative taken at each one_of that evaluation has met, turned like an odometer.
     struct {

@@ -2,6 +2,7 @@
 #ifndef MANIFEST_MANIFEST_H
 #define MANIFEST_MANIFEST_H
 
+#include "launch/launch.h"
 #include "manifest/evaluate.h"
 #include "util/bytes.h"
 
@@ -24,30 +25,6 @@ typedef struct {
     Word level;
 } RuleSetting;
 
-typedef struct {
-    uint32_t lowest;
-    uint32_t highest;
-} ArchRange;
-
-// Empty admits every architecture.
-typedef LIST(ArchRange) Only;
-
-typedef LIST(LaunchConfig) LaunchConfigs;
-
-typedef struct {
-    Place place;
-    const char *label;
-    const Expr *block;
-    const Expr *grid;
-    const Expr *cluster;
-    const Expr *dynamic_smem;
-    bool opt_in;
-    bool non_portable_cluster;
-    bool cooperative;
-    Only only;
-    LaunchConfigs fixed; // its combinations, where they are the same for every kernel
-} LaunchSpec;
-
 typedef enum { BUDGET_REGISTERS, BUDGET_STATIC_SMEM, BUDGET_STACK, BUDGET_SPILL_BYTES, BUDGET_COUNT } Budget;
 
 extern const char *const budget_keys[BUDGET_COUNT];
@@ -63,7 +40,7 @@ typedef struct {
     const char *file;
     bool optional;
     Only only;
-    LIST(LaunchSpec) launches;
+    Launches launches;
     const Expr *budgets[BUDGET_COUNT];
     Percentage min_occupancy;
 } Entry;
@@ -93,10 +70,9 @@ Manifest *manifest_parse(Arena *arena, Bytes text, const char *path, ArchLookup 
 // The nearest manifest in the folder or above it, up to the repository's root; NULL if there is none.
 const char *manifest_find(Arena *arena, const char *folder);
 
-bool only_admits(const Only *only, uint32_t arch);
 // `source_path` is absolute.
 bool entry_admits_file(const Entry *entry, const char *source_path);
 // Adds a configuration for each combination of the launch's alternatives.
-bool launch_expand(Arena *arena, const LaunchSpec *launch, Scope *scope, LaunchConfigs *configs);
+bool launch_expand(Arena *arena, const Launch *launch, Scope *scope, LaunchConfigs *configs);
 
 #endif

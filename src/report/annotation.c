@@ -18,16 +18,18 @@ uint32_t annotation_line(const Finding *finding) {
 }
 
 const char *annotation_headline(Arena *arena, const Finding *finding) {
-    return string_printable(arena, string_slice(arena, finding->message, strcspn(finding->message, "\n")));
+    return string_printable(arena, finding->wording.lines.items[0]);
 }
 
 const char *annotation_text(Arena *arena, const Finding *finding) {
     Text text = {.arena = arena};
-    const Strings lines = string_split(arena, finding->message, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        text_add_item(&text, "\n", string_printable(arena, lines.items[i]));
-    for (size_t i = 0; i < finding->fixes.count; i++)
-        text_printf(&text, "\nhelp: %s", string_printable(arena, finding->fixes.items[i]));
+    const Wording *wording = &finding->wording;
+    for (size_t i = 0; i < wording->lines.count; i++)
+        text_add_item(&text, "\n", string_printable(arena, wording->lines.items[i]));
+    for (size_t i = 0; i < wording->notes.count; i++)
+        text_printf(&text, "\nnote: %s", string_printable(arena, wording->notes.items[i]));
+    for (size_t i = 0; i < wording->fixes.count; i++)
+        text_printf(&text, "\nhelp: %s", string_printable(arena, wording->fixes.items[i]));
     return text_string(&text);
 }
 

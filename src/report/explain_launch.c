@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/launch_wording.h"
 #include "report/text.h"
-#include "report/wording.h"
 #include "util/text.h"
 
 enum { CHART_ROWS = 16, CHART_WIDTH = 32 };
@@ -121,8 +121,8 @@ static const char *outcome(Arena *arena, const KernelResult *kernel) {
     if (launch->verdict == VERDICT_FAILS)
         return "the launch fails";
     if (launch->verdict == VERDICT_FITS)
-        return string_printf(arena, "a block of %s fits", dim3_text(arena, launch->config.block));
-    if (dim3_is_known(launch->config.block) || kernel->max_threads == UNKNOWN)
+        return string_printf(arena, "a block of %s fits", dim3_text(arena, launch->launch.config.block));
+    if (dim3_is_known(launch->launch.config.block) || kernel->max_threads == UNKNOWN)
         return "the launch is unchecked";
     return string_printf(arena, "the largest block is %" PRId64 " threads", kernel->max_threads);
 }
@@ -131,7 +131,7 @@ void explain_launch(const Report *report, const Gpu *gpu) {
     Arena *arena = report->arena;
     const KernelResult *kernel = &report->results->kernels.items[0];
     const LaunchResult *launch = &kernel->launches.items[0];
-    const Attempt attempt = {gpu, kernel->needs, launch->config};
+    const Attempt attempt = {gpu, kernel->needs, launch->launch.config};
     if (kernel->basis == BASIS_LOG)
         fprintf(report->out, "'%s' on ",
                 string_shorten(arena, kernel->name, report->width ? report->width / 2 : SIZE_MAX));
@@ -141,7 +141,7 @@ void explain_launch(const Report *report, const Gpu *gpu) {
         return;
     fputs(report->results->findings.count ? "\n" : "", report->out);
     write_resources(report, &attempt);
-    if (dim3_is_known(launch->config.block))
+    if (dim3_is_known(launch->launch.config.block))
         fprintf(report->out, "\n  the largest block is %" PRId64 " threads\n", kernel->max_threads);
     if (launch->blocks_per_sm > 0)
         write_residency(report, &attempt);

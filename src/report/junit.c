@@ -48,11 +48,8 @@ static void add_kernel(Suite *suite, const KernelResult *kernel) {
                        string_printf(suite->arena, "%s on %s", kernel->name, kernel->target));
         *map_slot(&suite->by_kernel, key) = own;
     }
-    const Verdict verdict = kernel_verdict(kernel);
-    if (verdict != VERDICT_COUNT) {
-        own->has_launches = true;
-        own->verdict = verdict > own->verdict ? verdict : own->verdict;
-    }
+    own->has_launches |= kernel->launches.count > 0;
+    own->verdict = verdict_worse(own->verdict, kernel_verdict(kernel));
 }
 
 static void add_finding(Suite *suite, const Finding *finding) {

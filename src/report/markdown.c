@@ -141,7 +141,7 @@ static void add_kernel(Text *table, const KernelResult *kernel) {
     add_figure_cell(table, kernel->needs.spill_bytes);
     add_figure_cell(table, kernel->max_threads);
     text_printf(table, "| %s | %s |\n", basis_names[kernel->basis],
-                verdict == VERDICT_COUNT ? "no launch" : verdict_names[verdict]);
+                !kernel->launches.count ? "no launch" : verdict_names[verdict]);
 }
 
 static void write_kernels(const Report *report) {

@@ -18,13 +18,11 @@ static const char *or_empty(const char *text) {
 }
 
 static const char *group_key(Arena *arena, const Finding *finding) {
-    // A headline ends in its reason. That of `unlisted` has the kernel's own figures, and holds for any
-    // target.
+    // The reason of `unlisted` has the kernel's own figures, and holds for any target.
     const bool is_unlisted = finding->rule == RULE_UNLISTED;
-    const char *headline = string_slice(arena, finding->message, strcspn(finding->message, "\n"));
-    const char *reason = is_unlisted ? NULL : strrchr(headline, ':');
+    const char *reason = is_unlisted ? NULL : finding->wording.reason;
     // What could not be checked for one kernel is seldom that kernel's doing.
-    const char *family = !finding->kernel                  ? headline
+    const char *family = !finding->kernel                  ? finding->wording.lines.items[0]
                          : finding->rule == RULE_UNCHECKED ? ""
                                                            : name_of_template(arena, finding->kernel);
     return string_printf(arena, "%d %d %u\n%s\n%s\n%s\n%s\n%s", finding->rule, finding->severity,
@@ -106,7 +104,7 @@ static double nearness_of(const KernelResult *kernel) {
         const int64_t fixed = figure_or_zero(needs->static_smem);
         has_block |= launch->max_registers != UNKNOWN;
         nearness = larger(nearness, share(needs->registers, launch->max_registers));
-        nearness = larger(nearness, share(figure_add(fixed, launch->config.dynamic_smem),
+        nearness = larger(nearness, share(figure_add(fixed, launch->launch.config.dynamic_smem),
                                           figure_add(fixed, launch->max_dynamic_smem)));
     }
     if (arch && !has_block)

@@ -1,6 +1,11 @@
 #include "report/report.h"
 
+#include "results/json.h"
 #include "util/text.h"
+
+static void report_json(const Report *report) {
+    json_write_results(report->out, report->results);
+}
 
 static const Format formats[] = {
     {"text", report_text},     {"json", report_json},   {"markdown", report_markdown},

@@ -22,8 +22,8 @@ typedef struct {
 } Families;
 
 static bool needs_entry(const KernelResult *kernel) {
-    const Arch *arch = arch_find((uint32_t)kernel->target_arch);
-    return arch && kernel_is_at_risk(kernel, arch->max_threads_block) && !kernel_has_known_block(kernel);
+    return kernel_is_at_risk(arch_find((uint32_t)kernel->target_arch), &kernel->needs) &&
+           !kernel_has_known_block(kernel);
 }
 
 static void join(Arena *arena, Families *families, const char *name, const KernelResult *kernel) {

@@ -40,9 +40,9 @@ static Row row_of(Arena *arena, const KernelResult *kernel) {
                   text_of_figure(arena, kernel->needs.static_smem),
                   text_of_figure(arena, kernel->needs.stack), text_of_figure(arena, kernel->max_threads),
                   string_printf(arena, "%s%s",
-                                kernel->ignored            ? "ignored"
-                                : verdict == VERDICT_COUNT ? "-"
-                                                           : verdict_names[verdict],
+                                kernel->ignored           ? "ignored"
+                                : !kernel->launches.count ? "-"
+                                                          : verdict_names[verdict],
                                 remarks[kernel->basis] ? remarks[kernel->basis] : "")}};
 }
 
@@ -109,21 +109,20 @@ static void write_detail(const Report *report, const char *tag, const char *text
 }
 
 static void write_finding(const Report *report, const Finding *finding, const char *others) {
-    const Strings lines = string_split(report->arena, finding->message, "\n");
-    text_write_headline(report, finding->place, overview_severity(finding),
-                        string_printf(report->arena, "%s [%s]", lines.count ? lines.items[0] : "",
-                                      rules[finding->rule].name));
-    for (size_t i = 1; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        const char *tag = string_skip(&line, "note: ") ? "note: " : "";
-        write_detail(report, tag, line);
-    }
+    const Wording *wording = &finding->wording;
+    text_write_headline(
+        report, finding->place, overview_severity(finding),
+        string_printf(report->arena, "%s [%s]", wording->lines.items[0], rules[finding->rule].name));
+    for (size_t i = 1; i < wording->lines.count; i++)
+        write_detail(report, "", wording->lines.items[i]);
+    for (size_t i = 0; i < wording->notes.count; i++)
+        write_detail(report, "note: ", wording->notes.items[i]);
     if (others)
         write_detail(report, "note: ", others);
     if (finding->severity == SEVERITY_WARNING && finding_fails(finding))
         write_detail(report, "note: ", "in strict mode a warning fails");
-    for (size_t i = 0; i < finding->fixes.count; i++)
-        write_detail(report, "help: ", finding->fixes.items[i]);
+    for (size_t i = 0; i < wording->fixes.count; i++)
+        write_detail(report, "help: ", wording->fixes.items[i]);
 }
 
 void text_write_findings(const Report *report) {

@@ -1,245 +1,197 @@
 #include "report/wording.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
+#include "report/launch_wording.h"
+#include "report/phrases.h"
 #include "util/text.h"
 
-#define INVALID_VALUE "cudaErrorInvalidValue", "invalid argument"
-#define OUT_OF_RESOURCES "cudaErrorLaunchOutOfResources", "too many resources requested for launch"
-#define BAD_CLUSTER                                                                                          \
-    "cudaErrorInvalidClusterSize", "a kernel launch error has occurred due to cluster misconfiguration"
-#define OUT_OF_MEMORY "cudaErrorMemoryAllocation", "out of memory"
-#define TOO_MANY_BLOCKS "cudaErrorCooperativeLaunchTooLarge", "too many blocks in cooperative launch"
-#define NO_ERROR_KNOWN NULL, NULL
+#define SAY(...) string_printf(arena, __VA_ARGS__)
+#define TYPED(number) SAY("%" PRId64, (int64_t)(number))
+#define QUOTE(text) string_quotable(arena, text)
+#define SLOT(slot, words)                                                                                    \
+    if (string_equals(name, slot))                                                                           \
+    return words
 
-const CauseWords cause_words[CAUSE_COUNT] = {
-    [CAUSE_BLOCK_ZERO] = {RULE_BLOCK_SIZE, "the block is empty", INVALID_VALUE},
-    [CAUSE_BLOCK_THREADS] = {RULE_BLOCK_SIZE, "too many threads in a block", INVALID_VALUE},
-    [CAUSE_BLOCK_AXIS] = {RULE_BLOCK_SIZE, "a dimension of the block is too large", INVALID_VALUE},
-    [CAUSE_REQUIRED_BLOCK] = {RULE_LAUNCH_BOUNDS, "the block is not the one that it requires", INVALID_VALUE},
-    [CAUSE_LAUNCH_BOUNDS] = {RULE_LAUNCH_BOUNDS, "the block is past its launch bounds", INVALID_VALUE},
-    [CAUSE_THREAD_REGISTERS] = {RULE_REGISTERS, "too many registers in a thread", OUT_OF_RESOURCES},
-    [CAUSE_BLOCK_REGISTERS] = {RULE_REGISTERS, "too many registers", OUT_OF_RESOURCES},
-    [CAUSE_GRID_ZERO] = {RULE_GRID_SIZE, "the grid is empty", INVALID_VALUE},
-    [CAUSE_GRID_AXIS] = {RULE_GRID_SIZE, "a dimension of the grid is too large", INVALID_VALUE},
-    [CAUSE_SMEM] = {RULE_SHARED_MEMORY, "too much shared memory", INVALID_VALUE},
-    [CAUSE_OPT_IN_TOO_LOW] = {RULE_SHARED_MEMORY, "its shared memory opt-in is too small", INVALID_VALUE},
-    [CAUSE_OPT_IN_TOO_HIGH] = {RULE_SHARED_MEMORY, "its shared memory opt-in is too large", INVALID_VALUE},
-    [CAUSE_THREAD_STACK] = {RULE_LOCAL_MEMORY, "its stack is too large", INVALID_VALUE},
-    [CAUSE_DEVICE_STACK] = {RULE_LOCAL_MEMORY, "its stacks exceed the GPU's memory", OUT_OF_MEMORY},
-    [CAUSE_PARAMETERS] = {RULE_PARAMETERS, "its parameters are too large", NO_ERROR_KNOWN},
-    [CAUSE_NO_CLUSTERS] = {RULE_CLUSTER, "the GPU has no clusters", BAD_CLUSTER},
-    [CAUSE_CLUSTER_MISSING] = {RULE_CLUSTER, "it requires a cluster", BAD_CLUSTER},
-    [CAUSE_CLUSTER_DIFFERS] = {RULE_CLUSTER, "the cluster is not the kernel's", BAD_CLUSTER},
-    [CAUSE_CLUSTER_ZERO] = {RULE_CLUSTER, "the cluster is empty", BAD_CLUSTER},
-    [CAUSE_CLUSTER_SIZE] = {RULE_CLUSTER, "too many blocks in a cluster", BAD_CLUSTER},
-    [CAUSE_CLUSTER_GRID] = {RULE_CLUSTER, "the cluster does not divide the grid", BAD_CLUSTER},
-    [CAUSE_NO_COOPERATION] = {RULE_COOPERATIVE, "the GPU has no cooperative launch", NO_ERROR_KNOWN},
-    [CAUSE_COOPERATIVE_GRID] = {RULE_COOPERATIVE, "the cooperative grid is too large", TOO_MANY_BLOCKS},
-    [DOUBT_STACK_FILLS_MEMORY] = {RULE_LOCAL_MEMORY, "its stacks take nearly all the GPU's memory",
-                                  OUT_OF_MEMORY},
-    [DOUBT_MEMORY_UNKNOWN] = {RULE_UNCHECKED, "its stacks may exceed the GPU's memory, which is unknown",
-                              OUT_OF_MEMORY},
-    [DOUBT_CLUSTER_SIZE] = {RULE_UNCHECKED, "the largest non-portable cluster is unknown", BAD_CLUSTER},
-    [DOUBT_SMS_UNKNOWN] = {RULE_UNCHECKED, "a cooperative launch needs the SM count", TOO_MANY_BLOCKS},
-    [DOUBT_CLUSTER_LAYOUT] = {RULE_COOPERATIVE, "the chip's layout decides whether its clusters all fit",
-                              TOO_MANY_BLOCKS},
+static const struct {
+    const char *unit;
+    const char *why_unknown;
+} budgets[BUDGET_COUNT] = {
+    [BUDGET_REGISTERS] = {"registers", "its registers are unknown"},
+    [BUDGET_STATIC_SMEM] = {"bytes of static shared memory", "its shared memory is unknown"},
+    [BUDGET_STACK] = {"bytes of stack", "its stack is unknown, as it is with recursion"},
+    [BUDGET_SPILL_BYTES] =
+        {"bytes of spills",
+         "only ptxas's text gives spills, so check the results that a build saved with NVCC_GUARD_SAVE"},
 };
 
-#define SAY(...) string_printf(arena, __VA_ARGS__)
-#define GROUPED(number) number_grouped(arena, number)
-#define DIMS(dims) dim3_text(arena, dims)
+static const char *const resources[ASPECT_COUNT] = {[ASPECT_THREADS] = "registers",
+                                                    [ASPECT_SHARED_MEMORY] = "bytes of shared memory",
+                                                    [ASPECT_STACK] = "bytes of stack",
+                                                    [ASPECT_PARAMETERS] = "bytes of parameters",
+                                                    [ASPECT_COOPERATIVE] = "resident blocks"};
 
-static const char axis_names[] = "xyz";
-
-static const char *block_phrase(Arena *arena, Dim3 block) {
-    const int64_t threads = dim3_least_volume(block);
-    if (block.axis[1] == 1 && block.axis[2] == 1 && threads == block.axis[0])
-        return SAY("the block is %" PRId64 " threads", threads);
-    const bool is_exact = dim3_is_known(block) && threads < INT64_MAX;
-    return SAY("block %s is %s%" PRId64 " threads", DIMS(block), is_exact ? "" : "at least ", threads);
+static Attempt attempt_of(const Details *details) {
+    return (Attempt){details->gpu, details->kernel->needs, details->launch->launch.config};
 }
 
-static const char *registers_arithmetic(Arena *arena, const Attempt *attempt, Problem problem) {
-    const Dim3 block = attempt_block(attempt);
-    const int64_t plain = figure_multiply(attempt->needs.registers, dim3_least_volume(block));
-    const char *rounding = plain == problem.asked ? "" : SAY("%s, allocated as ", GROUPED(plain));
-    return SAY("%s at %" PRId64 " registers each: %s%s registers, and a block may have %s",
-               block_phrase(arena, block), attempt->needs.registers, rounding, GROUPED(problem.asked),
-               GROUPED(problem.limit));
+static const char *shifts_text(Arena *arena, Shifts shifts, bool only_worse) {
+    Text text = {.arena = arena};
+    for (const Shift *shift = shifts.items; shifts.count--; shift++)
+        if (shift->is_worse || !only_worse)
+            text_add_item(
+                &text, ", ",
+                SAY("%s%s %" PRId64 " -> %" PRId64, shift->figure,
+                    shift->launch ? SAY(" (block %s)", dim3_text(arena, shift->launch->config.block)) : "",
+                    shift->before, shift->after));
+    return text_string(&text);
 }
 
-static const char *smem_arithmetic(Arena *arena, const Attempt *attempt, Problem problem) {
-    const bool could_opt_in = problem.limit < attempt->gpu->arch->smem_block_optin;
-    return SAY(
-        "%s static + %s dynamic = %s bytes, and a block may have %s%s",
-        GROUPED(figure_or_zero(attempt->needs.static_smem)),
-        GROUPED(figure_or_zero(attempt->config.dynamic_smem)), GROUPED(problem.asked), GROUPED(problem.limit),
-        could_opt_in ? SAY(" without the opt-in, %s with it", GROUPED(attempt->gpu->arch->smem_block_optin))
-                     : "");
+static const char *fill_from_launch(Arena *arena, const char *name, const Details *details) {
+    const LaunchResult *result = details->launch;
+    const Launch *other = details->other_launch;
+    const Attempt attempt = attempt_of(details);
+    SLOT("label", result->launch.label ? SAY(" (%s)", QUOTE(result->launch.label)) : "");
+    SLOT("outcome", cause_is_failure(details->problem.cause) ? "cannot launch"
+                    : rules[details->rule].stops_launch      ? "may not launch"
+                                                             : "is unchecked");
+    SLOT("cause", cause_words[details->problem.cause].reason);
+    SLOT("arithmetic", wording_of_problem(arena, &attempt, details->problem));
+    SLOT("block", dim3_text(arena, attempt.config.block));
+    SLOT("threads", TYPED(dim3_volume(attempt.config.block)));
+    SLOT("resident", SAY("%" PRId64 " block%s", result->blocks_per_sm, plural(result->blocks_per_sm)));
+    SLOT("occupancy", wording_of_fraction(arena, result->occupancy));
+    SLOT("whole_occupancy", TYPED(result->occupancy * 100));
+    SLOT("other_place", SAY("%s:%" PRIu32, QUOTE(other->place.file), other->place.line));
+    SLOT("other_block", dim3_text(arena, other->config.block));
+    return NULL;
 }
 
-static const char *stacks_arithmetic(Arena *arena, const Attempt *attempt, Problem problem) {
-    const Gpu *gpu = attempt->gpu;
-    const int64_t threads = gpu->arch->max_warps_sm * WARP_THREADS;
-    const int64_t per_sm = figure_multiply(problem.asked, threads);
-    if (problem.cause == DOUBT_MEMORY_UNKNOWN)
-        return SAY("%s bytes of stack x %" PRId64 " resident threads = %s MiB for each SM",
-                   GROUPED(problem.asked), threads, GROUPED(per_sm >> 20));
-    return SAY("%s bytes of stack x %" PRId64 " resident threads x %" PRId64
-               " SMs = %s MiB, and the GPU has %s MiB",
-               GROUPED(problem.asked), threads, gpu->sms, GROUPED(figure_multiply(per_sm, gpu->sms) >> 20),
-               GROUPED(gpu->memory_bytes >> 20));
+static const char *fill_from_kernel(Arena *arena, const char *name, const Details *details) {
+    const KernelResult *kernel = details->kernel;
+    SLOT("kernel", QUOTE(kernel->name));
+    SLOT("target", gpu_title(arena, &(Gpu){kernel->target, .number = (uint32_t)kernel->target_arch}));
+    SLOT("target_name", QUOTE(kernel->target));
+    SLOT("lack", kernel->launches.count ? "the block is not known" : "no launch is known");
+    SLOT("registers", TYPED(kernel->needs.registers));
+    SLOT("max_threads", TYPED(kernel->max_threads));
+    return details->launch ? fill_from_launch(arena, name, details) : NULL;
 }
 
-static const char *cluster_arithmetic(Arena *arena, const Attempt *attempt, Problem problem) {
-    const char *cluster = DIMS(attempt_cluster(attempt));
-    switch (problem.cause) {
-    case CAUSE_NO_CLUSTERS:
-        return SAY("the cluster is %s, and clusters need sm_90 or later", cluster);
-    case CAUSE_CLUSTER_MISSING:
-        return "the kernel has __cluster_dims__ with no size, and the launch gives none";
-    case CAUSE_CLUSTER_DIFFERS:
-        return SAY("the launch's cluster is %s, and the kernel was compiled for %s", cluster,
-                   DIMS(attempt->needs.cluster_dims));
-    case CAUSE_CLUSTER_ZERO:
-        return SAY("cluster %s has a dimension of 0", cluster);
-    case CAUSE_CLUSTER_GRID:
-        return SAY("the grid's %c is %s, which is not a multiple of the cluster's %s",
-                   axis_names[problem.axis], GROUPED(problem.asked), GROUPED(problem.limit));
-    default:
-        return SAY("cluster %s is %s blocks, and %s %s", cluster, GROUPED(problem.asked),
-                   problem.cause == DOUBT_CLUSTER_SIZE           ? "the most that is known to run is"
-                   : problem.limit == attempt->needs.max_cluster ? "its __launch_bounds__ allow"
-                                                                 : "a cluster may have",
-                   GROUPED(problem.limit));
+static const char *fill(Arena *arena, const char *name, const Details *details) {
+    const char *words = details->kernel ? fill_from_kernel(arena, name, details) : NULL;
+    if (words)
+        return words;
+    SLOT("target", gpu_title(arena, details->gpu));
+    SLOT("arch", TYPED(details->gpu->number));
+    SLOT("name", QUOTE(details->name));
+    SLOT("text", string_printable(arena, details->text));
+    SLOT("asked", number_grouped(arena, details->problem.asked));
+    SLOT("limit", number_grouped(arena, details->problem.limit));
+    SLOT("typed_asked", TYPED(details->problem.asked));
+    SLOT("typed_limit", TYPED(details->problem.limit));
+    SLOT("comfortable", TYPED(details->comfortable));
+    SLOT("fraction", wording_of_fraction(arena, details->fraction));
+    SLOT("resource", resources[details->aspect]);
+    SLOT("key", budget_keys[details->budget]);
+    SLOT("unit", budgets[details->budget].unit);
+    SLOT("why_unknown", budgets[details->budget].why_unknown);
+    SLOT("built", strings_join(arena, details->built_for, ", "));
+    SLOT("shifts", shifts_text(arena, details->shifts, false));
+    SLOT("worse", shifts_text(arena, details->shifts, true));
+    SLOT("entry", QUOTE(details->entry->name.typed));
+    SLOT("in_file", details->entry->file ? SAY(" in '%s'", QUOTE(details->entry->file)) : "");
+    SLOT("here", details->in_compile ? " here" : "");
+    assert(string_equals(name, "nearest"));
+    return details->name ? SAY(": the nearest is '%s'", QUOTE(details->name)) : "";
+}
+
+static const char *expand(Arena *arena, const char *phrase, const Details *details) {
+    Text text = {.arena = arena};
+    for (const char *slot; (slot = strchr(phrase, '{')); phrase = strchr(slot, '}') + 1) {
+        text_add_bytes(&text, phrase, (size_t)(slot - phrase));
+        text_add(&text, fill(arena, string_slice(arena, slot + 1, word_length(slot + 1)), details));
     }
+    text_add(&text, phrase);
+    return text_string(&text);
 }
 
-static const char *cooperative_arithmetic(Arena *arena, const Attempt *attempt, Problem problem) {
-    const int64_t resident = attempt_resident_blocks(attempt);
-    const char *grid = SAY("the grid has %s blocks", GROUPED(problem.asked));
-    if (problem.cause == DOUBT_SMS_UNKNOWN)
-        return SAY("%s, and an SM holds %" PRId64 ": it needs at least %s SMs", grid, resident,
-                   GROUPED(figure_round_up(problem.asked, resident) / figure_max(resident, 1)));
-    return SAY("%s, and %" PRId64 " per SM x %" PRId64 " SMs = %s can be resident%s", grid, resident,
-               attempt->gpu->sms, GROUPED(figure_multiply(resident, attempt->gpu->sms)),
-               problem.cause == DOUBT_CLUSTER_LAYOUT ? ", less the SMs that whole clusters leave over" : "");
+static void add_fix(Arena *arena, Wording *wording, const char *fix) {
+    PUSH(arena, &wording->fixes, wording->fixes.count ? SAY("or %s", fix) : fix);
 }
 
-const char *wording_of_problem(Arena *arena, const Attempt *attempt, Problem problem) {
-    const Dim3 block = attempt_block(attempt);
-    const char *asked = GROUPED(problem.asked);
-    const char *limit = GROUPED(problem.limit);
-    const char axis = axis_names[problem.axis];
-    switch (problem.cause) {
-    case CAUSE_BLOCK_ZERO:
-        return SAY("block %s has %c = 0, and each dimension must be at least 1", DIMS(block), axis);
-    case CAUSE_BLOCK_THREADS:
-        return SAY("%s, and a block may have %" PRId64, block_phrase(arena, block), problem.limit);
-    case CAUSE_BLOCK_AXIS:
-        return SAY("block %s has %c = %s, and the most is %s", DIMS(block), axis, asked, limit);
-    case CAUSE_REQUIRED_BLOCK:
-        return SAY("the block is %s, and the kernel was compiled for %s", DIMS(block),
-                   DIMS(attempt->needs.required_block));
-    case CAUSE_LAUNCH_BOUNDS:
-        return SAY("%s, and the kernel has __launch_bounds__(%" PRId64 ")", block_phrase(arena, block),
-                   problem.limit);
-    case CAUSE_THREAD_REGISTERS:
-        return SAY("it uses %s registers, and a thread may have %s", asked, limit);
-    case CAUSE_BLOCK_REGISTERS:
-        return registers_arithmetic(arena, attempt, problem);
-    case CAUSE_GRID_ZERO:
-        return SAY("grid %s has %c = 0, and each dimension must be at least 1", DIMS(attempt->config.grid),
-                   axis);
-    case CAUSE_GRID_AXIS:
-        return SAY("grid %s has %s blocks in %c, and the most is %s", DIMS(attempt->config.grid), asked, axis,
-                   limit);
-    case CAUSE_SMEM:
-        return smem_arithmetic(arena, attempt, problem);
-    case CAUSE_OPT_IN_TOO_LOW:
-        return SAY("the launch asks for %s dynamic bytes, and the opt-in is for %s", asked, limit);
-    case CAUSE_OPT_IN_TOO_HIGH:
-        return SAY("with the static shared memory the opt-in comes to %s bytes, and is refused above %s",
-                   asked, limit);
-    case CAUSE_THREAD_STACK:
-        return SAY("its stack is %s bytes, and a thread may have %s", asked, limit);
-    case CAUSE_DEVICE_STACK:
-    case DOUBT_STACK_FILLS_MEMORY:
-    case DOUBT_MEMORY_UNKNOWN:
-        return stacks_arithmetic(arena, attempt, problem);
-    case CAUSE_PARAMETERS:
-        return SAY("its parameters are %s bytes, and a kernel may have %s%s", asked, limit,
-                   attempt->gpu->arch->param_reserved_bytes
-                       ? ": they share 256 bytes of shared memory with 16 of the system's"
-                       : "");
-    case CAUSE_NO_COOPERATION:
-        return "cooperative launches need sm_60 or later";
-    case CAUSE_COOPERATIVE_GRID:
-    case DOUBT_SMS_UNKNOWN:
-    case DOUBT_CLUSTER_LAYOUT:
-        return cooperative_arithmetic(arena, attempt, problem);
-    default:
-        return cluster_arithmetic(arena, attempt, problem);
-    }
+static void word_problem(Arena *arena, const Details *details, Wording *wording) {
+    const Cause cause = details->problem.cause;
+    const CauseWords *words = &cause_words[cause];
+    const OriginTraits *origin = &origins[details->launch->launch.origin];
+    if (words->cuda_error && rules[details->rule].stops_launch)
+        PUSH(arena, &wording->notes,
+             SAY("the launch %s return \"%s\" (%s)", cause_is_failure(cause) ? "would" : "could",
+                 words->cuda_text, words->cuda_error));
+    if (origin->note)
+        PUSH(arena, &wording->notes, origin->note);
+    if (cause == DOUBT_SMS_UNKNOWN || cause == DOUBT_MEMORY_UNKNOWN)
+        add_fix(arena, wording, SAY("name a GPU as the target, or %s", origin->how_to_give_sms));
 }
 
-const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix) {
-    // Figures that are to be typed have no separators.
-    const char *value = SAY("%" PRId64, fix.value);
-    switch (fix.kind) {
-    case FIX_THREADS:
-        return SAY("use at most %s threads per block", value);
-    case FIX_BLOCK_AXIS:
-        return SAY("use at most %s for the block's %c", value, axis_names[fix.axis]);
-    case FIX_REGISTERS:
-        return SAY("cap it at %s registers with __launch_bounds__(%" PRId64
-                   ") or -maxrregcount=%s; it may then spill",
-                   value, dim3_least_volume(attempt_block(attempt)), value);
-    case FIX_GRID_AXIS:
-        return SAY("use at most %s for the grid's %c", value, axis_names[fix.axis]);
-    case FIX_GRID_BLOCKS:
-        return SAY("use at most %s blocks in the grid", value);
-    case FIX_DYNAMIC_SMEM:
-        return SAY("use at most %s bytes of dynamic shared memory", value);
-    case FIX_STATIC_SMEM:
-        return SAY("use at most %s bytes of static shared memory", value);
-    case FIX_STACK:
-        return SAY("use at most %s bytes of stack: move large local arrays to global memory", value);
-    case FIX_PARAMETERS:
-        return SAY("use at most %s bytes of parameters: pass a pointer to the rest", value);
-    case FIX_CLUSTER_BLOCKS:
-        return SAY("use at most %s blocks per cluster, in a shape that divides the grid", value);
-    case FIX_LAUNCH_BOUNDS:
-        return SAY("raise its bounds to __launch_bounds__(%s); it may then spill", value);
-    case FIX_OPT_IN:
-        return SAY(
-            "opt in with cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, %s)",
-            value);
-    case FIX_BLOCK_SHAPE:
-        return SAY("use a block of %s", DIMS(fix.dims));
-    case FIX_GRID_SHAPE:
-        return SAY("use a grid of %s", DIMS(fix.dims));
-    case FIX_CLUSTER_SHAPE:
-        return dim3_is_set(fix.dims) ? SAY("use a cluster of %s", DIMS(fix.dims))
-                                     : "launch it without a cluster";
-    case FIX_NON_PORTABLE:
-        return "allow it with cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, "
-               "1)";
-    default:
-        return "use an ordinary launch on this GPU";
-    }
+static void word_basis(Arena *arena, const KernelResult *kernel, Strings *notes) {
+    if (kernel->basis == BASIS_ESTIMATE)
+        PUSH(arena, notes,
+             SAY("this is an estimate: the driver will compile the %s PTX, and these figures are the "
+                 "toolkit's ptxas's",
+                 kernel->arch));
+    else if (kernel->basis == BASIS_LOWER_BOUND)
+        PUSH(arena, notes, "these figures are lower bounds: the device link can only raise them");
+    else if (kernel->basis == BASIS_LOG)
+        PUSH(arena, notes, "these figures come from a log, which cannot show launch bounds");
+    if (kernel->caveat)
+        PUSH(arena, notes, string_printable(arena, kernel->caveat));
 }
 
-const char *wording_of_step(Arena *arena, const Attempt *attempt, Fix step) {
-    const Attempt fixed = fix_apply(attempt, step);
-    const Occupancy gained = attempt_occupancy(&fixed);
-    const char *change = step.kind == FIX_REGISTERS ? SAY("use at most %" PRId64 " registers", step.value)
-                                                    : wording_of_fix(arena, attempt, step);
-    return SAY("%s for %" PRId64 " blocks per SM (%s)", change, gained.blocks_per_sm,
-               wording_of_fraction(arena, gained.fraction));
+static const char *word_fix(Arena *arena, const Details *details, Fix fix) {
+    const Attempt attempt = attempt_of(details);
+    const char *key = fix.kind == FIX_OPT_IN         ? "opt_in"
+                      : fix.kind == FIX_NON_PORTABLE ? "non_portable_cluster"
+                                                     : NULL;
+    const char *words =
+        (details->kind == FOUND_LOW_OCCUPANCY ? wording_of_step : wording_of_fix)(arena, &attempt, fix);
+    return key && origins[details->launch->launch.origin].has_keys
+               ? SAY("%s, and add '%s: true' here", words, key)
+               : words;
 }
 
-const char *wording_of_fraction(Arena *arena, double fraction) {
-    return SAY("%.3g%%", fraction * 100);
+static Wording word(Arena *arena, const Details *details) {
+    const Phrases *own = &phrases[details->kind];
+    const char *headline = expand(arena, own->headline, details);
+    Wording wording = {.reason = own->reason ? expand(arena, own->reason, details) : NULL};
+    PUSH(arena, &wording.lines, own->reason ? SAY("%s: %s", headline, wording.reason) : headline);
+    if (own->detail)
+        PUSH(arena, &wording.lines, expand(arena, own->detail, details));
+    if (own->note)
+        PUSH(arena, &wording.notes, own->note);
+    if (details->kind == FOUND_PROBLEM)
+        word_problem(arena, details, &wording);
+    if (own->rests_on_figures)
+        word_basis(arena, details->kernel, &wording.notes);
+    for (size_t i = 0; i < details->fixes.count; i++)
+        add_fix(arena, &wording, word_fix(arena, details, details->fixes.items[i]));
+    for (size_t i = 0; i < COUNT_OF(own->fixes) && own->fixes[i]; i++)
+        add_fix(arena, &wording, expand(arena, own->fixes[i], details));
+    if (details->fits_on.count)
+        add_fix(arena, &wording,
+                SAY("if the program does not make this launch there, add 'only: [%s]'",
+                    strings_join(arena, details->fits_on, ", ")));
+    wording.message =
+        SAY("%s%s%s", strings_join(arena, wording.lines, "\n"), wording.notes.count ? "\nnote: " : "",
+            strings_join(arena, wording.notes, "\nnote: "));
+    return wording;
+}
+
+void wording_apply(Arena *arena, Results *results) {
+    for (size_t i = 0; i < results->findings.count; i++)
+        if (!results->findings.items[i].wording.message)
+            results->findings.items[i].wording = word(arena, results->findings.items[i].details);
+    for (size_t i = 0; i < results->changes.count; i++)
+        results->changes.items[i].detail = shifts_text(arena, results->changes.items[i].shifts, false);
 }

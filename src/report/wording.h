@@ -1,25 +1,10 @@
-// Problems and fixes, in words.
+// Findings and changes, in words.
 #ifndef REPORT_WORDING_H
 #define REPORT_WORDING_H
 
-#include "gpu/advice.h"
-#include "results/rules.h"
+#include "results/results.h"
 
-typedef struct {
-    RuleId rule;
-    const char *reason;
-    const char *cuda_error; // NULL where it is not known
-    const char *cuda_text;
-} CauseWords;
-
-extern const CauseWords cause_words[CAUSE_COUNT];
-
-// The arithmetic behind a problem.
-const char *wording_of_problem(Arena *arena, const Attempt *attempt, Problem problem);
-const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix);
-// A step from advice_for_occupancy, with what it gains.
-const char *wording_of_step(Arena *arena, const Attempt *attempt, Fix step);
-// 0.375 as "37.5%".
-const char *wording_of_fraction(Arena *arena, double fraction);
+// Words those that have no words yet.
+void wording_apply(Arena *arena, Results *results);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef RESULTS_BASELINE_H
 #define RESULTS_BASELINE_H
 
-#include "check/judge.h"
+#include "results/results.h"
 
 // Adds the changes and the regressions. Both sets of results are sorted.
-void baseline_compare(Judge *judge, const Policy *policy, const Results *baseline);
+void baseline_compare(Arena *arena, Results *now, const Enforcement *enforcement, const Results *baseline);
 
 #endif

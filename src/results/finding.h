@@ -1,15 +1,52 @@
-// Recording findings, under the severities that the policy sets.
+// What was found, as data, and recording it under the severities in force. report/wording.c has the words.
 #ifndef RESULTS_FINDING_H
 #define RESULTS_FINDING_H
 
-#include "check/judge.h"
+#include "gpu/advice.h"
+#include "manifest/manifest.h"
+#include "results/results.h"
 
-// What a finding is about. Any part may be absent.
-typedef struct {
-    const KernelResult *kernel;
-    const char *label;
-    Place place;
-} Topic;
+typedef enum {
+    // Of a launch.
+    FOUND_PROBLEM,
+    FOUND_NEAR_REGISTERS,
+    FOUND_NEAR_LIMIT,
+    FOUND_NOT_BUILT,
+    FOUND_NOT_IN_IMAGE,
+    FOUND_DISPUTED_IMAGE,
+    FOUND_HIDDEN_PTX,
+    FOUND_NO_BLOCK,
+    FOUND_NO_GRID,
+    FOUND_NO_BOUNDS,
+    FOUND_BOUNDS_NOT_IN_LOG,
+    FOUND_LARGER_IN_SOURCE,
+    FOUND_LOW_OCCUPANCY,
+    // Of a kernel.
+    FOUND_OVER_BUDGET,
+    FOUND_BUDGET_UNKNOWN,
+    FOUND_FIGURE_UNKNOWN,
+    FOUND_OCCUPANCY_UNKNOWN,
+    FOUND_PATH_UNKNOWN,
+    FOUND_NO_FIGURES,
+    FOUND_INTERLEAVED_LOG,
+    FOUND_AT_RISK,
+    FOUND_UNCOVERED,
+    FOUND_AWAITS_LINK,
+    FOUND_REGRESSION,
+    // Of a file, a target or a build.
+    FOUND_MANY_AT_RISK,
+    FOUND_STALE_ENTRY,
+    FOUND_UNKNOWN_ARCH,
+    FOUND_NO_CODE,
+    FOUND_UNREADABLE_IMAGE,
+    FOUND_UNREADABLE_OUTPUT,
+    FOUND_ONLY_LOGGED,
+    FOUND_INFERENCE_FAILED,
+    FOUND_BEHIND_CCACHE,
+    FOUND_BEHIND_CACHE,
+    FOUND_DEPFILE_UNCHANGED,
+    FOUND_COUNT
+} FindingKind;
 
 typedef enum {
     WEIGHT_USUAL,   // the manifest's severity, else the rule's
@@ -18,15 +55,32 @@ typedef enum {
     WEIGHT_WARNING, // a warning, unless the manifest turns the rule off
 } Weight;
 
-// The finding, good until the next is added. If its rule is off, it is one that no report will see.
-PRINTF_LIKE(6)
-Finding *finding_add(Judge *judge, const Policy *policy, RuleId rule, Weight weight, Topic topic,
-                     const char *format, ...);
-// The "or" before an alternative is added here.
-PRINTF_LIKE(3) void finding_add_fix(Arena *arena, Finding *finding, const char *format, ...);
-// True the first time for each topic, which must outlive the judge.
-bool finding_is_first(Judge *judge, const char *topic);
-// A name or a label as a message may hold it.
-const char *finding_quote(Arena *arena, const char *text);
+// Each kind sets the members that its wording names.
+typedef struct Details {
+    RuleId rule;
+    FindingKind kind;
+    Weight weight;
+    Place place; // if it has none, the launch's, else the kernel's file
+    const KernelResult *kernel;
+    const LaunchResult *launch;
+    const Gpu *gpu;
+    const char *name;    // of a file or a program, or of the kernel nearest to an entry
+    const char *text;    // why a reader or a tool failed
+    Problem problem;     // the cause, and a figure beside its limit
+    int64_t comfortable; // the figure that would leave the headroom
+    double fraction;
+    Aspect aspect;
+    Budget budget;
+    const Entry *entry;
+    const Launch *other_launch;
+    bool in_compile;
+    Shifts shifts;
+    Strings built_for;
+    Strings fits_on;
+    Fixes fixes;
+} Details;
+
+// Copies the kernel, the launch and the GPU; all else must last. It adds nothing if the rule is off.
+void finding_add(Arena *arena, Results *results, const Enforcement *enforcement, Details details);
 
 #endif

@@ -3,11 +3,11 @@
 #define FIELD(name, how, member, when)                                                                       \
     { .key = name, .kind = how, .offset = offsetof(RECORD, member), .presence = FIELD_##when }
 #define CHOICE(name, member, names, when)                                                                    \
-    { name, offsetof(RECORD, member), AS_CHOICE, FIELD_##when, names, COUNT_OF(names) }
-#define PLACE_FIELDS                                                                                         \
+    { name, offsetof(RECORD, member), AS_CHOICE, FIELD_##when, names, sizeof(names)[0], COUNT_OF(names) }
+#define PLACE_FIELDS(place)                                                                                  \
     FIELD("file", AS_TEXT, place.file, ALWAYS), FIELD("line", AS_LINE, place.line, ALWAYS),                  \
         FIELD("column", AS_LINE, place.column, IF_SET)
-#define CONFIG_FIELDS                                                                                        \
+#define CONFIG_FIELDS(config)                                                                                \
     FIELD("block", AS_DIMS, config.block, ALWAYS), FIELD("grid", AS_DIMS, config.grid, ALWAYS),              \
         FIELD("dynamic_smem", AS_FIGURE, config.dynamic_smem, ALWAYS),                                       \
         FIELD("opt_in", AS_FLAG, config.opt_in, ALWAYS),                                                     \
@@ -50,10 +50,10 @@ const JsonField kernel_fields[] = {
 
 #define RECORD LaunchResult
 const JsonField launch_result_fields[] = {
-    FIELD("label", AS_TEXT, label, ALWAYS),
-    CHOICE("origin", origin, origin_names, REQUIRED),
-    PLACE_FIELDS,
-    CONFIG_FIELDS,
+    FIELD("label", AS_TEXT, launch.label, ALWAYS),
+    CHOICE("origin", launch.origin, origins, REQUIRED),
+    PLACE_FIELDS(launch.place),
+    CONFIG_FIELDS(launch.config),
     CHOICE("verdict", verdict, verdict_names, REQUIRED),
     FIELD("blocks_per_sm", AS_FIGURE, blocks_per_sm, ALWAYS),
     FIELD("occupancy", AS_OCCUPANCY, occupancy, ALWAYS),
@@ -63,18 +63,20 @@ const JsonField launch_result_fields[] = {
 };
 #undef RECORD
 
+static const char *const reported_severities[] = {[SEVERITY_ERROR] = "error", [SEVERITY_WARNING] = "warning"};
+
 #define RECORD Finding
 const JsonField finding_fields[] = {
-    FIELD("rule", AS_RULE, rule, REQUIRED),
-    {"severity", offsetof(Finding, severity), AS_CHOICE, FIELD_REQUIRED, severity_names, SEVERITY_OFF},
+    CHOICE("rule", rule, rules, REQUIRED),
+    CHOICE("severity", severity, reported_severities, REQUIRED),
     FIELD("kernel", AS_TEXT, kernel, ALWAYS),
     FIELD("symbol", AS_TEXT, symbol, ALWAYS),
     FIELD("input", AS_TEXT, input, ALWAYS),
     FIELD("target", AS_TEXT, target, ALWAYS),
     FIELD("label", AS_TEXT, label, ALWAYS),
-    PLACE_FIELDS,
-    FIELD("message", AS_TEXT, message, REQUIRED),
-    FIELD("fixes", AS_TEXTS, fixes, ALWAYS),
+    PLACE_FIELDS(place),
+    FIELD("message", AS_TEXT, wording.message, REQUIRED),
+    FIELD("fixes", AS_TEXTS, wording.fixes, ALWAYS),
     {0},
 };
 #undef RECORD
@@ -87,9 +89,9 @@ const JsonField change_fields[] = {
 };
 #undef RECORD
 
-#define RECORD SourceLaunch
+#define RECORD Launch
 const JsonField source_launch_fields[] = {
-    FIELD("symbol", AS_TEXT, symbol, REQUIRED), PLACE_FIELDS, CONFIG_FIELDS, {0}};
+    FIELD("symbol", AS_TEXT, symbol, REQUIRED), PLACE_FIELDS(place), CONFIG_FIELDS(config), {0}};
 #undef RECORD
 
 #define RECORD Results

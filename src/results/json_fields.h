@@ -14,7 +14,7 @@ typedef enum {
     AS_FLAG,
     AS_LINE,
     AS_CHOICE,
-    AS_RULE,
+
     AS_TEXTS,
     AS_OCCUPANCY
 } JsonKind;
@@ -30,9 +30,15 @@ typedef struct {
     size_t offset;
     JsonKind kind;
     Presence presence;
-    const char *const *choices; // of AS_CHOICE, whose field is an enum
+    // Of AS_CHOICE, whose field is an enum: a table whose rows each start with a name.
+    const void *choices;
+    size_t choice_size;
     size_t choice_count;
 } JsonField;
+
+static inline const char *json_choice_name(const JsonField *field, uint32_t choice) {
+    return *(const char *const *)((const char *)field->choices + choice * field->choice_size);
+}
 
 // Each ends with a NULL key.
 extern const JsonField kernel_fields[];

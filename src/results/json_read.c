@@ -1,14 +1,9 @@
-#include "results/json_read.h"
+#include "results/json.h"
 
 #include <jansson.h>
-#include <stdatomic.h>
 
-#include "report/json_outline.h"
-#include "report/json_scratch.h"
 #include "results/json_fields.h"
-#include "util/parallel.h"
-
-enum { ITEMS_PER_CHUNK = 256 };
+#include "util/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -25,10 +20,6 @@ static Bytes without_lead(Bytes text) {
     return cursor.rest;
 }
 
-bool json_may_be_results(Bytes text) {
-    return bytes_start_with(without_lead(text), "{");
-}
-
 static bool holds(Bytes text, const char *word) {
     return memmem(text.data, text.size, word, strlen(word)) != NULL;
 }
@@ -38,7 +29,7 @@ bool json_claims_results(Bytes text) {
     const bool is_cut_opening =
         text.size &&
         memcmp(text.data, opening, text.size < strlen(opening) ? text.size : strlen(opening)) == 0;
-    return is_cut_opening || (json_may_be_results(text) && holds(text, "\"kernels\"") &&
+    return is_cut_opening || (bytes_start_with(without_lead(text), "{") && holds(text, "\"kernels\"") &&
                               (holds(text, "\"findings\"") || holds(text, "\"symbol\"")));
 }
 
@@ -59,7 +50,7 @@ static bool read_dims(const json_t *value, Dim3 *dims) {
 
 static bool read_choice(const json_t *value, const JsonField *field, uint32_t *choice) {
     for (*choice = 0; *choice < field->choice_count; ++*choice)
-        if (string_equals(json_string_value(value), field->choices[*choice]))
+        if (string_equals(json_string_value(value), json_choice_name(field, *choice)))
             return true;
     return false;
 }
@@ -97,8 +88,6 @@ static bool read_field(Reader *reader, const json_t *value, const JsonField *fie
         return true;
     case AS_CHOICE:
         return read_choice(value, field, member);
-    case AS_RULE:
-        return json_is_string(value) && rule_find(json_string_value(value), member, reader->error);
     case AS_TEXTS:
         return read_texts(reader->arena, value, member);
     default:
@@ -120,18 +109,6 @@ static bool read_record(Reader *reader, const json_t *object, const JsonField *f
     return true;
 }
 
-static json_t *parse(const Reader *reader, Bytes text, Bytes document) {
-    json_error_t syntax;
-    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &syntax);
-    if (value)
-        return value;
-    Place place = {.file = reader->path, .line = (uint32_t)figure_max(syntax.line, 1)};
-    for (size_t i = 0; i < document.size && document.data + i < text.data; i++)
-        place.line += document.data[i] == '\n';
-    error_set(reader->error, place, "cut or broken results: %s", syntax.text);
-    return NULL;
-}
-
 static bool read_launches(Reader *reader, const json_t *object, KernelResult *kernel) {
     const json_t *array = json_object_get(object, "launches");
     kernel->launches.count = json_array_size(array);
@@ -143,67 +120,33 @@ static bool read_launches(Reader *reader, const json_t *object, KernelResult *ke
            FAIL_IN(reader->error, reader->path, "broken results: an item's 'launches' is not valid");
 }
 
-typedef struct {
-    Reader *reader;
-    Bytes document;
-    JsonOutline outline;
-    Arena *arenas[MAX_WORKERS];
-    // Of the table being read.
-    const json_t *array;
-    const JsonField *fields;
-    char *records;
-    size_t size;
-    atomic_bool failed;
-} Tables;
-
-static bool read_item(Reader *reader, const Tables *tables, size_t index) {
-    const json_t *position = json_object_get(json_array_get(tables->array, index), "item");
-    void *record = tables->records + index * tables->size;
-    if (!position || (uint64_t)json_integer_value(position) >= tables->outline.items.count)
-        return FAIL_IN(reader->error, reader->path, "broken results: an item is not an object");
-    json_t *object =
-        parse(reader, tables->outline.items.items[json_integer_value(position)], tables->document);
-    return object && read_record(reader, object, tables->fields, record) &&
-           (tables->fields != kernel_fields || read_launches(reader, object, record));
-}
-
-static void read_chunk(void *context, size_t chunk, size_t worker) {
-    Tables *tables = context;
-    Error error;
-    Reader reader = {tables->arenas[worker], tables->reader->path, &error};
-    const size_t count = json_array_size(tables->array);
-    for (size_t i = chunk * ITEMS_PER_CHUNK;
-         i < (chunk + 1) * ITEMS_PER_CHUNK && i < count && !tables->failed; i++) {
-        json_scratch_begin();
-        if (!read_item(&reader, tables, i) && !atomic_exchange(&tables->failed, true))
-            *tables->reader->error = error;
-        json_scratch_end();
-    }
-}
-
 // The array's records, or NULL on failure.
-static void *read_table(Tables *tables, const json_t *root, const char *key, const JsonField *fields,
+static void *read_table(Reader *reader, const json_t *root, const char *key, const JsonField *fields,
                         size_t size, size_t *count) {
-    Reader *reader = tables->reader;
-    tables->array = json_object_get(root, key);
-    if ((tables->array || fields == kernel_fields) && !json_is_array(tables->array)) {
+    const json_t *array = json_object_get(root, key);
+    if ((array || fields == kernel_fields) && !json_is_array(array)) {
         error_set(reader->error, (Place){.file = reader->path},
                   "these are not nvcc-guard's results: there is no list of '%s'", key);
         return NULL;
     }
-    *count = json_array_size(tables->array);
-    tables->fields = fields;
-    tables->size = size;
-    tables->records = arena_alloc(reader->arena, *count, size);
-    parallel_for((*count + ITEMS_PER_CHUNK - 1) / ITEMS_PER_CHUNK, read_chunk, tables);
-    return tables->failed ? NULL : tables->records;
+    *count = json_array_size(array);
+    char *records = arena_alloc(reader->arena, *count, size);
+    for (size_t i = 0; i < *count; i++) {
+        const json_t *item = json_array_get(array, i);
+        void *record = records + i * size;
+        if (!(json_is_object(item) ||
+              FAIL_IN(reader->error, reader->path, "broken results: an item is not an object")) ||
+            !read_record(reader, item, fields, record) ||
+            (fields == kernel_fields && !read_launches(reader, item, record)))
+            return NULL;
+    }
+    return records;
 }
 
 #define READ_TABLE(key, fields, list)                                                                        \
-    ((list)->items = read_table(tables, root, key, fields, sizeof *(list)->items, &(list)->count))
+    ((list)->items = read_table(reader, root, key, fields, sizeof *(list)->items, &(list)->count))
 
-static bool read_root(Tables *tables, const json_t *root, Results *results) {
-    Reader *reader = tables->reader;
+static bool read_root(Reader *reader, const json_t *root, Results *results) {
     const json_t *version = json_object_get(root, "version");
     if (!json_is_integer(version))
         return FAIL_IN(reader->error, reader->path,
@@ -219,18 +162,32 @@ static bool read_root(Tables *tables, const json_t *root, Results *results) {
            read_record(reader, root, sidecar_fields, results);
 }
 
+// Version 1 saves a finding's lines, notes and reason as the one field `message`.
+static void unpack_message(Arena *arena, Wording *wording) {
+    const Strings lines = string_split(arena, wording->message, "\n");
+    PUSH(arena, &wording->lines, lines.count ? lines.items[0] : "");
+    wording->reason = strrchr(wording->lines.items[0], ':');
+    wording->reason = wording->reason ? wording->reason + strspn(wording->reason, ": ") : NULL;
+    for (size_t i = 1; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        Strings *part = string_skip(&line, "note: ") ? &wording->notes : &wording->lines;
+        PUSH(arena, part, line);
+    }
+}
+
 bool json_read_results(Arena *arena, Bytes text, const char *path, Results *results, Error *error) {
-    Arena *scratch = arena_new();
-    Reader reader = {arena, path, error};
-    Tables tables = {.reader = &reader, .document = without_lead(text), .arenas = {arena}};
-    tables.outline = json_outline(scratch, tables.document);
-    for (size_t i = 1; i < MAX_WORKERS; i++)
-        tables.arenas[i] = arena_child(arena);
+    json_error_t syntax;
+    text = without_lead(text);
     *results = (Results){0};
-    json_t *root = parse(
-        &reader, (Bytes){(const uint8_t *)tables.outline.rest.bytes, tables.outline.rest.length}, (Bytes){0});
-    const bool ok = root && read_root(&tables, root, results);
+    json_t *root = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &syntax);
+    if (!root)
+        return FAIL_AT(error, ((Place){path, (uint32_t)figure_max(syntax.line, 1), 0}),
+                       "cut or broken results: %s", syntax.text);
+    const bool ok = read_root(&(Reader){arena, path, error}, root, results);
     json_decref(root);
-    arena_free(scratch);
+    for (size_t i = 0; ok && i < results->findings.count; i++)
+        unpack_message(arena, &results->findings.items[i].wording);
+    for (size_t i = 0; ok && i < results->inferred.count; i++)
+        results->inferred.items[i].origin = ORIGIN_SOURCE;
     return ok;
 }

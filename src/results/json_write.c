@@ -1,29 +1,13 @@
 // One item to a line, so that a large report is never whole in memory and a baseline diffs well.
-#include "report/report.h"
+#include "results/json.h"
 
 #include <jansson.h>
 
-#include "report/json_scratch.h"
 #include "results/json_fields.h"
-#include "util/parallel.h"
+#include "util/file.h"
 #include "util/text.h"
 
-enum { ITEMS_PER_CHUNK = 256, CHUNKS_PER_BATCH = 32, OCCUPANCY_DIGITS = 9 };
-
-typedef struct {
-    const char *items;
-    size_t count;
-    size_t size;
-    const JsonField *fields;
-} Table;
-
-#define TABLE(list, fields) ((Table){(const char *)(list).items, (list).count, sizeof *(list).items, fields})
-
-typedef struct {
-    Table table;
-    size_t first;
-    Text chunks[CHUNKS_PER_BATCH];
-} Batch;
+enum { OCCUPANCY_DIGITS = 9 };
 
 static json_t *text_value(Arena *arena, const char *text) {
     return text ? json_string_nocheck(string_as_utf8(arena, text)) : json_null();
@@ -59,9 +43,7 @@ static json_t *field_value(Arena *arena, const JsonField *field, const char *rec
     case AS_LINE:
         return *(const uint32_t *)member ? json_integer(*(const uint32_t *)member) : json_null();
     case AS_CHOICE:
-        return json_string_nocheck(field->choices[*(const uint32_t *)member]);
-    case AS_RULE:
-        return json_string_nocheck(rules[*(const RuleId *)member].name);
+        return json_string_nocheck(json_choice_name(field, *(const uint32_t *)member));
     case AS_TEXTS:
         return texts_value(arena, member);
     default:
@@ -93,53 +75,47 @@ static int add_to_text(const char *bytes, size_t length, void *text) {
     return 0;
 }
 
-static void render_chunk(void *context, size_t index, size_t worker) {
-    Batch *batch = context;
-    const Table *table = &batch->table;
-    Text *text = &batch->chunks[index];
-    const size_t first = batch->first + index * ITEMS_PER_CHUNK;
-    (void)worker;
-    for (size_t i = first; i < first + ITEMS_PER_CHUNK && i < table->count; i++) {
-        json_t *value = record_value(json_scratch_begin(), table->fields, table->items + i * table->size);
-        text_add(text, i ? ",\n  " : "\n  ");
-        json_dump_callback(value, add_to_text, text, JSON_REAL_PRECISION(OCCUPANCY_DIGITS));
-        json_scratch_end();
+static void write_table(FILE *out, const char *key, const JsonField *fields, const void *items, size_t size,
+                        size_t count) {
+    Text line = {.arena = arena_new()};
+    fprintf(out, ",\n \"%s\": [", key);
+    for (size_t i = 0; i < count; i++) {
+        json_t *value = record_value(line.arena, fields, (const char *)items + i * size);
+        text_truncate(&line, 0);
+        json_dump_callback(value, add_to_text, &line, JSON_REAL_PRECISION(OCCUPANCY_DIGITS));
+        json_decref(value);
+        fprintf(out, "%s\n  %s", i ? "," : "", text_string(&line));
     }
+    fputs(count ? "\n ]" : "]", out);
+    arena_free(line.arena);
 }
 
-static void write_table(const Report *report, const char *key, Table table) {
-    Batch batch = {.table = table};
-    Arena *buffers = arena_new();
-    for (size_t i = 0; i < CHUNKS_PER_BATCH; i++)
-        batch.chunks[i].arena = arena_child(buffers);
-    fprintf(report->out, ",\n \"%s\": [", key);
-    for (; batch.first < table.count; batch.first += (size_t)ITEMS_PER_CHUNK * CHUNKS_PER_BATCH) {
-        const size_t left = (table.count - batch.first + ITEMS_PER_CHUNK - 1) / ITEMS_PER_CHUNK;
-        const size_t chunks = left < CHUNKS_PER_BATCH ? left : CHUNKS_PER_BATCH;
-        parallel_for(chunks, render_chunk, &batch);
-        for (size_t i = 0; i < chunks; i++) {
-            fputs(text_string(&batch.chunks[i]), report->out);
-            text_truncate(&batch.chunks[i], 0);
-        }
-    }
-    fputs(table.count ? "\n ]" : "]", report->out);
-    arena_free(buffers);
-}
+#define WRITE_TABLE(key, fields, list)                                                                       \
+    write_table(out, key, fields, (list).items, sizeof *(list).items, (list).count)
 
-void report_json(const Report *report) {
-    const Results *results = report->results;
-    json_t *paths = record_value(report->arena, sidecar_fields, results);
-    fprintf(report->out, "{\"version\": %d", RESULTS_VERSION);
-    write_table(report, "kernels", TABLE(results->kernels, kernel_fields));
-    write_table(report, "findings", TABLE(results->findings, finding_fields));
+void json_write_results(FILE *out, const Results *results) {
+    Arena *scratch = arena_new();
+    json_t *paths = record_value(scratch, sidecar_fields, results);
+    fprintf(out, "{\"version\": %d", RESULTS_VERSION);
+    WRITE_TABLE("kernels", kernel_fields, results->kernels);
+    WRITE_TABLE("findings", finding_fields, results->findings);
     if (results->has_baseline)
-        write_table(report, "changes", TABLE(results->changes, change_fields));
+        WRITE_TABLE("changes", change_fields, results->changes);
     if (results->inferred.count)
-        write_table(report, "inferred", TABLE(results->inferred, source_launch_fields));
+        WRITE_TABLE("inferred", source_launch_fields, results->inferred);
     if (json_object_size(paths)) {
-        fputs(",\n ", report->out);
-        json_dumpf(paths, report->out, JSON_EMBED);
+        fputs(",\n ", out);
+        json_dumpf(paths, out, JSON_EMBED);
     }
-    fputs("}\n", report->out);
+    fputs("}\n", out);
     json_decref(paths);
+    arena_free(scratch);
+}
+
+bool json_save_results(Arena *arena, const char *path, const Results *results, Error *error) {
+    Text text = {.arena = arena};
+    FILE *out = text_open_stream(&text);
+    json_write_results(out, results);
+    fclose(out);
+    return file_replace(arena, path, bytes_of_string(text_string(&text)), error);
 }

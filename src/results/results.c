@@ -4,9 +4,7 @@
 
 #include "util/text.h"
 
-const char *const mode_names[MODE_COUNT] = {"enforce", "strict", "warn", "off"};
 const char *const verdict_names[VERDICT_COUNT] = {"fits", "unchecked", "fails"};
-const char *const origin_names[ORIGIN_COUNT] = {"manifest", "source", "arguments"};
 const char *const change_names[CHANGE_COUNT] = {"regressed", "changed", "improved", "new", "gone"};
 
 bool finding_fails(const Finding *finding) {
@@ -21,34 +19,31 @@ bool results_fail(const Results *results) {
     return false;
 }
 
+Verdict verdict_worse(Verdict a, Verdict b) {
+    return a == VERDICT_FAILS || b == VERDICT_FITS ? a : b;
+}
+
 Verdict kernel_verdict(const KernelResult *kernel) {
     Verdict worst = VERDICT_FITS;
     for (size_t i = 0; i < kernel->launches.count; i++)
-        worst = kernel->launches.items[i].verdict > worst ? kernel->launches.items[i].verdict : worst;
-    return kernel->launches.count ? worst : VERDICT_COUNT;
+        worst = verdict_worse(worst, kernel->launches.items[i].verdict);
+    return worst;
 }
 
-bool kernel_is_bounded(const KernelResult *kernel) {
-    return kernel->needs.launch_bounds > 0 || dim3_is_set(kernel->needs.required_block);
-}
-
-bool kernel_is_at_risk(const KernelResult *kernel, int64_t largest_block) {
-    return !kernel_is_bounded(kernel) && kernel->max_threads != UNKNOWN &&
-           kernel->max_threads < largest_block;
+Place kernel_place(const KernelResult *kernel) {
+    return kernel->launches.count ? kernel->launches.items[0].launch.place : (Place){0};
 }
 
 bool kernel_has_known_block(const KernelResult *kernel) {
     for (size_t i = 0; i < kernel->launches.count; i++)
-        if (dim3_is_known(kernel->launches.items[i].config.block))
+        if (dim3_is_known(kernel->launches.items[i].launch.config.block))
             return true;
     return false;
 }
 
 void results_add(Arena *arena, Results *results, const Results *other) {
-    for (size_t i = 0; i < other->kernels.count; i++)
-        PUSH(arena, &results->kernels, other->kernels.items[i]);
-    for (size_t i = 0; i < other->findings.count; i++)
-        PUSH(arena, &results->findings, other->findings.items[i]);
+    PUSH_ALL(arena, &results->kernels, other->kernels);
+    PUSH_ALL(arena, &results->findings, other->findings);
 }
 
 #define THEN(order, next) ((order) = (order) ? (order) : (next))
@@ -70,18 +65,21 @@ static int compare_kernels(const void *left, const void *right) {
     THEN(order, figure_compare(a->needs.static_smem, b->needs.static_smem));
     THEN(order, figure_compare(a->needs.stack, b->needs.stack));
     THEN(order, figure_compare(b->needs.spill_bytes, a->needs.spill_bytes));
-    return THEN(order, figure_compare(kernel_verdict(a), kernel_verdict(b)));
+    THEN(order, !a->launches.count - !b->launches.count);
+    if (order || kernel_verdict(a) == kernel_verdict(b))
+        return order;
+    return verdict_worse(kernel_verdict(a), kernel_verdict(b)) == kernel_verdict(a) ? 1 : -1;
 }
 
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = *(const Finding *const *)left;
     const Finding *b = *(const Finding *const *)right;
-    int order = figure_compare(a->severity, b->severity);
+    int order = (b->severity == SEVERITY_ERROR) - (a->severity == SEVERITY_ERROR);
     THEN(order, string_compare(a->place.file, b->place.file));
     THEN(order, figure_compare(a->place.line, b->place.line));
     THEN(order, figure_compare(a->place.column, b->place.column));
     THEN(order, figure_compare(a->rule, b->rule));
-    THEN(order, strverscmp(a->message, b->message));
+    THEN(order, strverscmp(a->wording.message, b->wording.message));
     THEN(order, string_compare(a->input, b->input));
     return THEN(order, string_compare(a->symbol, b->symbol));
 }
@@ -112,10 +110,9 @@ static size_t sort_unique(Arena *arena, char *items, size_t count, size_t size,
     return kept;
 }
 
-void results_sort(Arena *arena, Results *results) {
+void results_sort_kernels(Arena *arena, Results *results) {
     results->kernels.count = sort_unique(arena, (char *)results->kernels.items, results->kernels.count,
                                          sizeof(KernelResult), compare_kernels);
-    results_sort_findings(arena, results);
 }
 
 void results_sort_findings(Arena *arena, Results *results) {

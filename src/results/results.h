@@ -5,9 +5,7 @@
 #include "kernel/module.h"
 #include "results/rules.h"
 
-typedef enum { MODE_ENFORCE, MODE_STRICT, MODE_WARN, MODE_OFF, MODE_COUNT } Mode;
 typedef enum { VERDICT_FITS, VERDICT_UNCHECKED, VERDICT_FAILS, VERDICT_COUNT } Verdict;
-typedef enum { ORIGIN_MANIFEST, ORIGIN_SOURCE, ORIGIN_ARGUMENTS, ORIGIN_COUNT } Origin;
 typedef enum {
     CHANGE_REGRESSED,
     CHANGE_CHANGED,
@@ -17,16 +15,12 @@ typedef enum {
     CHANGE_COUNT
 } ChangeKind;
 
-extern const char *const mode_names[MODE_COUNT];
 extern const char *const verdict_names[VERDICT_COUNT];
-extern const char *const origin_names[ORIGIN_COUNT];
+
 extern const char *const change_names[CHANGE_COUNT];
 
 typedef struct {
-    const char *label;
-    Origin origin;
-    Place place;
-    LaunchConfig config;
+    Launch launch; // with its figures worked out for this kernel
     Verdict verdict;
     int64_t blocks_per_sm;
     double occupancy; // known when blocks_per_sm is
@@ -47,12 +41,23 @@ typedef struct {
     int64_t target_arch;
     Basis basis;
     bool ignored;
-    bool lto;     // link-time optimisation may still change it
-    bool may_jit; // the driver may have PTX for it too
+    bool lto;       // link-time optimisation may still change it
+    bool may_jit;   // the driver may have PTX for it too
+    bool is_listed; // the user states a launch for it, on some target; these two are not saved
+    bool is_summed; // it lacks a launch, and one finding speaks for all such kernels
     Needs needs;
     int64_t max_threads;
     LIST(LaunchResult) launches;
 } KernelResult;
+
+// A finding in words. report/wording.h makes it, or it was saved.
+typedef struct {
+    const char *message; // the lines and the notes together, as JSON has them
+    Strings lines;       // the first stands alone, and the arithmetic follows
+    Strings notes;
+    Strings fixes;
+    const char *reason; // the same for kernels that fail in one way
+} Wording;
 
 typedef struct {
     RuleId rule;
@@ -64,16 +69,28 @@ typedef struct {
     const char *target;
     const char *label;
     Place place;
-    const char *message; // the first line stands alone; the arithmetic and notes follow
-    Strings fixes;
+    struct Details *details; // finding.h; NULL if it was saved
+    Wording wording;
 } Finding;
+
+// One figure, in a baseline and now.
+typedef struct {
+    const char *figure;
+    const Launch *launch; // NULL for the kernel's own
+    int64_t before;
+    int64_t after;
+    bool is_worse;
+} Shift;
+
+typedef LIST(Shift) Shifts;
 
 typedef struct {
     ChangeKind kind;
     const char *kernel;
     const char *target;
     const char *input;
-    const char *detail; // "registers 64 -> 72, ...", or ""
+    Shifts shifts;
+    const char *detail; // the shifts in words: "registers 64 -> 72, ...", or ""
 } Change;
 
 typedef struct {
@@ -84,21 +101,21 @@ typedef struct {
     // A compile's own, for the device link and for a later check.
     const char *manifest_path; // these two are absolute, and only in OUTPUT.guard
     const char *source_path;
-    SourceLaunches inferred;
+    Launches inferred;
 } Results;
 
 bool finding_fails(const Finding *finding);
 bool results_fail(const Results *results);
-// The worst of its launches' verdicts; VERDICT_COUNT if it has none.
+Verdict verdict_worse(Verdict a, Verdict b);
+// The worst of its launches' verdicts; it fits if it has none.
 Verdict kernel_verdict(const KernelResult *kernel);
-// Whether its registers hold it below the target's largest block, with no bounds to say that this is meant.
-bool kernel_is_at_risk(const KernelResult *kernel, int64_t largest_block);
-bool kernel_is_bounded(const KernelResult *kernel);
+// That of its first launch, if it has one.
+Place kernel_place(const KernelResult *kernel);
 bool kernel_has_known_block(const KernelResult *kernel);
 // Adds the other's kernels and findings.
 void results_add(Arena *arena, Results *results, const Results *other);
-// Puts everything in an order that does not depend on the run, and drops what is there twice.
-void results_sort(Arena *arena, Results *results);
+// Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
+void results_sort_kernels(Arena *arena, Results *results);
 void results_sort_findings(Arena *arena, Results *results);
 
 #endif

@@ -2,8 +2,9 @@
 #ifndef RESULTS_RULES_H
 #define RESULTS_RULES_H
 
-#include "util/error.h"
+#include "gpu/limits.h"
 
+// Reports list them in this order.
 typedef enum {
     RULE_REGISTERS,
     RULE_SHARED_MEMORY,
@@ -24,9 +25,18 @@ typedef enum {
     RULE_COUNT,
 } RuleId;
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_OFF, SEVERITY_UNSET } Severity;
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_OFF, SEVERITY_COUNT } Severity;
+typedef enum { MODE_ENFORCE, MODE_STRICT, MODE_WARN, MODE_OFF, MODE_COUNT } Mode;
 
-extern const char *const severity_names[SEVERITY_UNSET];
+extern const char *const severity_names[SEVERITY_COUNT];
+extern const char *const mode_names[MODE_COUNT];
+
+// How hard the user has asked for the rules to be applied.
+typedef struct {
+    Mode mode;
+    bool is_set[RULE_COUNT];
+    Severity severities[RULE_COUNT];
+} Enforcement;
 
 typedef struct {
     const char *name;
@@ -34,10 +44,12 @@ typedef struct {
     const char *summary;
     const char *description;
     const char *help;
+    bool stops_launch; // CUDA would refuse the launch
 } Rule;
 
 extern const Rule rules[RULE_COUNT];
 
 bool rule_find(const char *name, RuleId *id, Error *error);
+RuleId rule_of_cause(Cause cause);
 
 #endif

@@ -98,6 +98,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     return memory;
 }
 
+void *arena_copy(Arena *arena, const void *memory, size_t size) {
+    return memory ? memcpy(arena_alloc(arena, 1, size), memory, size) : NULL;
+}
+
 void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size) {
     if (items && count < *capacity)
         return items;

@@ -19,6 +19,9 @@ void arena_free(Arena *arena);
 // Zeroed memory, never NULL.
 __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t count, size_t size);
 #define NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+// A copy of what the pointer points to, or NULL for NULL.
+#define COPY(arena, pointer) arena_copy(arena, pointer, sizeof *(pointer))
+void *arena_copy(Arena *arena, const void *memory, size_t size);
 
 // When memory runs out the handler is called, and must not return. Without one the program aborts.
 void memory_on_exhaustion(void (*handler)(void));

@@ -1,8 +1,7 @@
 #include "util/text.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
@@ -72,6 +71,18 @@ const char *text_string(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
+static ssize_t add_to_text(void *text, const char *bytes, size_t length) {
+    text_add_bytes(text, bytes, length);
+    return (ssize_t)length;
+}
+
+FILE *text_open_stream(Text *text) {
+    FILE *stream = fopencookie(text, "w", (cookie_io_functions_t){.write = add_to_text});
+    if (!stream)
+        abort();
+    return stream;
+}
+
 char *string_slice(Arena *arena, const char *start, size_t length) {
     char *copy = NEW(arena, char, length + 1);
     if (length)
@@ -106,6 +117,13 @@ Strings string_split(Arena *arena, const char *string, const char *separators) {
             PUSH(arena, &pieces, string_slice(arena, start, (size_t)(end - start)));
     }
     return pieces;
+}
+
+const char *strings_join(Arena *arena, Strings strings, const char *separator) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < strings.count; i++)
+        text_add_item(&text, separator, strings.items[i]);
+    return text_string(&text);
 }
 
 int string_compare(const char *a, const char *b) {
@@ -214,6 +232,11 @@ const char *string_shorten(Arena *arena, const char *string, size_t width) {
     const char *head_end = skip_characters(string, width - 3 - tail);
     return string_printf(arena, "%.*s...%s", (int)(head_end - string), string,
                          skip_characters(string, full - tail));
+}
+
+const char *string_quotable(Arena *arena, const char *string) {
+    enum { MAX_QUOTED_WIDTH = 200 };
+    return string_shorten(arena, string, MAX_QUOTED_WIDTH);
 }
 
 const char *number_grouped(Arena *arena, int64_t number) {

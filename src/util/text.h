@@ -3,6 +3,7 @@
 #define UTIL_TEXT_H
 
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "util/arena.h"
 
@@ -24,12 +25,15 @@ void text_add_item(Text *text, const char *separator, const char *item);
 void text_truncate(Text *text, size_t length);
 // What has been built; "" if nothing has.
 const char *text_string(const Text *text);
+// A stream that adds to the text. Close it before reading that.
+FILE *text_open_stream(Text *text);
 
 char *string_copy(Arena *arena, const char *string);
 char *string_slice(Arena *arena, const char *start, size_t length);
 PRINTF_LIKE(2) char *string_printf(Arena *arena, const char *format, ...);
 // The pieces between separators, trimmed of white space. Empty pieces are dropped.
 Strings string_split(Arena *arena, const char *string, const char *separators);
+const char *strings_join(Arena *arena, Strings strings, const char *separator);
 
 // These two take NULL, which sorts first.
 bool string_equals(const char *a, const char *b);
@@ -69,6 +73,8 @@ const char *string_as_utf8(Arena *arena, const char *string);
 const char *string_printable(Arena *arena, const char *string);
 // Printable, and cut in the middle to at most `width` characters.
 const char *string_shorten(Arena *arena, const char *string, size_t width);
+// A name or a label as a message may hold it.
+const char *string_quotable(Arena *arena, const char *string);
 // The number of characters in UTF-8 text.
 size_t string_width(const char *string);
 // 65536 as "65,536".

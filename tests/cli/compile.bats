@@ -138,7 +138,7 @@ compile() {
 }
 
 @test "the errors that findings name are spelled as the CUDA runtime spells them" {
-    grep -ohE '"cudaError[A-Za-z]+", "[^"]+"' <(tr -d '\n\134' <"$ROOT/src/report/wording.c" | tr -s ' ') | sort >ours
+    grep -ohE '"cudaError[A-Za-z]+", "[^"]+"' <(tr -d '\n\134' <"$ROOT/src/report/launch_wording.c" | tr -s ' ') | sort >ours
     [ "$(wc -l <ours)" -ge 5 ]
     {
         printf '%s\n' '#include <cstdio>' '#include <cuda_runtime.h>' 'int main() {'

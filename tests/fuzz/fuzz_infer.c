@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     infer_rewrite(arena, input, input, REWRITE_PLAIN, &program, &error);
     infer_rewrite(arena, (Bytes){(const uint8_t *)host_code.bytes, host_code.length}, input,
                   REWRITE_FULL_FOR_GCC, &program, &error);
-    SourceLaunches launches = {0};
+    Launches launches = {0};
     infer_read_assembly(arena, input, &program.sites, &launches);
     arena_free(arena);
     return 0;

@@ -140,11 +140,11 @@ static void choices_split_only_in_a_straight_line(void **state) {
     assert_int_equal(copies_of("int t = n ? 1 : 2; m ? (" LAUNCH("1, t", "k()") ") : g();"), 0);
 }
 
-static SourceLaunches read_assembly(const char *assembly) {
+static Launches read_assembly(const char *assembly) {
     Places sites = {0};
     PUSH(arena, &sites, (Place){.file = "/b.cu", .line = 7});
     PUSH(arena, &sites, (Place){.file = "/a.cu", .line = 9});
-    SourceLaunches launches = {0};
+    Launches launches = {0};
     infer_read_assembly(arena, bytes_of_string(assembly), &sites, &launches);
     return launches;
 }
@@ -157,9 +157,9 @@ static void both_assembly_dialects_read_alike(void **state) {
         "\t#nvcc-guard launch 0,x3,_ZL1kv,x0,#2,1,32,x12,1,4096,2,1,1,1\n\t#nvcc-guard kernel "
         "_ZL1kv,_Z1kv\n"};
     for (size_t i = 0; i < COUNT_OF(listings); i++) {
-        const SourceLaunches launches = read_assembly(listings[i]);
+        const Launches launches = read_assembly(listings[i]);
         assert_int_equal(launches.count, 1);
-        const SourceLaunch *launch = &launches.items[0];
+        const Launch *launch = &launches.items[0];
         assert_string_equal(launch->symbol, "_Z1kv");
         assert_int_equal(launch->place.line, 7);
         assert_true(dim3_equals(launch->config.grid, (Dim3){{UNKNOWN, 2, 1}}));
@@ -175,7 +175,7 @@ static void both_assembly_dialects_read_alike(void **state) {
 
 static void launches_are_sorted_and_distinct(void **state) {
     (void)state;
-    const SourceLaunches launches =
+    const Launches launches =
         read_assembly(RECORD("0", "k", "64") RECORD("0", "k", "32") RECORD("1", "x7", "8") //
                       RECORD("0", "k", "64") RECORD("2", "k", "1") "#nvcc-guard launch 0,k\n");
     assert_int_equal(launches.count, 3);
@@ -197,7 +197,7 @@ static void opt_ins_add_up(void **state) {
         {"k,14,1", "other,8,1", UNKNOWN, false, true},  {"k,%rcx,5", "k,8,9", UNKNOWN, true, true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const SourceLaunches launches = read_assembly(
+        const Launches launches = read_assembly(
             string_printf(arena, RECORD("0", "k", "1") "#nvcc-guard attribute %s\n#nvcc-guard attribute %s\n",
                           cases[i].first, cases[i].second));
         assert_int_equal(launches.count, 1);

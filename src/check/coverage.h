@@ -1,0 +1,14 @@
+// Which kernels need a launch to be known, and what is said when none is.
+#ifndef CHECK_COVERAGE_H
+#define CHECK_COVERAGE_H
+
+#include "check/kernel_check.h"
+
+// Whether the module has an unlisted kernel whose launches are worth reading from the source.
+bool coverage_wants_launches(Judge *judge, ModuleToJudge *item);
+// For an unlisted kernel that has an image.
+void coverage_check(const KernelCheck *check);
+// With no manifest, `check` speaks once for all the kernels at risk.
+void coverage_sum_up(Judge *judge, const Policy *policy);
+
+#endif

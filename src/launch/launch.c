@@ -1,0 +1,55 @@
+#include "launch/launch.h"
+
+#include "util/text.h"
+
+#define AS_TARGET "give its figures: {arch: sm_90, sms: 132, memory: 80 GiB}"
+
+const OriginTraits origins[ORIGIN_COUNT] = {
+    [ORIGIN_SOURCE] =
+        {"source", .precedence = 0, .how_to_give_sms = AS_TARGET,
+         .note =
+             "this launch was read from the source; an entry in nvcc-guard.yaml confirms or dismisses it"},
+    [ORIGIN_MANIFEST] = {"manifest", .precedence = 1, .is_stated = true, .has_keys = true,
+                         .how_to_give_sms = AS_TARGET},
+    [ORIGIN_ARGUMENTS] = {"arguments", .precedence = 2, .is_stated = true, .how_to_give_sms = "give --sms"},
+};
+
+LaunchConfig launch_config_default(void) {
+    return (LaunchConfig){.block = DIM3_UNKNOWN, .grid = DIM3_UNKNOWN, .opt_in_bytes = UNKNOWN};
+}
+
+bool only_admits(const Only *only, uint32_t arch) {
+    for (size_t i = 0; i < only->count; i++)
+        if (arch >= only->items[i].lowest && arch <= only->items[i].highest)
+            return true;
+    return !only->count;
+}
+
+static bool configs_equal(const LaunchConfig *a, const LaunchConfig *b) {
+    return dim3_equals(a->block, b->block) && dim3_equals(a->grid, b->grid) &&
+           dim3_equals(a->cluster, b->cluster) && a->dynamic_smem == b->dynamic_smem &&
+           a->opt_in_bytes == b->opt_in_bytes && a->opt_in == b->opt_in &&
+           a->non_portable_cluster == b->non_portable_cluster && a->cooperative == b->cooperative;
+}
+
+void launch_index_add(LaunchIndex *index, Launch launch) {
+    Launches *own = MAP_OBTAIN(index, launch.symbol, Launches);
+    for (size_t i = 0; i < own->count; i++)
+        if (own->items[i].place.line == launch.place.line &&
+            configs_equal(&own->items[i].config, &launch.config) &&
+            string_equals(own->items[i].place.file, launch.place.file))
+            return;
+    PUSH(index->arena, own, launch);
+}
+
+LaunchIndex launch_index_of(Arena *arena, Launches launches) {
+    LaunchIndex index = {.arena = arena};
+    for (size_t i = 0; i < launches.count; i++)
+        launch_index_add(&index, launches.items[i]);
+    return index;
+}
+
+Launches launch_index_find(const LaunchIndex *index, const char *symbol) {
+    const Launches *own = map_get(index, symbol);
+    return own ? *own : (Launches){0};
+}

@@ -1,0 +1,98 @@
+#include "report/phrases.h"
+
+#define UNCHECKED "'{kernel}' is unchecked on {target}"
+#define CANNOT_LAUNCH "'{kernel}' cannot launch on {target}", "no code was built for it"
+#define NO_IMAGE_ERROR                                                                                       \
+    "the launch would return \"no kernel image is available for execution on the device\" "                  \
+    "(cudaErrorNoKernelImageForDevice)"
+#define BUILD_IT "build it with -gencode arch=compute_{arch},code=sm_{arch}"
+#define NEAR_LIMIT                                                                                           \
+    "'{kernel}'{label} is within {fraction} of a limit on {target}", "{resource}",                           \
+        "it takes {asked} of the {limit} that it may have", .rests_on_figures = true
+#define OVER_BUDGET "'{kernel}' is over budget on {target}"
+#define BUDGET_UNCHECKED(key) "the " key " of '{kernel}' is unchecked on {target}"
+#define UNLISTED "{lack} for '{kernel}' on {target}"
+#define STATE_BLOCK                                                                                          \
+    "state its block in nvcc-guard.yaml, or 'block: runtime' if the program works it out ('nvcc-guard "      \
+    "init' writes the entries)"
+#define UNREADABLE "the device code in {name} could not be read", "{text}"
+#define BEHIND_CACHE                                                                                         \
+    "{name} runs in front of nvcc-guard", "after an edit of the manifest, a cache hit passes unchecked"
+#define GUARD_FIRST "put the guard first: 'nvcc-guard {name} nvcc'"
+
+const Phrases phrases[FOUND_COUNT] = {
+    [FOUND_PROBLEM] = {"'{kernel}'{label} {outcome} on {target}", "{cause}", "{arithmetic}",
+                       .rests_on_figures = true},
+    [FOUND_NEAR_REGISTERS] =
+        {NEAR_LIMIT, .fixes = {"hold its registers within the limit with __launch_bounds__({threads})"}},
+    [FOUND_NEAR_LIMIT] = {NEAR_LIMIT, .fixes = {"use at most {comfortable} {resource}"}},
+    [FOUND_NOT_BUILT] = {CANNOT_LAUNCH, "it was built for {built}", NO_IMAGE_ERROR, .fixes = {BUILD_IT}},
+    [FOUND_NOT_IN_IMAGE] = {CANNOT_LAUNCH,
+                            "the image that this GPU loads lacks it; the file also has {built}",
+                            NO_IMAGE_ERROR, .fixes = {BUILD_IT}},
+    [FOUND_DISPUTED_IMAGE] = {"'{kernel}' may not launch on {target}", "its code is for another kind of GPU",
+                              "it was built for {built}, and reports disagree on whether desktop and Tegra "
+                              "GPUs load each other's code",
+                              .fixes = {BUILD_IT}},
+    [FOUND_HIDDEN_PTX] =
+        {UNCHECKED, "it has no cubin for it",
+         "it was built for {built}, and any PTX that the driver might compile is not in this input",
+         .fixes = {BUILD_IT}},
+    [FOUND_NO_BLOCK] = {UNCHECKED, "its launch has no block",
+                        .fixes = {"add 'block', or 'block: runtime' if the program works it out"}},
+    [FOUND_NO_GRID] = {UNCHECKED, "its cooperative launch has no grid",
+                       .fixes = {"add 'grid', or 'grid: runtime' if the program works it out"}},
+    [FOUND_NO_BOUNDS] = {UNCHECKED, "its entry uses launch_bounds, and it has none",
+                         .fixes = {"state the block as a number"}},
+    [FOUND_BOUNDS_NOT_IN_LOG] = {UNCHECKED, "its entry uses launch_bounds, which a log cannot show",
+                                 .fixes = {"state the block as a number"}},
+    [FOUND_LARGER_IN_SOURCE] = {"the entry for '{kernel}' is out of date",
+                                "the source launches a larger block",
+                                "{other_place} launches {other_block}, and the entry states at most {block}",
+                                .fixes = {"add a launch with 'block: {other_block}'"}},
+    [FOUND_LOW_OCCUPANCY] = {OVER_BUDGET, "min_occupancy",
+                             "at block {block} an SM holds {resident}, {occupancy} of its warps, and the "
+                             "budget is at least {fraction}",
+                             .fixes = {"accept it with 'min_occupancy: {whole_occupancy}%'"}, true},
+    [FOUND_OVER_BUDGET] = {OVER_BUDGET, "{key}", "it has {asked} {unit}, and the budget is {limit}",
+                           .fixes = {"use at most {typed_limit} {unit}",
+                                     "accept it with '{key}: {typed_asked}'"},
+                           true},
+    [FOUND_BUDGET_UNKNOWN] = {BUDGET_UNCHECKED("{key}"), .reason = "the budget has no value here"},
+    [FOUND_FIGURE_UNKNOWN] = {BUDGET_UNCHECKED("{key}"), .reason = "{why_unknown}"},
+    [FOUND_OCCUPANCY_UNKNOWN] = {BUDGET_UNCHECKED("min_occupancy"),
+                                 .reason = "it needs a launch whose block and shared memory are known"},
+    [FOUND_PATH_UNKNOWN] =
+        {UNCHECKED, "its entry has 'file', and the source's path is unknown",
+         .fixes = {"check the results that a build saved with NVCC_GUARD_SAVE, which record it"}},
+    [FOUND_NO_FIGURES] = {UNCHECKED, .reason = "{text}"},
+    [FOUND_INTERLEAVED_LOG] = {.headline = UNCHECKED ": {text}"},
+    [FOUND_AT_RISK] = {UNLISTED, "its {registers} registers allow at most {max_threads} threads per block",
+                       .fixes = {STATE_BLOCK, "give it __launch_bounds__"}},
+    [FOUND_UNCOVERED] = {UNLISTED, "the manifest has 'coverage: all'", .fixes = {STATE_BLOCK}},
+    [FOUND_AWAITS_LINK] = {"'{kernel}' is unchecked until the device link",
+                           "{name} holds relocatable code, whose figures are not final",
+                           .fixes = {"check the linked program or library too"}},
+    [FOUND_REGRESSION] =
+        {"'{kernel}' has regressed on {target_name}", "it is worse than in the baseline", "{shifts}",
+         .fixes = {"undo what made it worse: {worse}",
+                   "accept it: save the output of 'nvcc-guard check --format json' as the new baseline"}},
+    [FOUND_MANY_AT_RISK] = {.headline = "no launch is known for {asked} kernels that registers hold below "
+                                        "the largest block; 'nvcc-guard init' lists them"},
+    [FOUND_STALE_ENTRY] = {"the entry '{entry}' matches no kernel{in_file}{here}{nearest}",
+                           .fixes = {"correct its name", "add 'optional: true' if its kernel may be absent"}},
+    [FOUND_UNKNOWN_ARCH] = {"kernels are unchecked on {target}",
+                            "this release of nvcc-guard does not know its limits",
+                            .fixes = {"upgrade nvcc-guard, or leave that target out"}},
+    [FOUND_NO_CODE] = {"{name} has no code in sight for {target}, so its kernels are unchecked there",
+                       .fixes = {BUILD_IT}},
+    [FOUND_UNREADABLE_IMAGE] = {"device code in {name} is unchecked", .reason = "{text}"},
+    [FOUND_UNREADABLE_OUTPUT] = {UNREADABLE, .detail = "its kernels are unchecked"},
+    [FOUND_ONLY_LOGGED] =
+        {UNREADABLE,
+         .detail = "its figures come from ptxas's text, which cannot show launch bounds or clusters"},
+    [FOUND_INFERENCE_FAILED] = {"the launches in this file could not be read", .reason = "{text}"},
+    [FOUND_BEHIND_CCACHE] = {BEHIND_CACHE, .fixes = {GUARD_FIRST, "name the manifest in CCACHE_EXTRAFILES"}},
+    [FOUND_BEHIND_CACHE] = {BEHIND_CACHE, .fixes = {GUARD_FIRST}},
+    [FOUND_DEPFILE_UNCHANGED] = {"an edit of the manifest will not recompile this file", .reason = "{text}"},
+};
