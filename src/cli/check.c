@@ -15,11 +15,11 @@ static bool check(Project *project, FilesToJudge files, const char *baseline_pat
                        project->error->message);
     if (!judge_files(project, files, results))
         return false;
-    results_sort_kernels(arena, results);
+    results_sort_kernels(results);
     if (baseline_path)
         baseline_compare(arena, results, &project->policies.items[0]->enforcement, &baseline);
     wording_apply(arena, results);
-    results_sort_findings(arena, results);
+    results_sort_findings(results);
     return true;
 }
 

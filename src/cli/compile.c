@@ -64,8 +64,8 @@ static int guard_outputs(Build *build, int32_t nvcc_status, bool is_verbose) {
     const int status = !ok ? STATUS_TROUBLE : results_fail(&all) ? STATUS_FINDINGS : STATUS_OK;
     if (status != STATUS_OK)
         discard_outputs(build);
-    results_sort_kernels(build->arena, &all);
-    results_sort_findings(build->arena, &all);
+    results_sort_kernels(&all);
+    results_sort_findings(&all);
     if (!signals_received())
         terminal_findings(build->arena, &all, is_verbose);
     return nvcc_status ? nvcc_status : status;

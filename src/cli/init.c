@@ -51,7 +51,7 @@ int command_init(Arena *arena, Strings words) {
         !judge_files(&project, (FilesToJudge){paths, settings.values[SET_NVCC], true, terminal_progress},
                      &results))
         return terminal_trouble(arena, &error);
-    results_sort_kernels(arena, &results);
+    results_sort_kernels(&results);
     const Report report = terminal_report(arena, &results);
     if (to_stdout)
         starter_write(&report);

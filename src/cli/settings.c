@@ -10,8 +10,8 @@
 #define VERBOSE_ON "1 true yes on"
 #define VERBOSE_OFF "0 false no off"
 
-const char *const setting_names[SETTING_COUNT] = {"manifest", "nvcc", "mode",   "targets",
-                                                  "infer",    "save", "verbose"};
+static const char *const setting_names[SETTING_COUNT] = {"manifest", "nvcc", "mode",   "targets",
+                                                         "infer",    "save", "verbose"};
 
 static Settings from_environment(Arena *arena) {
     Settings settings = {0};

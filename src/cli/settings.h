@@ -15,8 +15,6 @@ typedef enum {
     SETTING_COUNT
 } Setting;
 
-extern const char *const setting_names[SETTING_COUNT];
-
 typedef struct {
     const char *values[SETTING_COUNT];  // NULL where not set
     const char *origins[SETTING_COUNT]; // the flag or the variable

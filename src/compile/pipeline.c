@@ -84,7 +84,7 @@ bool build_guard_output(Build *build, const Output *output, Results *results) {
     if (is_judged)
         build_extend_depfiles(build, output, &judge, code.policy);
     wording_apply(arena, results);
-    results_sort_kernels(arena, results);
-    results_sort_findings(arena, results);
+    results_sort_kernels(results);
+    results_sort_findings(results);
     return is_judged && (signals_received() || build_record(build, output, code.policy, *results));
 }

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "nvcc/console.h"
-#include "nvcc/run_phase.h"
 #include "util/path.h"
 #include "util/process.h"
 #include "util/signals.h"
@@ -82,14 +81,10 @@ static bool is_cmake_probe(Build *build) {
 // compile has no deadline.
 static Command command_of(const Build *build, Strings options, bool without_run) {
     Arena *arena = build->arena;
-    Command command = {0};
-    PUSH_ALL(arena, &command.environment, build->compiler.environment);
-    if (build->compiler.cache)
-        PUSH(arena, &command.arguments, build->compiler.cache);
-    PUSH(arena, &command.arguments, build->compiler.nvcc);
+    Command command = compiler_command(arena, &build->compiler, build->compiler.cache);
     PUSH_ALL(arena, &command.arguments, options);
     if (without_run)
-        run_phase_remove(arena, &build->invocation, &command);
+        invocation_add_words(arena, &build->invocation, "-run -run-args", true, &command);
     else
         PUSH_ALL(arena, &command.arguments, build->words);
     return command;

@@ -97,19 +97,12 @@ bool front_end_can_keep(Arena *arena, const Invocation *invocation) {
     return true;
 }
 
-Strings front_end_dry_run(Arena *arena, const char *nvcc, const Invocation *invocation, const char *source,
-                          const char *folder) {
-    Strings command = {0};
-    PUSH(arena, &command, nvcc);
-    for (size_t i = 0; i < invocation->arguments.count; i++) {
-        const Argument *argument = &invocation->arguments.items[i];
-        if (argument->option && !word_in(argument->option, options_left_out))
-            PUSH_ALL(arena, &command, argument->words);
-    }
+void front_end_dry_run(Arena *arena, const Invocation *invocation, const char *source, const char *folder,
+                       Command *command) {
     const char *const added[] = {"-dryrun", "-c", "--keep", "--keep-dir", folder, source};
+    invocation_add_words(arena, invocation, options_left_out, false, command);
     for (size_t i = 0; i < COUNT_OF(added); i++)
-        PUSH(arena, &command, added[i]);
-    return command;
+        PUSH(arena, &command->arguments, added[i]);
 }
 
 static const char *value_of(Strings words, const char *option) {

@@ -20,10 +20,9 @@ typedef struct {
 
 // Whether --keep and a --keep-dir can be added, and then leave every source's host code and change no more.
 bool front_end_can_keep(Arena *arena, const Invocation *invocation);
-// The command that lists the steps for one source. It repeats the options of NVCC_PREPEND_FLAGS and
-// NVCC_APPEND_FLAGS, so run it without them.
-Strings front_end_dry_run(Arena *arena, const char *nvcc, const Invocation *invocation, const char *source,
-                          const char *folder);
+// Adds to nvcc's name what makes it list the steps for one source.
+void front_end_dry_run(Arena *arena, const Invocation *invocation, const char *source, const char *folder,
+                       Command *command);
 bool front_end_parse(Arena *arena, Steps steps, FrontEnd *front_end, Error *error);
 
 #endif

@@ -93,23 +93,17 @@ static Strings with_options(Arena *arena, Strings command, const char *options) 
 static bool plan(SideCompile *side, const char *source) {
     Arena *arena = side->arena;
     const Inference *inference = side->inference;
-    const Variable changes[] = {
-        {"NVCC_PREPEND_FLAGS", NULL},
-        {"NVCC_APPEND_FLAGS", NULL},
-        // These two make GCC append to a depfile.
-        {"DEPENDENCIES_OUTPUT", NULL},
-        {"SUNPRO_DEPENDENCIES", NULL},
-        {"TMPDIR", inference->folder},
-        // The host compiler may be a link to ccache, whose cache has no use for the probe.
-        {"CCACHE_DISABLE", "1"}};
-    PUSH_ALL(arena, &side->environment, inference->compiler->environment);
-    for (size_t i = 0; i < COUNT_OF(changes); i++)
-        PUSH(arena, &side->environment, changes[i]);
+    Command command = compiler_command(arena, inference->compiler, NULL);
     Text listing = {.arena = arena};
-    if (!run(side,
-             front_end_dry_run(arena, inference->compiler->nvcc, inference->invocation, source,
-                               inference->folder),
-             &listing))
+    // These two make GCC append to a depfile.
+    PUSH(arena, &command.environment, (Variable){"DEPENDENCIES_OUTPUT", NULL});
+    PUSH(arena, &command.environment, (Variable){"SUNPRO_DEPENDENCIES", NULL});
+    PUSH(arena, &command.environment, (Variable){"TMPDIR", inference->folder});
+    // The host compiler may be a link to ccache, whose cache has no use for the probe.
+    PUSH(arena, &command.environment, (Variable){"CCACHE_DISABLE", "1"});
+    front_end_dry_run(arena, inference->invocation, source, inference->folder, &command);
+    side->environment = command.environment;
+    if (!run(side, command.arguments, &listing))
         return false;
     const DryRun dry_run = dry_run_read(arena, text_string(&listing), side->environment);
     side->environment = dry_run.environment;
@@ -187,12 +181,11 @@ bool inference_read(Inference *inference, const char *source, Launches *launches
     if (!inference->folder && !(inference->folder = folder_make_temporary(inference->arena, error)))
         return false;
     SideCompile side = {.arena = arena_new(), .inference = inference, .error = error};
-    Launches found = {0};
-    const bool ok = plan(&side, source) && get_host_code(&side) && read_launches(&side, &found);
+
+    const bool ok = plan(&side, source) && get_host_code(&side) && read_launches(&side, launches);
     if (!inference->compile_keeps_files)
-        inference_adopt_ids(inference->arena, inference->invocation, source, &found);
-    for (size_t i = 0; i < found.count; i++)
-        PUSH(inference->arena, launches, found.items[i]);
+        inference_adopt_ids(inference->arena, inference->invocation, source, launches);
+
     // An error's place is in the side compile's arena, and names a file that is about to go.
     if (!ok)
         error->place = (Place){0};

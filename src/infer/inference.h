@@ -12,7 +12,8 @@ typedef struct Inference Inference;
 // safe.
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
                            Strings *options);
-// Call after the compile, for one of its CUDA inputs. Adds its launches, with absolute paths in their places.
+// Call after the compile, for one of its CUDA inputs. Gives its launches, with absolute paths in their
+// places.
 bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error);
 // Removes every file that inference made.
 void inference_end(Inference *inference);

@@ -172,6 +172,6 @@ bool inputs_read_baseline(Arena *arena, const char *path, Results *baseline, Err
         else
             *baseline = part;
     }
-    results_sort_kernels(arena, baseline);
+    results_sort_kernels(baseline);
     return found || FAIL_IN(error, path, "this folder holds no results to use as a baseline");
 }

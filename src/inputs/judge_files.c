@@ -16,21 +16,27 @@ static const Policy *policy_for(Project *project, const InputFile *file, bool ig
     return project_policy_near(project, file->path);
 }
 
-static bool judge_one(Judge *judge, const InputFile *file, ModuleToJudge item) {
-    const Module *module = &item.module;
-    if (!file->saved && !item.policy->targets.count && module->images.count &&
-        !module->images.items[0].arch.number)
-        return FAIL_IN(
-            judge->error, module->input,
-            "this log does not say which architecture it is for: give --targets, such as --targets sm_86");
-    const bool ok = judge_module(judge, &item);
-    // ptxas runs with signals held back, so that its files are removed.
-    if (signals_received())
-        signals_deliver();
-    for (size_t i = module->images.count; ok && i--;)
-        if (module->images.items[i].damage)
-            return FAIL_IN(judge->error, file->path, "%s", module->images.items[i].damage);
-    return ok;
+static bool judge_modules(Judge *judge, const Policy *policy, const InputFile *file, ModulesToJudge modules) {
+    const size_t first_kernel = judge->results->kernels.count;
+    for (size_t i = 0; i < modules.count; i++) {
+        const Module *module = &modules.items[i].module;
+        if (!file->saved && !policy->targets.count && module->images.count &&
+            !module->images.items[0].arch.number)
+            return FAIL_IN(judge->error, module->input,
+                           "this log does not say which architecture it is for: give --targets, such as "
+                           "--targets sm_86");
+        const bool ok = judge_module(judge, &modules.items[i]);
+        // ptxas runs with signals held back, so that its files are removed.
+        if (signals_received())
+            signals_deliver();
+        if (!ok)
+            return false;
+        for (size_t j = module->images.count; j--;)
+            if (module->images.items[j].damage)
+                return FAIL_IN(judge->error, file->path, "%s", module->images.items[j].damage);
+    }
+    gaps_report_targets(judge, policy, first_kernel);
+    return true;
 }
 
 // Takes over what was saved for this target, or with NULL for all. False if there is no such kernel.
@@ -64,23 +70,15 @@ static bool judge_saved(Judge *judge, const Policy *policy, const InputFile *fil
             return true;
         policy = &remaining;
     }
-    const ModulesToJudge modules = restore_modules(judge->arena, file->saved, policy);
-    const size_t first_kernel = judge->results->kernels.count;
-    for (size_t i = 0; i < modules.count; i++)
-        if (!judge_one(judge, file, modules.items[i]))
-            return false;
-    gaps_report_targets(judge, policy, first_kernel);
-    return true;
+    return judge_modules(judge, policy, file, restore_modules(judge->arena, file->saved, policy));
 }
 
 static bool judge_built(Judge *judge, const Policy *policy, const Inputs *inputs, const InputFile *file) {
     const LaunchIndex launches = launch_index_of(judge->arena, file->inferred);
-    const size_t first_kernel = judge->results->kernels.count;
+    ModulesToJudge modules = {0};
     for (size_t i = file->first_module; i < file->end_module; i++)
-        if (!judge_one(judge, file, (ModuleToJudge){inputs->modules.items[i], policy, launches}))
-            return false;
-    gaps_report_targets(judge, policy, first_kernel);
-    return true;
+        PUSH(judge->arena, &modules, (ModuleToJudge){inputs->modules.items[i], policy, launches});
+    return judge_modules(judge, policy, file, modules);
 }
 
 static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {

@@ -90,3 +90,12 @@ const char *compiler_find_ptxas(Arena *arena, const Compiler *compiler) {
     const char *beside = compiler->nvcc ? path_join(arena, path_folder(arena, compiler->nvcc), "ptxas") : "";
     return file_is_executable(beside) ? beside : program_find(arena, "ptxas");
 }
+
+Command compiler_command(Arena *arena, const Compiler *compiler, const char *cache) {
+    Command command = {0};
+    PUSH_ALL(arena, &command.environment, compiler->environment);
+    if (cache)
+        PUSH(arena, &command.arguments, cache);
+    PUSH(arena, &command.arguments, compiler->nvcc);
+    return command;
+}

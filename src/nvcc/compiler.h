@@ -13,6 +13,8 @@ typedef struct {
 
 // `named` is the user's choice, a name or a path, or NULL to search.
 bool compiler_find(Arena *arena, const char *named, Compiler *compiler, Error *error);
+// nvcc with no arguments yet, after the cache unless that is NULL.
+Command compiler_command(Arena *arena, const Compiler *compiler, const char *cache);
 // The toolkit's ptxas, or NULL.
 const char *compiler_find_ptxas(Arena *arena, const Compiler *compiler);
 // A name on PATH, or a path, that is an executable file; else NULL.

@@ -202,3 +202,15 @@ size_t invocation_count_inputs(const Invocation *invocation, InputKind kind) {
         count += invocation->inputs.items[i].kind == kind;
     return count;
 }
+
+// The words take in the flags from the environment, so nvcc must not get those again.
+void invocation_add_words(Arena *arena, const Invocation *invocation, const char *left_out, bool with_inputs,
+                          Command *command) {
+    for (size_t i = 0; i < invocation->arguments.count; i++) {
+        const Argument *argument = &invocation->arguments.items[i];
+        if (argument->option ? !word_in(argument->option, left_out) : with_inputs)
+            PUSH_ALL(arena, &command->arguments, argument->words);
+    }
+    PUSH(arena, &command->environment, (Variable){"NVCC_PREPEND_FLAGS", NULL});
+    PUSH(arena, &command->environment, (Variable){"NVCC_APPEND_FLAGS", NULL});
+}

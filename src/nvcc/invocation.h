@@ -2,7 +2,7 @@
 #ifndef NVCC_INVOCATION_H
 #define NVCC_INVOCATION_H
 
-#include "util/arena.h"
+#include "util/process.h"
 
 // Where nvcc stops.
 typedef enum {
@@ -55,6 +55,9 @@ bool invocation_has(const Invocation *invocation, const char *option);
 const char *invocation_value(const Invocation *invocation, const char *option);
 // Every value of an option that takes comma-separated lists.
 Strings invocation_values(Arena *arena, const Invocation *invocation, const char *option);
+// Adds the words of its options, less those in a list separated by spaces, and perhaps those of its inputs.
+void invocation_add_words(Arena *arena, const Invocation *invocation, const char *left_out, bool with_inputs,
+                          Command *command);
 size_t invocation_count_inputs(const Invocation *invocation, InputKind kind);
 // Whether nvcc takes a file of this name as an input.
 bool invocation_is_input_name(const char *path);

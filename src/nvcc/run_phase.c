@@ -5,27 +5,11 @@
 #include "nvcc/dry_run.h"
 #include "util/signals.h"
 
-// The words take in the flags from the environment, so nvcc must not get those again.
-static void add_words(Arena *arena, const Invocation *invocation, const char *left_out, Command *command) {
-    for (size_t i = 0; i < invocation->arguments.count; i++) {
-        const Argument *argument = &invocation->arguments.items[i];
-        if (!argument->option || !word_in(argument->option, left_out))
-            PUSH_ALL(arena, &command->arguments, argument->words);
-    }
-    PUSH(arena, &command->environment, (Variable){"NVCC_PREPEND_FLAGS", NULL});
-    PUSH(arena, &command->environment, (Variable){"NVCC_APPEND_FLAGS", NULL});
-}
-
-void run_phase_remove(Arena *arena, const Invocation *invocation, Command *command) {
-    add_words(arena, invocation, "-run -run-args", command);
-}
-
 bool run_phase_start(Arena *arena, const Compiler *compiler, const Invocation *invocation, Error *error) {
-    Command dry_run = {.deadline_seconds = QUESTION_SECONDS};
-    PUSH_ALL(arena, &dry_run.environment, compiler->environment);
-    PUSH(arena, &dry_run.arguments, compiler->nvcc);
+    Command dry_run = compiler_command(arena, compiler, NULL);
+    dry_run.deadline_seconds = QUESTION_SECONDS;
     PUSH(arena, &dry_run.arguments, "-dryrun");
-    add_words(arena, invocation, "-t", &dry_run);
+    invocation_add_words(arena, invocation, "-t", true, &dry_run);
     Text listing = {.arena = arena};
     const bool planned = process_capture(arena, dry_run, &listing, error);
     signals_deliver();

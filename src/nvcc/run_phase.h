@@ -5,8 +5,6 @@
 #include "nvcc/compiler.h"
 #include "nvcc/invocation.h"
 
-// Adds the command line without -run.
-void run_phase_remove(Arena *arena, const Invocation *invocation, Command *command);
 // Becomes the program, with the arguments and environment that nvcc would give it. Returns only on failure.
 bool run_phase_start(Arena *arena, const Compiler *compiler, const Invocation *invocation, Error *error);
 

@@ -1,6 +1,6 @@
 #include "report/overview.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "gpu/arch.h"
 #include "kernel/name.h"
@@ -86,32 +86,28 @@ static double share(int64_t used, int64_t limit) {
     return used > 0 && limit > 0 ? (double)used / (double)limit : 0;
 }
 
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
 // The largest share of any limit that it takes. With no launch, that is at the largest block it might be
 // given.
 static double nearness_of(const KernelResult *kernel) {
     const Arch *arch = kernel->target_arch > 0 ? arch_find((uint32_t)kernel->target_arch) : NULL;
     const Needs *needs = &kernel->needs;
-    double nearness = arch ? larger(share(needs->static_smem, arch->smem_block_default),
-                                    share(needs->stack, arch->max_local_thread))
+    double nearness = arch ? fmax(share(needs->static_smem, arch->smem_block_default),
+                                  share(needs->stack, arch->max_local_thread))
                            : 0;
     bool has_block = false;
     for (size_t i = 0; i < kernel->launches.count; i++) {
         const LaunchResult *launch = &kernel->launches.items[i];
         const int64_t fixed = figure_or_zero(needs->static_smem);
         has_block |= launch->max_registers != UNKNOWN;
-        nearness = larger(nearness, share(needs->registers, launch->max_registers));
-        nearness = larger(nearness, share(figure_add(fixed, launch->launch.config.dynamic_smem),
-                                          figure_add(fixed, launch->max_dynamic_smem)));
+        nearness = fmax(nearness, share(needs->registers, launch->max_registers));
+        nearness = fmax(nearness, share(figure_add(fixed, launch->launch.config.dynamic_smem),
+                                        figure_add(fixed, launch->max_dynamic_smem)));
     }
     if (arch && !has_block)
-        nearness = larger(nearness, share(figure_multiply(needs->registers, needs->launch_bounds > 0
-                                                                                ? needs->launch_bounds
-                                                                                : arch->max_threads_block),
-                                          arch->regs_block));
+        nearness = fmax(nearness, share(figure_multiply(needs->registers, needs->launch_bounds > 0
+                                                                              ? needs->launch_bounds
+                                                                              : arch->max_threads_block),
+                                        arch->regs_block));
     return nearness;
 }
 

@@ -148,8 +148,7 @@ void starter_write(const Report *report) {
           "# Replace each 'runtime' with the block that the program uses, and nvcc-guard will check "
           "it.\nversion: 1\ntargets: [",
           report->out);
-    for (size_t i = 0; i < targets.count; i++)
-        fprintf(report->out, "%s%s", i ? ", " : "", targets.items[i]);
+    fputs(strings_join(arena, targets, ", "), report->out);
     bool has_entries = false;
     for (size_t i = 0; i < families.all.count; i++)
         has_entries |= families.all.items[i]->needs_entry;

@@ -49,8 +49,8 @@ void results_add(Arena *arena, Results *results, const Results *other) {
 #define THEN(order, next) ((order) = (order) ? (order) : (next))
 
 static int compare_kernels(const void *left, const void *right) {
-    const KernelResult *a = *(const KernelResult *const *)left;
-    const KernelResult *b = *(const KernelResult *const *)right;
+    const KernelResult *a = left;
+    const KernelResult *b = right;
     int order = string_compare(a->input, b->input);
     THEN(order, string_compare(a->name, b->name));
     THEN(order, figure_compare(a->container, b->container));
@@ -72,8 +72,8 @@ static int compare_kernels(const void *left, const void *right) {
 }
 
 static int compare_findings(const void *left, const void *right) {
-    const Finding *a = *(const Finding *const *)left;
-    const Finding *b = *(const Finding *const *)right;
+    const Finding *a = left;
+    const Finding *b = right;
     int order = (b->severity == SEVERITY_ERROR) - (a->severity == SEVERITY_ERROR);
     THEN(order, string_compare(a->place.file, b->place.file));
     THEN(order, figure_compare(a->place.line, b->place.line));
@@ -84,38 +84,23 @@ static int compare_findings(const void *left, const void *right) {
     return THEN(order, string_compare(a->symbol, b->symbol));
 }
 
-// Sorts in place, through pointers, since the items are large. Gives the count without repeats.
-static size_t sort_unique(Arena *arena, char *items, size_t count, size_t size,
+// Gives the count without repeats.
+static size_t sort_unique(char *items, size_t count, size_t size,
                           int (*compare)(const void *, const void *)) {
-    char **order = NEW(arena, char *, count);
-    char *spare = NEW(arena, char, size);
-    for (size_t i = 0; i < count; i++)
-        order[i] = items + i * size;
-    list_sort(order, count, sizeof *order, compare);
-    for (size_t i = 0; i < count; i++) {
-        char *start = items + i * size;
-        size_t hole = i;
-        memcpy(spare, start, size);
-        while (order[hole] != start) {
-            const size_t next = (size_t)(order[hole] - items) / size;
-            order[hole] = memcpy(items + hole * size, order[hole], size);
-            hole = next;
-        }
-        order[hole] = memcpy(items + hole * size, spare, size);
-    }
     size_t kept = 0;
+    list_sort(items, count, size, compare);
     for (size_t i = 0; i < count; i++)
-        if (!kept || compare(&order[kept - 1], &order[i]) != 0)
-            memmove(order[kept++], order[i], size);
+        if (!kept || compare(items + (kept - 1) * size, items + i * size) != 0)
+            memmove(items + kept++ * size, items + i * size, size);
     return kept;
 }
 
-void results_sort_kernels(Arena *arena, Results *results) {
-    results->kernels.count = sort_unique(arena, (char *)results->kernels.items, results->kernels.count,
+void results_sort_kernels(Results *results) {
+    results->kernels.count = sort_unique((char *)results->kernels.items, results->kernels.count,
                                          sizeof(KernelResult), compare_kernels);
 }
 
-void results_sort_findings(Arena *arena, Results *results) {
-    results->findings.count = sort_unique(arena, (char *)results->findings.items, results->findings.count,
+void results_sort_findings(Results *results) {
+    results->findings.count = sort_unique((char *)results->findings.items, results->findings.count,
                                           sizeof(Finding), compare_findings);
 }

@@ -3,6 +3,7 @@
 #define RESULTS_RESULTS_H
 
 #include "kernel/module.h"
+#include "launch/launch.h"
 #include "results/rules.h"
 
 typedef enum { VERDICT_FITS, VERDICT_UNCHECKED, VERDICT_FAILS, VERDICT_COUNT } Verdict;
@@ -115,7 +116,7 @@ bool kernel_has_known_block(const KernelResult *kernel);
 // Adds the other's kernels and findings.
 void results_add(Arena *arena, Results *results, const Results *other);
 // Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
-void results_sort_kernels(Arena *arena, Results *results);
-void results_sort_findings(Arena *arena, Results *results);
+void results_sort_kernels(Results *results);
+void results_sort_findings(Results *results);
 
 #endif

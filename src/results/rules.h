@@ -2,7 +2,7 @@
 #ifndef RESULTS_RULES_H
 #define RESULTS_RULES_H
 
-#include "gpu/limits.h"
+#include "util/error.h"
 
 // Reports list them in this order.
 typedef enum {
@@ -50,6 +50,5 @@ typedef struct {
 extern const Rule rules[RULE_COUNT];
 
 bool rule_find(const char *name, RuleId *id, Error *error);
-RuleId rule_of_cause(Cause cause);
 
 #endif

@@ -2,15 +2,12 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MAX_COMPARED = 128 };
 
 static bool same(char a, char b) {
     return a == b || tolower((uint8_t)a) == tolower((uint8_t)b);
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 size_t spelling_distance(const char *a, const char *b, size_t limit) {
@@ -27,7 +24,7 @@ size_t spelling_distance(const char *a, const char *b, size_t limit) {
     if (a_length > b_length + limit || b_length > a_length + limit)
         return limit + 1;
     if (a_length > MAX_COMPARED || b_length > MAX_COMPARED)
-        return smaller(a_length > b_length ? a_length : b_length, limit + 1);
+        return MIN(MAX(a_length, b_length), limit + 1);
 
     size_t rows[3][MAX_COMPARED + 1];
     for (size_t j = 0; j <= b_length; j++)
@@ -37,15 +34,15 @@ size_t spelling_distance(const char *a, const char *b, size_t limit) {
         const size_t *above = rows[(i - 1) % 3];
         size_t least = row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + !same(a[i - 1], b[j - 1]));
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1, above[j - 1] + !same(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1]))
-                row[j] = smaller(row[j], rows[(i - 2) % 3][j - 2] + 1);
-            least = smaller(least, row[j]);
+                row[j] = MIN(row[j], rows[(i - 2) % 3][j - 2] + 1);
+            least = MIN(least, row[j]);
         }
         if (least > limit)
             return limit + 1;
     }
-    return smaller(rows[a_length % 3][b_length], limit + 1);
+    return MIN(rows[a_length % 3][b_length], limit + 1);
 }
 
 bool nearest_offer(Nearest *nearest, const char *candidate) {

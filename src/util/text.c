@@ -1,6 +1,7 @@
 #include "util/text.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
@@ -32,7 +33,8 @@ void text_add_char(Text *text, char character) {
     text_add_bytes(text, &character, 1);
 }
 
-void text_vprintf(Text *text, const char *format, va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void text_vprintf(Text *text, const char *format,
+                                                               va_list arguments) {
     char small[512];
     va_list again;
     va_copy(again, arguments);

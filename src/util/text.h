@@ -2,7 +2,6 @@
 #ifndef UTIL_TEXT_H
 #define UTIL_TEXT_H
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "util/arena.h"
@@ -19,7 +18,6 @@ void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char character);
 PRINTF_LIKE(2) void text_printf(Text *text, const char *format, ...);
-__attribute__((format(printf, 2, 0))) void text_vprintf(Text *text, const char *format, va_list arguments);
 // Adds an item to a list in prose, with the separator before all but the first.
 void text_add_item(Text *text, const char *separator, const char *item);
 void text_truncate(Text *text, size_t length);
