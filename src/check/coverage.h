@@ -1,6 +1,5 @@
 // Which kernels need a launch to be known, and what is said when none is.
-#ifndef CHECK_COVERAGE_H
-#define CHECK_COVERAGE_H
+#pragma once
 
 #include "check/kernel_check.h"
 
@@ -10,5 +9,3 @@ bool coverage_wants_launches(Judge *judge, ModuleToJudge *item);
 void coverage_check(const KernelCheck *check);
 // With no manifest, `check` speaks once for all the kernels at risk.
 void coverage_sum_up(Judge *judge, const Policy *policy);
-
-#endif

@@ -1,6 +1,5 @@
 // What is left unchecked that shows only in the results as a whole.
-#ifndef CHECK_GAPS_H
-#define CHECK_GAPS_H
+#pragma once
 
 #include "check/judge.h"
 
@@ -8,5 +7,3 @@
 void gaps_report_targets(Judge *judge, const Policy *policy, size_t first_kernel);
 // Warns of launches that were judged on lower bounds, when the linked kernel is not in the results too.
 void gaps_report_unlinked(Judge *judge, const Policy *policy);
-
-#endif

@@ -1,6 +1,5 @@
 // Kernels x launches x targets -> results.
-#ifndef CHECK_JUDGE_H
-#define CHECK_JUDGE_H
+#pragma once
 
 #include "check/policy.h"
 #include "results/finding.h"
@@ -32,5 +31,3 @@ bool judge_module(Judge *judge, ModuleToJudge *item);
 // Call once, after the last module, for the findings that are about them all.
 void judge_finish(Judge *judge);
 void judge_add(const Judge *judge, const Policy *policy, Details details);
-
-#endif

@@ -1,6 +1,5 @@
 // One kernel on one target: its launches, its budgets, and whether it is covered.
-#ifndef CHECK_KERNEL_CHECK_H
-#define CHECK_KERNEL_CHECK_H
+#pragma once
 
 #include "check/plan.h"
 #include "check/selection.h"
@@ -32,5 +31,3 @@ void kernel_check_report_no_image(const KernelCheck *check, const LaunchResult *
 void kernel_check_add(const KernelCheck *check, Details details);
 // Adds the kernel's name to a manifest error that it brought out, and gives false.
 bool kernel_check_blame(const KernelCheck *check);
-
-#endif

@@ -1,6 +1,5 @@
 // What the manifest and the source say about one kernel.
-#ifndef CHECK_PLAN_H
-#define CHECK_PLAN_H
+#pragma once
 
 #include "check/judge.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 } Plan;
 
 Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 // A manifest and the settings that override it, with every name in them resolved.
-#ifndef CHECK_POLICY_H
-#define CHECK_POLICY_H
+#pragma once
 
 #include "gpu/gpu.h"
 #include "manifest/manifest.h"
@@ -35,4 +34,3 @@ typedef struct {
 
 // `manifest` may be NULL. NULL on failure.
 Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error *error);
-#endif

@@ -1,6 +1,5 @@
 // Which of a module's images the driver would load on each target.
-#ifndef CHECK_SELECTION_H
-#define CHECK_SELECTION_H
+#pragma once
 
 #include "check/judge.h"
 
@@ -26,4 +25,3 @@ static inline bool choice_has_image(const Choice *choice) {
 
 // Where a target would run PTX, its estimate is added to the module's images, and serves any later call.
 Choices selection_choose(Arena *scratch, Judge *judge, const Policy *policy, Module *module);
-#endif

@@ -1,6 +1,5 @@
 // Entries that matched no kernel: a typing mistake must not switch the guard off in silence.
-#ifndef CHECK_STALE_H
-#define CHECK_STALE_H
+#pragma once
 
 #include "check/plan.h"
 
@@ -19,5 +18,3 @@ ManifestUse *stale_use_of(Judge *judge, const Policy *policy);
 void stale_note_source(ManifestUse *use, const char *path);
 void stale_note_kernel(ManifestUse *use, const Kernel *kernel, const Plan *plan);
 void stale_report(Judge *judge, const ManifestUse *use);
-
-#endif

@@ -1,6 +1,5 @@
 // Each takes the words after its own name, and gives the exit status.
-#ifndef CLI_COMMANDS_H
-#define CLI_COMMANDS_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -14,5 +13,3 @@ int command_help(Arena *arena, Strings words);
 int command_version(Arena *arena, Strings words);
 // nvcc's arguments, perhaps after a cache's or a compiler's name.
 int command_compile(Arena *arena, Strings words);
-
-#endif

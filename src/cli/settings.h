@@ -1,6 +1,5 @@
 // The guard's settings, from flags and the environment, and the options of its commands.
-#ifndef CLI_SETTINGS_H
-#define CLI_SETTINGS_H
+#pragma once
 
 #include "inputs/project.h"
 
@@ -34,5 +33,3 @@ bool settings_for_command(Arena *arena, Strings words, const CommandOption *opti
                           Strings *rest, Error *error);
 bool settings_verbose(const Settings *settings);
 Project settings_project(Arena *arena, const Settings *settings, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Everything that the guard itself prints goes through here.
-#ifndef CLI_TERMINAL_H
-#define CLI_TERMINAL_H
+#pragma once
 
 #include "report/report.h"
 
@@ -17,5 +16,3 @@ void terminal_progress(size_t done, size_t total);
 
 // What `write` would print, as bytes.
 Bytes report_to_bytes(Report report, void (*write)(const Report *report));
-
-#endif

@@ -1,6 +1,5 @@
 // One run of nvcc under the guard. cli/compile.c starts it, and pipeline.c takes each output to its verdict.
-#ifndef COMPILE_BUILD_H
-#define COMPILE_BUILD_H
+#pragma once
 
 #include "check/judge.h"
 #include "infer/inference.h"
@@ -60,5 +59,3 @@ void build_find_launches(Build *build, const Output *output, Judge *judge, Devic
 void build_extend_depfiles(Build *build, const Output *output, Judge *judge, const Policy *policy);
 bool build_record(Build *build, const Output *output, const Policy *policy, Results results);
 void build_forget(Build *build, const Output *output);
-
-#endif

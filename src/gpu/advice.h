@@ -1,6 +1,5 @@
 // The changes that make a launch fit, or gain it a block per SM. Each is tried before it is offered.
-#ifndef GPU_ADVICE_H
-#define GPU_ADVICE_H
+#pragma once
 
 #include "gpu/limits.h"
 
@@ -49,5 +48,3 @@ Fixes advice_to_reach(const Attempt *attempt, double fraction);
 Attempt fix_apply(const Attempt *attempt, Fix fix);
 // The attempt's occupancy, with an unknown block taken at its least.
 Occupancy attempt_occupancy(const Attempt *attempt);
-
-#endif

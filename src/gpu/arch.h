@@ -1,6 +1,5 @@
 // What each compute capability allows, from config/architectures.yaml.
-#ifndef GPU_ARCH_H
-#define GPU_ARCH_H
+#pragma once
 
 #include "launch/figures.h"
 
@@ -47,5 +46,3 @@ typedef enum { RUNS_NO, RUNS_DISPUTED, RUNS_YES } Runs;
 // Whether a GPU loads a cubin, or compiles PTX, that was built for `code`.
 Runs arch_runs_cubin(uint32_t gpu, ArchId code);
 bool arch_runs_ptx(uint32_t gpu, ArchId code);
-
-#endif

@@ -1,6 +1,5 @@
 // A target: an architecture, or one of the GPUs in config/gpus.yaml.
-#ifndef GPU_GPU_H
-#define GPU_GPU_H
+#pragma once
 
 #include "gpu/arch.h"
 
@@ -21,5 +20,3 @@ bool gpu_arch_number(const char *name, uint32_t *number, Error *error);
 const char *gpu_title(Arena *arena, const Gpu *gpu);
 // The least memory for each SM among the architecture's named GPUs; 0 if it has none.
 int64_t gpu_least_memory_per_sm(uint32_t number);
-
-#endif

@@ -1,7 +1,6 @@
 // Whether a launch runs on a GPU, and if not, why. Unknown figures are taken at their least, so a failure is
 // certain whatever they turn out to be.
-#ifndef GPU_LIMITS_H
-#define GPU_LIMITS_H
+#pragma once
 
 #include "gpu/gpu.h"
 #include "gpu/occupancy.h"
@@ -82,5 +81,3 @@ int64_t attempt_resident_blocks(const Attempt *attempt);
 int64_t attempt_safe_stack(const Attempt *attempt);
 int64_t attempt_safe_cluster(const Attempt *attempt);
 int64_t attempt_safe_grid(const Attempt *attempt);
-
-#endif

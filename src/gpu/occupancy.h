@@ -1,6 +1,5 @@
 // How an SM's resources are handed out, and how many blocks it then holds. An unknown figure counts as 0.
-#ifndef GPU_OCCUPANCY_H
-#define GPU_OCCUPANCY_H
+#pragma once
 
 #include "gpu/arch.h"
 
@@ -34,5 +33,3 @@ bool kernel_is_bounded(const Needs *needs);
 bool kernel_is_at_risk(const Arch *arch, const Needs *needs);
 // The most static and dynamic shared memory together that a block can have.
 int64_t smem_limit(const Arch *arch, const Needs *needs, bool opt_in);
-
-#endif

@@ -1,11 +1,8 @@
 // Reads the launches out of the assembly of a ProbeProgram.
-#ifndef INFER_ASSEMBLY_H
-#define INFER_ASSEMBLY_H
+#pragma once
 
 #include "infer/rewrite.h"
 #include "launch/launch.h"
 
 // Adds each distinct launch, with its kernel's opt-ins, in order of file, line, symbol and figures.
 void infer_read_assembly(Arena *arena, Bytes assembly, const Places *sites, Launches *launches);
-
-#endif

@@ -1,6 +1,5 @@
 // Gets each value of a block such as `n > 5 ? 1024 : 256`, which no compiler folds.
-#ifndef INFER_CHOICE_H
-#define INFER_CHOICE_H
+#pragma once
 
 #include "infer/sites.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 // Code that probes the site once for each arm, in place of the site's own probe. Call it after
 // launchers_mark and before any edit.
 ChoiceCopies choice_copies(Tokens *tokens, const Site *site, size_t number);
-
-#endif

@@ -1,6 +1,5 @@
 // The steps by which nvcc turns one CUDA source into host code, as its -dryrun lists them.
-#ifndef INFER_FRONT_END_H
-#define INFER_FRONT_END_H
+#pragma once
 
 #include "nvcc/dry_run.h"
 #include "nvcc/invocation.h"
@@ -24,5 +23,3 @@ bool front_end_can_keep(Arena *arena, const Invocation *invocation);
 void front_end_dry_run(Arena *arena, const Invocation *invocation, const char *source, const char *folder,
                        Command *command);
 bool front_end_parse(Arena *arena, Steps steps, FrontEnd *front_end, Error *error);
-
-#endif

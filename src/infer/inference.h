@@ -1,6 +1,5 @@
 // Runs the side compile that reads a source's launches. The real compile never depends on it.
-#ifndef INFER_INFERENCE_H
-#define INFER_INFERENCE_H
+#pragma once
 
 #include "launch/launch.h"
 #include "nvcc/compiler.h"
@@ -17,5 +16,3 @@ Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocat
 bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error);
 // Removes every file that inference made.
 void inference_end(Inference *inference);
-
-#endif

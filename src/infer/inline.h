@@ -1,6 +1,5 @@
 // A helper's launch is known only where the helper has been inlined into the caller that gives the figures.
-#ifndef INFER_INLINE_H
-#define INFER_INLINE_H
+#pragma once
 
 #include "infer/sites.h"
 
@@ -11,5 +10,3 @@ void launchers_mark(Tokens *tokens, const Outline *outline, const Sites *sites);
 void launchers_force_inline(Tokens *tokens, const Outline *outline, const Sites *sites);
 // Under -G nvcc marks every kernel noinline, which would hide the stub that says which kernel was called.
 void noinline_remove(Tokens *tokens);
-
-#endif

@@ -1,7 +1,6 @@
 // The declarations of nvcc's host code, found by their brackets and a few keywords. cudafe++ prints C++ so
 // regularly that this needs no parser; what is not understood has no name, and is left as it is.
-#ifndef INFER_OUTLINE_H
-#define INFER_OUTLINE_H
+#pragma once
 
 #include "infer/tokens.h"
 
@@ -42,5 +41,3 @@ static inline bool declaration_is_function(const Declaration *declaration) {
 typedef LIST(Declaration) Outline;
 
 Outline outline_read(Tokens *tokens);
-
-#endif

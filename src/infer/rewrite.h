@@ -1,7 +1,6 @@
 // Turns the host code that nvcc generates into a program whose assembly lists the launches
 // (assembly.h).
-#ifndef INFER_REWRITE_H
-#define INFER_REWRITE_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -22,5 +21,3 @@ typedef struct {
 // `host_code` is the text of X.cudafe1.cpp, and `stub` that of X.cudafe1.stub.c.
 bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteDepth depth, ProbeProgram *program,
                    Error *error);
-
-#endif

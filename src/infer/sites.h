@@ -1,6 +1,5 @@
 // The launches and opt-ins in nvcc's host code, and the edits that turn each into a call of the probe.
-#ifndef INFER_SITES_H
-#define INFER_SITES_H
+#pragma once
 
 #include "infer/outline.h"
 
@@ -21,5 +20,3 @@ typedef LIST(Site) Sites;
 Sites sites_find(const Tokens *tokens, const Outline *outline);
 // With `ask_address`, chevrons can also tell a kernel that is defined in another file or held in a variable.
 void site_probe(Tokens *tokens, const Site *site, size_t number, bool ask_address);
-
-#endif

@@ -1,6 +1,5 @@
 // nvcc's host code as a list of tokens that can be edited one by one and written out again.
-#ifndef INFER_TOKENS_H
-#define INFER_TOKENS_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -67,5 +66,3 @@ size_t token_after(const Tokens *tokens, size_t index);
 size_t token_after_arguments(const Tokens *tokens, size_t index);
 // The innermost bracket that is open at the token, or SIZE_MAX.
 size_t token_enclosing(const Tokens *tokens, size_t index);
-
-#endif

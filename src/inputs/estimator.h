@@ -1,6 +1,5 @@
 // Gives check/ the figures of PTX, by running the toolkit's ptxas.
-#ifndef INPUTS_ESTIMATOR_H
-#define INPUTS_ESTIMATOR_H
+#pragma once
 
 #include "kernel/module.h"
 
@@ -11,5 +10,3 @@ typedef struct {
 
 // An Estimator, whose context is a Toolkit.
 void estimator_run(const void *toolkit, uint32_t target, Image *estimate);
-
-#endif

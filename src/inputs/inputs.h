@@ -1,6 +1,5 @@
 // Reads what `check` and `init` are given: built files, logs, saved results, and folders of them.
-#ifndef INPUTS_INPUTS_H
-#define INPUTS_INPUTS_H
+#pragma once
 
 #include "kernel/load.h"
 #include "kernel/log.h"
@@ -32,5 +31,3 @@ bool inputs_read(Inputs *inputs, Strings paths);
 bool inputs_read_baseline(Arena *arena, const char *path, Results *baseline, Error *error);
 // A file, or - for stdin, as a finished log.
 Log *inputs_read_log(Arena *arena, const char *path, uint32_t assumed_arch, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Judges files that were built earlier: the work that `check` and `init` share.
-#ifndef INPUTS_JUDGE_FILES_H
-#define INPUTS_JUDGE_FILES_H
+#pragma once
 
 #include "check/judge.h"
 #include "inputs/project.h"
@@ -15,5 +14,3 @@ typedef struct {
 
 // The results are neither worded nor sorted.
 bool judge_files(Project *project, FilesToJudge files, Results *results);
-
-#endif

@@ -1,6 +1,5 @@
 // Which manifest governs which file. Each is read once.
-#ifndef INPUTS_PROJECT_H
-#define INPUTS_PROJECT_H
+#pragma once
 
 #include "check/policy.h"
 
@@ -20,5 +19,3 @@ typedef struct {
 const Policy *project_policy_near(Project *project, const char *path);
 // That of this manifest; with NULL, that of none.
 const Policy *project_policy_of(Project *project, const char *manifest);
-
-#endif

@@ -1,6 +1,5 @@
 // OUTPUT.guard: what a relocatable compile leaves for the device link.
-#ifndef INPUTS_SIDECAR_H
-#define INPUTS_SIDECAR_H
+#pragma once
 
 #include "nvcc/invocation.h"
 #include "results/results.h"
@@ -13,5 +12,3 @@ bool sidecar_write(Arena *arena, const char *output, const Results *results, Err
 bool sidecar_read(Arena *arena, const char *output, Sidecars *sidecars, Error *error);
 // Adds the sidecars of the members of the archives that a link names, from the folders that built them.
 void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecars *sidecars);
-
-#endif

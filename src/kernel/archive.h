@@ -1,6 +1,5 @@
 // The members of an archive, with cut files refused.
-#ifndef KERNEL_ARCHIVE_H
-#define KERNEL_ARCHIVE_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -9,5 +8,3 @@ typedef bool (*MemberVisitor)(void *context, const char *name, Bytes contents, E
 
 // Stops at the first member that is damaged, or that the visitor fails on, and names it in the error.
 bool archive_walk(Bytes bytes, MemberVisitor visit, void *context, Error *error);
-
-#endif

@@ -1,7 +1,6 @@
 // Finds the modules in an object, archive, library, program, fatbin, cubin or PTX file. It reads only their
 // headers: load.h gets the kernels.
-#ifndef KERNEL_BINARY_H
-#define KERNEL_BINARY_H
+#pragma once
 
 #include "kernel/module.h"
 
@@ -9,5 +8,3 @@
 bool binary_is_one(Bytes bytes);
 // Adds a copy of `blank` for each module, filled in and numbered. They point into `bytes`.
 bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *modules, Error *error);
-
-#endif

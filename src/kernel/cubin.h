@@ -1,6 +1,5 @@
 // Reads what each kernel needs from a cubin. docs/internals.md has the format.
-#ifndef KERNEL_CUBIN_H
-#define KERNEL_CUBIN_H
+#pragma once
 
 #include "kernel/module.h"
 #include "util/map.h"
@@ -13,5 +12,3 @@ bool cubin_is_one(Bytes bytes);
 // `bytes`. `names` remembers symbols between calls, so that one built for several architectures is demangled
 // once.
 bool cubin_read(Arena *arena, Bytes bytes, Map *names, Image *image, Error *error);
-
-#endif

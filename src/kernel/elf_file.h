@@ -1,6 +1,5 @@
 // An ELF file in memory, through libelf, with cut files refused.
-#ifndef KERNEL_ELF_FILE_H
-#define KERNEL_ELF_FILE_H
+#pragma once
 
 #include <gelf.h>
 
@@ -32,5 +31,3 @@ bool elf_file_section(const ElfFile *file, size_t index, Section *section, Error
 bool elf_file_contents(const ElfFile *file, const Section *section, Bytes *contents, Error *error);
 // The symbol's name; NULL if the symbol is damaged.
 const char *elf_file_symbol(const ElfFile *file, size_t index, GElf_Sym *symbol);
-
-#endif

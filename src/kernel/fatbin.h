@@ -1,6 +1,5 @@
 // Fatbin containers: listing their images, and unpacking one. docs/internals.md has the format.
-#ifndef KERNEL_FATBIN_H
-#define KERNEL_FATBIN_H
+#pragma once
 
 #include "kernel/module.h"
 
@@ -21,5 +20,3 @@ typedef struct {
 // `image` lasts until the unpacker's next use.
 bool unpacker_unpack(Unpacker *unpacker, Payload payload, Bytes *image, Error *error);
 void unpacker_free(Unpacker *unpacker);
-
-#endif

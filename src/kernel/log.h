@@ -1,6 +1,5 @@
 // Reads kernels from the text of ptxas, nvlink, the driver's JIT and cuobjdump -res-usage, as a stream.
-#ifndef KERNEL_LOG_H
-#define KERNEL_LOG_H
+#pragma once
 
 #include "kernel/module.h"
 
@@ -18,5 +17,3 @@ bool log_covers(const Log *log, const Module *module);
 // Copies spill bytes, which only the text has, to the image's kernels. `arch` is what they were assembled
 // for.
 void log_add_spills(const Log *log, ArchId arch, Image *image);
-
-#endif

@@ -1,6 +1,5 @@
 // Undoes what happens to a log on its way through terminals, build tools, CI services and forums.
-#ifndef KERNEL_LOG_LINES_H
-#define KERNEL_LOG_LINES_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/text.h"
@@ -15,5 +14,3 @@ typedef struct {
 
 void log_lines_feed(LogLines *lines, Bytes chunk);
 void log_lines_finish(LogLines *lines);
-
-#endif

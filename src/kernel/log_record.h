@@ -1,6 +1,5 @@
 // Recognises one record of ptxas, nvlink, the driver's JIT or cuobjdump in a cleaned log.
-#ifndef KERNEL_LOG_RECORD_H
-#define KERNEL_LOG_RECORD_H
+#pragma once
 
 #include "launch/figures.h"
 #include "util/bytes.h"
@@ -26,5 +25,3 @@ typedef struct {
 
 // Reads the record that starts at *text, if one does, and moves past it. A line break counts as a space.
 bool log_record_read(const char **text, Record *record);
-
-#endif

@@ -1,6 +1,5 @@
 // Compiled device code: a module holds an image for each architecture, and an image holds kernels.
-#ifndef KERNEL_MODULE_H
-#define KERNEL_MODULE_H
+#pragma once
 
 #include "launch/figures.h"
 #include "util/bytes.h"
@@ -72,5 +71,3 @@ bool module_has_kernels(const Module *module);
 const char *image_arch_text(Arena *arena, const Image *image);
 // Sets `source` and `source_path`.
 void module_set_source(Arena *arena, Module *module, const char *path);
-
-#endif

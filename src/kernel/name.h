@@ -1,6 +1,5 @@
 // Kernel names: from symbols to what a person would type.
-#ifndef KERNEL_NAME_H
-#define KERNEL_NAME_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -11,5 +10,3 @@ const char *name_demangle(Arena *arena, const char *symbol);
 const char *name_identity(Arena *arena, const char *symbol);
 // The name without its template arguments.
 const char *name_of_template(Arena *arena, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // The little that the guard reads from PTX itself. Its figures come from ptxas.
-#ifndef KERNEL_PTX_H
-#define KERNEL_PTX_H
+#pragma once
 
 #include "kernel/module.h"
 
@@ -11,5 +10,3 @@
 bool ptx_scan(Bytes text, Image *image);
 // Its kernels, with names and no figures.
 Kernels ptx_kernels(Arena *arena, Bytes text);
-
-#endif

@@ -1,6 +1,5 @@
 // The manifest's values: integer expressions, lists of dimensions, and alternatives.
-#ifndef LAUNCH_EXPRESSION_H
-#define LAUNCH_EXPRESSION_H
+#pragma once
 
 #include "launch/figures.h"
 #include "util/map.h"
@@ -46,5 +45,3 @@ struct Expr {
 const Expr *expression_parse(Arena *arena, const char *text, Place place, const Map *constants, Error *error);
 // The size of a built-in, vector or half type; UNKNOWN for any other.
 int64_t expression_type_size(const char *type);
-
-#endif

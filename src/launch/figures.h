@@ -1,6 +1,5 @@
 // The figures that kernels, launches and GPUs have in common.
-#ifndef LAUNCH_FIGURES_H
-#define LAUNCH_FIGURES_H
+#pragma once
 
 #include "util/error.h"
 
@@ -76,5 +75,3 @@ typedef struct {
 bool arch_id_parse(const char *text, ArchId *id);
 // `prefix` is "sm" or "compute".
 const char *arch_id_text(Arena *arena, const char *prefix, ArchId id);
-
-#endif

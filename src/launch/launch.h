@@ -1,6 +1,5 @@
 // A launch, wherever it came from.
-#ifndef LAUNCH_LAUNCH_H
-#define LAUNCH_LAUNCH_H
+#pragma once
 
 #include "launch/expression.h"
 
@@ -70,5 +69,3 @@ bool only_admits(const Only *only, uint32_t arch);
 void launch_index_add(LaunchIndex *index, Launch launch);
 LaunchIndex launch_index_of(Arena *arena, Launches launches);
 Launches launch_index_find(const LaunchIndex *index, const char *symbol);
-
-#endif

@@ -1,6 +1,5 @@
 // The entries under a manifest's `kernels`.
-#ifndef MANIFEST_ENTRY_H
-#define MANIFEST_ENTRY_H
+#pragma once
 
 #include "manifest/fields.h"
 
@@ -8,5 +7,3 @@
 bool entry_read(Reader *reader, const Node *value, void *unused);
 // Finds the mistakes in its expressions that need no kernel to show. Call it once all constants are read.
 bool entry_check(Arena *arena, Entry *entry, Environment *environment, Error *error);
-
-#endif

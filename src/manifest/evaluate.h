@@ -1,6 +1,5 @@
 // Gives expressions their values, for one kernel and one combination of one_of at a time.
-#ifndef MANIFEST_EVALUATE_H
-#define MANIFEST_EVALUATE_H
+#pragma once
 
 #include "launch/expression.h"
 #include "manifest/pattern.h"
@@ -58,5 +57,3 @@ bool evaluate_dims(Scope *scope, const Expr *expr, const char *what, Dim3 *dims)
 bool evaluate_for_faults(Scope *scope, const Expr *expr);
 // Checks the names in every branch, taken or not.
 bool evaluate_names(Scope *scope, const Expr *expr);
-
-#endif

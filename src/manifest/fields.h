@@ -1,6 +1,5 @@
 // Reads a manifest's mappings through tables of keys, and the kinds of value that they hold.
-#ifndef MANIFEST_FIELDS_H
-#define MANIFEST_FIELDS_H
+#pragma once
 
 #include "manifest/manifest.h"
 #include "util/document.h"
@@ -45,5 +44,3 @@ bool field_count(Reader *reader, const Node *value, void *number);
 bool field_percentage(Reader *reader, const Node *value, void *percentage);
 bool field_pattern(Reader *reader, const Node *value, void *pattern);
 bool field_only(Reader *reader, const Node *value, void *only);
-
-#endif

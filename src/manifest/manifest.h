@@ -1,6 +1,5 @@
 // nvcc-guard.yaml, read and checked. docs/manifest.md has the format.
-#ifndef MANIFEST_MANIFEST_H
-#define MANIFEST_MANIFEST_H
+#pragma once
 
 #include "launch/launch.h"
 #include "manifest/evaluate.h"
@@ -74,5 +73,3 @@ const char *manifest_find(Arena *arena, const char *folder);
 bool entry_admits_file(const Entry *entry, const char *source_path);
 // Adds a configuration for each combination of the launch's alternatives.
 bool launch_expand(Arena *arena, const Launch *launch, Scope *scope, LaunchConfigs *configs);
-
-#endif

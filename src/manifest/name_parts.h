@@ -1,6 +1,5 @@
 // A kernel's name in the form that patterns are matched against.
-#ifndef MANIFEST_NAME_PARTS_H
-#define MANIFEST_NAME_PARTS_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -24,5 +23,3 @@ const char *name_skip_arguments(const char *at);
 // One bit for each pair of neighbouring letters in the name, folded to 64: a quick test of what it cannot
 // hold.
 uint64_t name_signature(const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 // A manifest's kernel name, with its wildcards and captures.
-#ifndef MANIFEST_PATTERN_H
-#define MANIFEST_PATTERN_H
+#pragma once
 
 #include "manifest/name_parts.h"
 #include "util/error.h"
@@ -25,5 +24,3 @@ typedef struct {
 bool pattern_parse(Arena *arena, const char *text, Place place, Pattern *pattern, Error *error);
 // Takes at most the product of the two lengths. `captures` may be NULL.
 bool pattern_match(Arena *arena, const Pattern *pattern, const NameParts *parts, Captures *captures);
-
-#endif

@@ -1,6 +1,5 @@
 // Narrows many patterns to the few that could match a kernel.
-#ifndef MANIFEST_PATTERN_INDEX_H
-#define MANIFEST_PATTERN_INDEX_H
+#pragma once
 
 #include "manifest/pattern.h"
 #include "util/map.h"
@@ -26,5 +25,3 @@ typedef struct {
 void pattern_index_add(PatternIndex *index, const Pattern *pattern);
 // The positions of the candidates, in order.
 Positions pattern_index_find(Arena *arena, const PatternIndex *index, const NameParts *parts);
-
-#endif

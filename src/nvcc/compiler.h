@@ -1,6 +1,5 @@
 // Finding the real nvcc, and the tools beside it.
-#ifndef NVCC_COMPILER_H
-#define NVCC_COMPILER_H
+#pragma once
 
 #include "util/process.h"
 
@@ -23,5 +22,3 @@ const char *program_find(Arena *arena, const char *name);
 bool program_is_guard(Arena *arena, const char *path);
 // Whether the path's name is ccache or sccache.
 bool program_is_cache(const char *path);
-
-#endif

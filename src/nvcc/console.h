@@ -1,6 +1,5 @@
 // Passes nvcc's stderr on, line by line, less the resource lines that only the guard asked for.
-#ifndef NVCC_CONSOLE_H
-#define NVCC_CONSOLE_H
+#pragma once
 
 #include "nvcc/invocation.h"
 #include "util/bytes.h"
@@ -17,5 +16,3 @@ typedef struct {
 // Has the shape of Process.on_output.
 void console_feed(void *console, Bytes chunk);
 void console_finish(Console *console);
-
-#endif

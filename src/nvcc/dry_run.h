@@ -1,6 +1,5 @@
 // What nvcc would do, as its -dryrun lists it.
-#ifndef NVCC_DRY_RUN_H
-#define NVCC_DRY_RUN_H
+#pragma once
 
 #include "util/process.h"
 
@@ -13,5 +12,3 @@ typedef struct {
 } DryRun;
 
 DryRun dry_run_read(Arena *arena, const char *listing, Variables given);
-
-#endif

@@ -1,6 +1,5 @@
 // What an nvcc command line asks for, with its options files and NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
-#ifndef NVCC_INVOCATION_H
-#define NVCC_INVOCATION_H
+#pragma once
 
 #include "util/process.h"
 
@@ -61,5 +60,3 @@ void invocation_add_words(Arena *arena, const Invocation *invocation, const char
 size_t invocation_count_inputs(const Invocation *invocation, InputKind kind);
 // Whether nvcc takes a file of this name as an input.
 bool invocation_is_input_name(const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 // The nvcc options that the guard must understand: those that take a value, and those that change what is
 // made.
-#ifndef NVCC_OPTIONS_H
-#define NVCC_OPTIONS_H
+#pragma once
 
 #include "nvcc/invocation.h"
 
@@ -15,5 +14,3 @@ typedef struct {
 
 // The option that the word names, or NULL. `*attached` is the value in the same word, or NULL.
 const Option *option_find(const char *word, const char **attached);
-
-#endif

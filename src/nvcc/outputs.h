@@ -1,6 +1,5 @@
 // The files that a compile writes, and taking them back.
-#ifndef NVCC_OUTPUTS_H
-#define NVCC_OUTPUTS_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -28,5 +27,3 @@ bool watched_was_written(const Watched *file);
 void output_discard(Arena *arena, const Output *output);
 // For a compile that never ran: makes an earlier output look out of date, and keeps its contents.
 void output_backdate(const Output *output, const Invocation *invocation);
-
-#endif

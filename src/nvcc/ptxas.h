@@ -1,6 +1,5 @@
 // Assembling PTX with the toolkit's ptxas, to estimate what the driver will make of it.
-#ifndef NVCC_PTXAS_H
-#define NVCC_PTXAS_H
+#pragma once
 
 #include "launch/figures.h"
 #include "nvcc/invocation.h"
@@ -12,5 +11,3 @@ const char *ptxas_options_of(Arena *arena, const Invocation *invocation);
 // Gives the cubin, and adds ptxas's resource lines to `log`.
 bool ptxas_assemble(Arena *arena, const char *ptxas, Bytes ptx, ArchId target, const char *options,
                     Bytes *cubin, Text *log, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A finding as CI services take it: a path, a line, plain text, and an identity that lasts between runs.
-#ifndef REPORT_ANNOTATION_H
-#define REPORT_ANNOTATION_H
+#pragma once
 
 #include <jansson.h>
 #include <stdio.h>
@@ -18,5 +17,3 @@ const char *annotation_text(Arena *arena, const Finding *finding);
 Strings annotation_fingerprints(Arena *arena, const Results *results);
 // Writes the document and frees it.
 void annotation_write_json(FILE *out, json_t *document);
-
-#endif

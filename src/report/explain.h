@@ -1,6 +1,5 @@
 // The answers of `nvcc-guard explain`.
-#ifndef REPORT_EXPLAIN_H
-#define REPORT_EXPLAIN_H
+#pragma once
 
 #include "gpu/gpu.h"
 #include "report/report.h"
@@ -11,5 +10,3 @@ void explain_rule(const Report *report, RuleId rule);
 void explain_rules(const Report *report);
 // The text of docs/rules.md.
 void explain_rules_markdown(const Report *report);
-
-#endif

@@ -1,6 +1,5 @@
 // A launch's problems and fixes, in words.
-#ifndef REPORT_LAUNCH_WORDING_H
-#define REPORT_LAUNCH_WORDING_H
+#pragma once
 
 #include "gpu/advice.h"
 
@@ -20,5 +19,3 @@ const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix);
 const char *wording_of_step(Arena *arena, const Attempt *attempt, Fix step);
 // 0.375 as "37.5%".
 const char *wording_of_fraction(Arena *arena, double fraction);
-
-#endif

@@ -1,6 +1,5 @@
 // What the formats that people read have in common: grouped findings, kernels in order of risk, a summary.
-#ifndef REPORT_OVERVIEW_H
-#define REPORT_OVERVIEW_H
+#pragma once
 
 #include "results/results.h"
 
@@ -23,5 +22,3 @@ KernelOrder overview_kernels(Arena *arena, const Results *results);
 const char *overview_summary(Arena *arena, const Results *results);
 // The severity to show: under `mode: warn` an error is a warning.
 Severity overview_severity(const Finding *finding);
-
-#endif

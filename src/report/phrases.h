@@ -1,6 +1,5 @@
 // What each kind of finding says. A {name} is filled in from its details, by wording.c.
-#ifndef REPORT_PHRASES_H
-#define REPORT_PHRASES_H
+#pragma once
 
 #include "results/finding.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 } Phrases;
 
 extern const Phrases phrases[FOUND_COUNT];
-
-#endif

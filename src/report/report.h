@@ -1,6 +1,5 @@
 // Results, rendered. Each format is one function, and a row in the table in report.c.
-#ifndef REPORT_REPORT_H
-#define REPORT_REPORT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -29,5 +28,3 @@ void report_sarif(const Report *report);
 void report_junit(const Report *report);
 void report_github(const Report *report);
 void report_gitlab(const Report *report);
-
-#endif

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <jansson.h>
 
-#include "gpu/arch.h"
+#include "gpu/occupancy.h"
 #include "manifest/pattern.h"
 #include "util/map.h"
 #include "util/text.h"

@@ -1,6 +1,5 @@
 // The parts of the text report, which a compile and `explain` print by themselves.
-#ifndef REPORT_TEXT_H
-#define REPORT_TEXT_H
+#pragma once
 
 #include "report/report.h"
 
@@ -10,5 +9,3 @@ void text_write_findings(const Report *report);
 void text_write_headline(const Report *report, Place place, Severity severity, const char *message);
 // A figure, or "?" if it is unknown.
 const char *text_of_figure(Arena *arena, int64_t figure);
-
-#endif

@@ -1,10 +1,7 @@
 // Each kernel's change against earlier results.
-#ifndef RESULTS_BASELINE_H
-#define RESULTS_BASELINE_H
+#pragma once
 
 #include "results/results.h"
 
 // Adds the changes and the regressions. Both sets of results are sorted.
 void baseline_compare(Arena *arena, Results *now, const Enforcement *enforcement, const Results *baseline);
-
-#endif

@@ -1,6 +1,5 @@
 // What was found, as data, and recording it under the severities in force. report/wording.c has the words.
-#ifndef RESULTS_FINDING_H
-#define RESULTS_FINDING_H
+#pragma once
 
 #include "gpu/advice.h"
 #include "manifest/manifest.h"
@@ -82,5 +81,3 @@ typedef struct Details {
 
 // Copies the kernel, the launch and the GPU; all else must last. It adds nothing if the rule is off.
 void finding_add(Arena *arena, Results *results, const Enforcement *enforcement, Details details);
-
-#endif

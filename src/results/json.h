@@ -1,6 +1,5 @@
 // Results as JSON, both ways: reports, saved results, baselines and OUTPUT.guard.
-#ifndef RESULTS_JSON_H
-#define RESULTS_JSON_H
+#pragma once
 
 #include <stdio.h>
 
@@ -13,5 +12,3 @@ bool json_save_results(Arena *arena, const char *path, const Results *results, E
 // Whether the text is an object with the keys that results have. Other JSON in a folder is passed over.
 bool json_claims_results(Bytes text);
 bool json_read_results(Arena *arena, Bytes text, const char *path, Results *results, Error *error);
-
-#endif

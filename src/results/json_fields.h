@@ -1,6 +1,5 @@
 // The fields of the results' JSON, as tables that the writer and the reader share.
-#ifndef RESULTS_JSON_FIELDS_H
-#define RESULTS_JSON_FIELDS_H
+#pragma once
 
 #include "results/results.h"
 
@@ -47,5 +46,3 @@ extern const JsonField finding_fields[];
 extern const JsonField change_fields[];
 extern const JsonField source_launch_fields[];
 extern const JsonField sidecar_fields[];
-
-#endif

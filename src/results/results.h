@@ -1,6 +1,5 @@
 // What a check found, as data. docs/results.md describes each field.
-#ifndef RESULTS_RESULTS_H
-#define RESULTS_RESULTS_H
+#pragma once
 
 #include "kernel/module.h"
 #include "launch/launch.h"
@@ -118,5 +117,3 @@ void results_add(Arena *arena, Results *results, const Results *other);
 // Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
 void results_sort_kernels(Results *results);
 void results_sort_findings(Results *results);
-
-#endif

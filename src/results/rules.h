@@ -1,6 +1,5 @@
 // The table of rules, from which `explain RULE`, the reports and docs/rules.md all come.
-#ifndef RESULTS_RULES_H
-#define RESULTS_RULES_H
+#pragma once
 
 #include "util/error.h"
 
@@ -50,5 +49,3 @@ typedef struct {
 extern const Rule rules[RULE_COUNT];
 
 bool rule_find(const char *name, RuleId *id, Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Memory that is freed all at once, and growable arrays in it. An arena belongs to one thread at a time.
-#ifndef UTIL_ARENA_H
-#define UTIL_ARENA_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -53,5 +52,3 @@ __attribute__((returns_nonnull)) void *list_reserve(Arena *arena, void *items, s
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 typedef LIST(const char *) Strings;
-
-#endif

@@ -1,6 +1,5 @@
 // Bytes from outside, and the bounds-checked cursor through which they are read.
-#ifndef UTIL_BYTES_H
-#define UTIL_BYTES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -57,5 +56,3 @@ static inline uint64_t bytes_number(Bytes bytes, uint64_t offset, size_t size) {
     Cursor cursor = cursor_at(bytes, offset);
     return cursor_number(&cursor, size);
 }
-
-#endif

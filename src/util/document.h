@@ -1,6 +1,5 @@
 // A YAML document as a tree, with aliases and merges resolved, and with limits on what a file can ask for.
-#ifndef UTIL_DOCUMENT_H
-#define UTIL_DOCUMENT_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -25,5 +24,3 @@ struct Node {
 const Node *document_parse(Arena *arena, Bytes text, const char *path, Error *error);
 // A map's value, or NULL.
 const Node *node_get(const Node *map, const char *key);
-
-#endif

@@ -1,6 +1,5 @@
 // A function that can fail returns false (or NULL) and says why in an Error. Only cli/ prints it.
-#ifndef UTIL_ERROR_H
-#define UTIL_ERROR_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -22,5 +21,3 @@ PRINTF_LIKE(3) void error_set(Error *error, Place place, const char *format, ...
 #define FAIL_AT(error, place, ...) (error_set(error, place, __VA_ARGS__), false)
 #define FAIL(error, ...) FAIL_AT(error, (Place){0}, __VA_ARGS__)
 #define FAIL_IN(error, path, ...) FAIL_AT(error, (Place){.file = (path)}, __VA_ARGS__)
-
-#endif

@@ -1,6 +1,5 @@
 // Reading, writing and walking files.
-#ifndef UTIL_FILE_H
-#define UTIL_FILE_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -30,5 +29,3 @@ void folder_remove_tree(const char *path);
 // Adds the files below the folder, sorted. Links to folders, and folders that `skip` names, are not entered.
 bool folder_list(Arena *arena, const char *path, bool (*skip)(const char *name), Strings *files,
                  Error *error);
-
-#endif

@@ -1,6 +1,5 @@
 // A hash table from strings to pointers, in an arena. Start it as `Map map = {.arena = arena}`.
-#ifndef UTIL_MAP_H
-#define UTIL_MAP_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -18,5 +17,3 @@ void **map_slot(Map *map, const char *key);
 void *map_obtain(Map *map, const char *key, size_t size);
 // Uses the map as a set: true if the key is new.
 bool map_add(Map *map, const char *key);
-
-#endif

@@ -1,6 +1,5 @@
 // Large files, mapped so that only the parts that are read cost anything.
-#ifndef UTIL_MAPPING_H
-#define UTIL_MAPPING_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -10,5 +9,3 @@ bool mapping_open(const char *path, Bytes *contents, Error *error);
 void mapping_close(Bytes contents);
 // Gives back the memory under this part of a mapping. It can still be read.
 void mapping_release(Bytes part);
-
-#endif

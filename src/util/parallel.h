@@ -1,6 +1,5 @@
 // Spreading independent jobs over the cores.
-#ifndef UTIL_PARALLEL_H
-#define UTIL_PARALLEL_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -11,5 +10,3 @@ typedef void (*ParallelJob)(void *context, size_t index, size_t worker);
 
 // Runs the job for each index below `count`, in no fixed order.
 void parallel_for(size_t count, ParallelJob job, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 // Paths, and how reports show them.
-#ifndef UTIL_PATH_H
-#define UTIL_PATH_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -25,5 +24,3 @@ bool path_is_repository_root(Arena *arena, const char *folder);
 const char *path_report_root(Arena *arena);
 // The path as a report shows it.
 const char *path_for_report(Arena *arena, const char *path);
-
-#endif

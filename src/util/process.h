@@ -1,6 +1,5 @@
 // Running a child from an argument vector, with its stderr in the guard's hands.
-#ifndef UTIL_PROCESS_H
-#define UTIL_PROCESS_H
+#pragma once
 
 #include "util/bytes.h"
 #include "util/error.h"
@@ -48,5 +47,3 @@ bool process_capture(Arena *arena, Command command, Text *output, Error *error);
 bool process_replace(Arena *arena, Command command, Error *error);
 // The name of the program that started the guard, or "".
 const char *process_parent_name(Arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 // SIGINT, SIGTERM, SIGHUP and SIGQUIT are noted rather than obeyed, so that the guard can clean up first.
-#ifndef UTIL_SIGNALS_H
-#define UTIL_SIGNALS_H
+#pragma once
 
 // Starts noting them. From here on a closed pipe or a file size limit fails the write and kills nothing.
 void signals_defer(void);
@@ -12,5 +11,3 @@ int signals_wakeup_descriptor(void);
 void signals_deliver(void);
 // Dies of this signal, as a child did.
 void signals_die_of(int number);
-
-#endif

@@ -1,6 +1,5 @@
 // Finding the word that a typing mistake was meant to be.
-#ifndef UTIL_SPELLING_H
-#define UTIL_SPELLING_H
+#pragma once
 
 #include "util/arena.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 
 // True if the candidate is the best so far.
 bool nearest_offer(Nearest *nearest, const char *candidate);
-
-#endif

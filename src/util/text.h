@@ -1,6 +1,5 @@
 // Strings: building, comparing, and making users' text safe to show.
-#ifndef UTIL_TEXT_H
-#define UTIL_TEXT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -80,5 +79,3 @@ const char *number_grouped(Arena *arena, int64_t number);
 static inline const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
-
-#endif

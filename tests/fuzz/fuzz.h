@@ -1,6 +1,5 @@
 // What the fuzz targets share.
-#ifndef FUZZ_FUZZ_H
-#define FUZZ_FUZZ_H
+#pragma once
 
 #include <assert.h>
 
@@ -19,5 +18,3 @@ static inline void check_kernels(const Kernels *kernels) {
         assert(needs->barriers >= UNKNOWN && needs->launch_bounds >= UNKNOWN);
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 // What the unit tests share. They run from the top of the tree.
-#ifndef UNIT_SUPPORT_H
-#define UNIT_SUPPORT_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -35,5 +34,3 @@ const char *repeated(const char *text, size_t times);
 const char *replaced(const char *text, const char *from, const char *to);
 // ASCII text as Windows saves it: little-endian, with a byte order mark.
 Bytes as_utf16(const char *text);
-
-#endif
