@@ -30,8 +30,14 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 C_FILES := src/main.c $(SOURCES) $(wildcard tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard src/*/*.h src/*/*.hpp tests/*/*.h tests/gpu/*.cu)
 SCRIPTS := install.sh $(wildcard .ci/* tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats) config/completion.bash
-BATS_FILES ?= tests/cli
+# The slowest files start first, so that the cores finish together.
+SLOW_TESTS := $(patsubst %,tests/cli/%.bats,transparency inference build_systems separate_compilation patterns)
+BATS_FILES ?= $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(wildcard tests/cli/*.bats))
+BATS_JOBS ?= $(shell nproc)
+BATS_OPTIONS = --print-output-on-failure $(if $(TAGS),--filter-tags '$(TAGS)') \
+	$(if $(filter-out 1,$(BATS_JOBS)),--jobs $(BATS_JOBS) --no-parallelize-within-files)
 PROGRAM := $(BIN)/nvcc-guard
+SANITIZED := BUILD=$(BUILD)/sanitized BIN=$(BUILD)/sanitized/bin CFLAGS="$(SANITIZE)"
 WITH_PROGRAM := GUARD="$(abspath $(PROGRAM))"
 
 .PHONY: all test test-unit test-cli test-sanitized test-gpu lint lint-format lint-tidy lint-shell lint-types \
@@ -69,10 +75,11 @@ test-unit: $(UNIT_TESTS)
 	@set -e; for test in $^; do $$test; done
 
 test-cli: $(PROGRAM)
-	$(WITH_PROGRAM) bats --print-output-on-failure $(BATS_FILES)
+	$(WITH_PROGRAM) bats $(BATS_OPTIONS) $(BATS_FILES)
 
 test-sanitized:
-	$(MAKE) test BUILD=$(BUILD)/sanitized BIN=$(BUILD)/sanitized/bin CFLAGS="$(SANITIZE)"
+	$(MAKE) $(SANITIZED) -j"$$(nproc)" all test-unit
+	$(MAKE) $(SANITIZED) test-cli
 
 test-gpu: $(PROGRAM)
 	$(WITH_PROGRAM) tests/gpu/run.sh

@@ -13,16 +13,17 @@ BUILD_PACKAGES=(
     libiberty-dev:library:libiberty.a libunistring-dev:library:libunistring.a
 )
 TEST_PACKAGES=(
-    libcmocka-dev:library:libcmocka.so bats:command:bats jq:command:jq git:command:git cmake:command:cmake
-    ninja-build:command:ninja meson:command:meson ccache:command:ccache sccache:command:sccache
-    clang:command:clang zsh:command:zsh man-db:command:mandb libxml2-utils:command:xmllint time:command:time
+    libcmocka-dev:library:libcmocka.so bats:command:bats parallel:command:parallel jq:command:jq git:command:git
+    cmake:command:cmake ninja-build:command:ninja meson:command:meson ccache:command:ccache
+    sccache:command:sccache clang:command:clang zsh:command:zsh man-db:command:mandb
+    libxml2-utils:command:xmllint time:command:time
     python3-yaml:python:yaml python3-jsonschema:python:jsonschema python3-junitparser:python:junitparser
 )
 
 # Each file in a checkout, then its place under the prefix. The tarball is laid out like a prefix.
 FILES=(
-    docs/man/nvcc-guard.1:share/man/man1/nvcc-guard.1
-    docs/man/nvcc-guard.5:share/man/man5/nvcc-guard.5
+    docs/commands.md:share/man/man1/nvcc-guard.1
+    docs/manifest.md:share/man/man5/nvcc-guard.5
     config/cmake/nvcc-guard-config.cmake:lib/cmake/nvcc-guard/nvcc-guard-config.cmake
     config/cmake/NvccGuardConfig.cmake:lib/cmake/NvccGuard/NvccGuardConfig.cmake
     config/completion.bash:share/bash-completion/completions/nvcc-guard
@@ -33,6 +34,10 @@ FILES=(
     examples/Makefile:share/nvcc-guard/examples/Makefile
     examples/blur.cu:share/nvcc-guard/examples/blur.cu
     examples/nvcc-guard.yaml:share/nvcc-guard/examples/nvcc-guard.yaml
+)
+declare -A MAN_NAMES=(
+    [1]='nvcc-guard - fail a CUDA build whose kernel launch cannot run'
+    [5]="nvcc-guard.yaml - how a project's CUDA kernels are launched"
 )
 OWN_FOLDERS=(share/nvcc-guard/examples share/nvcc-guard lib/cmake/nvcc-guard lib/cmake/NvccGuard lib/nvcc-guard)
 OWN_TOOLKIT=lib/nvcc-guard/cuda
@@ -179,7 +184,12 @@ source_of() {
 
 place() {
     local mode=$1 from=$2 to=$3
-    [[ $from -ef $to ]] || install -D -m "$mode" -- "$from" "$to"
+    if [[ $from == *.md && $to == *.[15] ]]; then
+        awk -v section="${to##*.}" -v name="${MAN_NAMES[${to##*.}]}" -f "$HERE/docs/man.awk" <"$from" |
+            install -D -m "$mode" /dev/stdin "$to"
+    elif [[ ! $from -ef $to ]]; then
+        install -D -m "$mode" -- "$from" "$to"
+    fi
 }
 
 copy_files() {

@@ -38,7 +38,7 @@ bool coverage_wants_launches(Judge *judge, ModuleToJudge *item) {
 static void report(const Judge *judge, const Policy *policy, const KernelResult *kernel, FindingKind kind) {
     judge_add(judge, policy,
               (Details){RULE_UNLISTED, kind, policy->coverage == COVERAGE_ALL ? WEIGHT_HEAVY : WEIGHT_USUAL,
-                        kernel_place(kernel), .kernel = kernel});
+                        .place = kernel_place(kernel), .kernel = kernel});
 }
 
 void coverage_check(const KernelCheck *check) {

@@ -59,6 +59,7 @@ typedef struct Details {
     RuleId rule;
     FindingKind kind;
     Weight weight;
+    bool in_compile;
     Place place; // if it has none, the launch's, else the kernel's file
     const KernelResult *kernel;
     const LaunchResult *launch;
@@ -72,7 +73,7 @@ typedef struct Details {
     Budget budget;
     const Entry *entry;
     const Launch *other_launch;
-    bool in_compile;
+
     Shifts shifts;
     Strings built_for;
     Strings fits_on;

@@ -40,10 +40,10 @@ typedef struct {
 typedef struct {
     const char *name;
     Severity severity;
+    bool stops_launch; // CUDA would refuse the launch
     const char *summary;
     const char *description;
     const char *help;
-    bool stops_launch; // CUDA would refuse the launch
 } Rule;
 
 extern const Rule rules[RULE_COUNT];

@@ -90,6 +90,7 @@ changes_are() {
     json_is '[.findings[] | select(.kernel == "heavy") | .rule]' '["regression"]'
 }
 
+# bats test_tags=toolkit
 @test "two compiles never differ, with static and anonymous kernels of one name under -rdc" {
     rm nvcc-guard.yaml
     for copy in one two; do

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `check` on every kind of built file, whole and damaged.
 # shellcheck disable=SC2154 # bats sets $stderr
+# bats file_tags=toolkit
 load helpers
 load builds
 
@@ -216,13 +217,13 @@ EOF
 }
 
 @test "a built file agrees with cuobjdump" {
-    needs_ci_tool cuobjdump
+    needs_tool cuobjdump
     run -0 "$ROOT/tests/bench/compare-cuobjdump.sh" kernels.o
     says '4 kernels agree'
 }
 
 @test "the toolkit's cuRAND agrees with cuobjdump" {
-    needs_ci_tool cuobjdump
+    needs_tool cuobjdump
     local library
     library=$(find "$("$ROOT/tests/cuda-include.sh")"/../lib*/ -maxdepth 1 -name 'libcurand.so*' -print -quit)
     [[ $library ]] || skip "this toolkit has no cuRAND"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The recipes of docs/build-systems.md, with the real tools.
+# bats file_tags=build-system
 load helpers
 load builds
 

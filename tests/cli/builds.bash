@@ -5,13 +5,6 @@ launch() {
     manifest "kernels: [{name: $1, block: $2}]"
 }
 
-# The tools that only .ci/run installs.
-needs_ci_tool() {
-    command -v "$1" >/dev/null && return
-    [[ ${CI_TOOLS-} != 1 ]] || { echo "$1 is not on PATH" && return 1; }
-    skip "needs $1, which .ci/run installs"
-}
-
 needs_architecture() {
     nvcc --list-gpu-code | grep -qx "$1" || skip "this toolkit cannot build for $1"
 }

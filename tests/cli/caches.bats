@@ -48,6 +48,7 @@ hits_are_checked() {
     [[ $("$hits") == 2 && ! -e heavy.o ]]
 }
 
+# bats test_tags=toolkit
 @test "in front of ccache" {
     hits_are_checked ccache_hits nvcc-guard ccache nvcc
 }

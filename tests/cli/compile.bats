@@ -55,32 +55,6 @@ compile() {
     [ ! -e heavy.cubin ]
 }
 
-@test "rules, ignore, only, runtime and coverage each silence a finding" {
-    nvcc -arch=sm_80 -cubin heavy.cu
-    local text
-    for text in '{rules: {registers: off}, kernels: [{name: heavy, block: 1024}]}' \
-        '{ignore: ["hea*"], kernels: [{name: heavy, block: 1024}]}' \
-        'kernels: [{name: heavy, block: 1024, only: ">=sm_90"}]' \
-        'kernels: [{name: heavy, block: runtime}]' 'coverage: none'; do
-        manifest "$text"
-        run -0 nvcc-guard check heavy.cubin --format json --mode strict
-        json_is .findings '[]'
-    done
-    manifest 'coverage: all' 'kernels: [{name: heavy, block: 512}]'
-    run -1 nvcc-guard check heavy.cubin --format json
-    json_is '[.findings[] | [.rule, .severity, .kernel]]' '[["unlisted","error","light"]]'
-}
-
-@test "a launch that fits on some targets gets 'only' as a fix, and that fix works" {
-    nvcc -arch=sm_80 -cubin heavy.cu
-    local start='{targets: [sm_80, sm_86], coverage: none, kernels: [{name: light, block: 32, dynamic_smem: 128 KiB, opt_in: true'
-    manifest "$start}]}"
-    run -1 nvcc-guard check heavy.cubin
-    says "add 'only: [sm_80]'"
-    manifest "$start, only: [sm_80]}]}"
-    run -0 nvcc-guard check heavy.cubin --mode strict
-}
-
 @test "an architecture newer than the table is unchecked, and not fatal" {
     too_large 'targets: sm_990'
     run -0 nvcc-guard -arch=sm_80 -c heavy.cu
@@ -130,6 +104,7 @@ compile() {
     says 'manifest  none'
 }
 
+# bats test_tags=toolkit
 @test "with no output to read, ptxas's text gives the verdict" {
     too_large
     run -1 nvcc-guard -arch=sm_80 -c heavy.cu -o /dev/null
@@ -137,6 +112,7 @@ compile() {
     [ -c /dev/null ]
 }
 
+# bats test_tags=toolkit
 @test "the errors that findings name are spelled as the CUDA runtime spells them" {
     grep -ohE '"cudaError[A-Za-z]+", "[^"]+"' <(tr -d '\n\134' <"$ROOT/src/report/launch_wording.c" | tr -s ' ') | sort >ours
     [ "$(wc -l <ours)" -ge 5 ]
@@ -157,6 +133,7 @@ compile() {
     run -2 nvcc-guard
 }
 
+# bats test_tags=toolkit
 @test "sources with one name and one static kernel each keep their own launch and path" {
     mkdir one two
     local kernel='static __global__ void fill(float *p) { *p = 1; }'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Completion in real shells, and its lists and the man page's against what the program takes.
+# Completion in real shells, and its lists and the manual's against what the program takes.
 load helpers
 
 # complete_in_bash WORD...: the last word is the one being typed.
@@ -96,7 +96,7 @@ END
     done
 }
 
-@test "every option in the help is in both completions and the man page" {
+@test "every option in the help is in both completions and the manual" {
     local options
     options=$(nvcc-guard help | grep -oE -- '--[a-z-]+[a-z]\b' | grep -v -e --guard -e --version | sort -u)
     [[ $options == *--baseline*--registers* ]]
@@ -104,6 +104,6 @@ END
         echo "$option"
         grep -qe "$option" "$ROOT/config/completion.bash"
         grep -qe "$option" "$ROOT/config/completion.zsh"
-        grep -qE "(Fl -|Ic )${option#--}\b" "$ROOT/docs/man/nvcc-guard.1"
+        grep -qe "$option" "$ROOT/docs/commands.md"
     done
 }

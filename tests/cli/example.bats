@@ -5,6 +5,7 @@ load builds
 
 setup() {
     enter_project
+    use_default_dialect
     cp "$ROOT"/examples/{Makefile,blur.cu,nvcc-guard.yaml} .
 }
 

@@ -60,6 +60,7 @@ from_log() {
     says '25%  <- this launch'
 }
 
+# bats test_tags=toolkit
 @test "how do I see my kernel's registers? From the file, or from the log of its build" {
     nvcc -arch=sm_80 -cubin -Xptxas -v "$DATA/heavy.cu" 2>build.log
     run -0 nvcc-guard check heavy.cubin

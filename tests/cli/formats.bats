@@ -20,12 +20,6 @@ setup() {
         '      - {block: 256}' '  - {name: light, block: 256}' '  - {name: absent, block: 256}'
 }
 
-needs_tool() {
-    command -v "$1" >/dev/null && return
-    [[ ${CI_TOOLS-} != 1 ]] || { echo "$1 is not on PATH" && return 1; }
-    skip "$1 is not on PATH"
-}
-
 # Writes hostile.json: results whose names, labels and paths are markup, commands and terminal codes.
 make_hostile_results() {
     local folder=$'a b,c:d%0A<i>&"#?\e[31m\n::error::x\xff'

@@ -6,7 +6,14 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 DATA=$ROOT/tests/data
 GUARD=${GUARD:-$ROOT/bin/nvcc-guard}
 PATH=$(dirname "$GUARD"):$PATH
-unset "${!NVCC_GUARD_@}" MAKEFLAGS MAKELEVEL MFLAGS BUILD BIN CFLAGS
+unset "${!NVCC_GUARD_@}" MAKEFLAGS MAKELEVEL MFLAGS BUILD BIN CFLAGS NVCC_APPEND_FLAGS
+# Most of a small compile goes on the standard library's headers, and C++14's take half as long as the default's.
+export NVCC_PREPEND_FLAGS=-std=c++14
+
+# For a test that gives its own -std, or that is about the compile as users run it.
+use_default_dialect() {
+    unset NVCC_PREPEND_FLAGS
+}
 
 # A file that needs a setup() of its own calls this from it.
 enter_project() {
@@ -37,4 +44,11 @@ json_is() {
     local found
     found=$(jq -c "$1" <<<"$output")
     [[ $found == "$2" ]] || { echo "$1 is $found, not $2" && return 1; }
+}
+
+# For the tools that only .ci/run installs.
+needs_tool() {
+    command -v "$1" >/dev/null && return
+    [[ ${CI_TOOLS-} != 1 ]] || { echo "$1 is not on PATH" && return 1; }
+    skip "needs $1, which .ci/run installs"
 }

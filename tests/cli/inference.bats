@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Launches read from the source, with the real nvcc. The sources in data/infer state what must be found.
 # shellcheck disable=SC2154 # bats sets $output
+# bats file_tags=toolkit
 load helpers
 
 setup() {
@@ -21,16 +22,14 @@ found_is() {
     [ -z "$(ls -A "$TMPDIR")" ]
 }
 
-needs() {
-    command -v "$1" >/dev/null || skip "$1 is not installed"
-}
-
 @test "constants, templates, lambdas and helpers" {
+    use_default_dialect
     nvcc-guard -arch=sm_90 -c forms.cu
     found_is forms.cu
 }
 
 @test "the runtime's launch functions and opt-ins, on either default stream" {
+    use_default_dialect
     nvcc-guard -arch=sm_90 -c calls.cu
     found_is calls.cu
     nvcc-guard -arch=sm_90 -c calls.cu --default-stream per-thread -std=c++11
@@ -43,18 +42,18 @@ needs() {
 }
 
 @test "Clang as the host compiler, with several sources in one command" {
-    needs clang++
     nvcc-guard -arch=sm_90 -ccbin clang++ -w -c forms.cu calls.cu paths.cu
     found_is forms.cu calls.cu paths.cu
 }
 
 @test "AArch64 as the host" {
-    needs aarch64-linux-gnu-g++
+    needs_tool aarch64-linux-gnu-g++
     nvcc-guard -arch=sm_90 -ccbin aarch64-linux-gnu-g++ -target-dir "$(uname -m)-linux" -c forms.cu
     found_is forms.cu
 }
 
 @test "the build's own flags and paths change nothing" {
+    use_default_dialect
     mkdir "my sources"
     mv forms.cu "my sources/"
     nvcc-guard -arch=sm_90 -dc -G -O0 -std=c++20 -Werror all-warnings "my sources/forms.cu" \
@@ -65,12 +64,12 @@ needs() {
 }
 
 @test "Thrust's and CUB's launches are left out" {
+    use_default_dialect
     nvcc-guard -arch=sm_90 -std=c++17 --extended-lambda -c libraries.cu
     found_is libraries.cu
 }
 
 @test "through ccache a hit is still a hit, and internal kernels are still found" {
-    needs ccache
     export CCACHE_DIR=$BATS_TEST_TMPDIR/cache CCACHE_TEMPDIR=$BATS_TEST_TMPDIR/cache/tmp
     nvcc-guard ccache nvcc -arch=sm_90 -c unexported.cu -o unexported.o
     rm -r "$NVCC_GUARD_SAVE" unexported.o

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # install.sh and the Makefile's install, uninstall and dist, from a git clone and from the tarball.
+# bats file_tags=install
 load helpers
 load builds
 
@@ -100,6 +101,20 @@ on_bare_machine() {
 
     make -s -C "$CLONE" uninstall DESTDIR="$PWD/a stage" PREFIX="/opt/my tools"
     [[ $(find "$staged" -type f -o -name '*nvcc-guard*') == "$staged/bin/other" ]]
+}
+
+@test "the man pages hold every word of the Markdown, and groff has no complaint" {
+    local page
+    for page in 1:commands 5:manifest; do
+        MANWIDTH=400 LC_ALL=C man --warnings -M "$BATS_FILE_TMPDIR/from clone/share/man" "${page%:*}" nvcc-guard \
+            >shown 2>complaints
+        [[ ! -s complaints ]]
+        # Headings, and the targets of links, are shown in another form or not at all.
+        sed -E '/^(#|```)/d; s/\]\([^)]*\)//g' "$ROOT/docs/${page#*:}.md" | tac | sed '/^| ---/,+1d' |
+            grep -oE '[A-Za-z0-9_]+' | sort -u >wanted
+        run -0 comm -23 wanted <(grep -oE '[A-Za-z0-9_]+' shown | sort -u)
+        is_silent
+    done
 }
 
 @test "--demo shows the example refused and then fixed, and leaves the clone as it was" {

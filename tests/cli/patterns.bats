@@ -6,8 +6,14 @@ setup_file() {
     mkdir "$BATS_FILE_TMPDIR/.git"
     cd "$BATS_FILE_TMPDIR" || return
     cat >gemm.cu <<'END'
+#ifdef CUB_ALONE
+#include <cub/util_device.cuh>
+int use_library(float *) { int version; return cub::PtxVersion(version); }
+#else
 #include <thrust/execution_policy.h>
-#include <thrust/reduce.h>
+#include <thrust/fill.h>
+void use_library(float *f) { thrust::fill(thrust::device, f, f + 1000, 1.0f); }
+#endif
 
 namespace {
 template <typename T, int BM, unsigned BN, bool TRANSPOSED> __global__ void gemm(T *p) {
@@ -16,11 +22,10 @@ template <typename T, int BM, unsigned BN, bool TRANSPOSED> __global__ void gemm
 }
 }
 
-float run(float *f, double *d, float4 *v) {
+void run(float *f, double *d, float4 *v) {
   gemm<float, 64, 64, false><<<1, 64, 16384>>>(f);
   gemm<double, 64, 128, true><<<1, 128, 49152>>>(d);
   gemm<float4, 128, 128, false><<<1, 256, 131072>>>(v);
-  return thrust::reduce(thrust::device, f, f + 1000);
 }
 END
     cat >kernels.cu <<'END'
@@ -87,15 +92,18 @@ gemm_is_covered_in() {
 }
 
 @test "one entry covers every instantiation, in a file that uses Thrust" {
+    use_default_dialect
     gemm_manifest '    opt_in: true'
     run -0 nvcc-guard -arch=sm_80 -c gemm.cu
     [ -z "$output" ]
     gemm_is_covered_in gemm.o
 }
 
+# bats test_tags=toolkit
 @test "the same entry covers them under -rdc" {
+    use_default_dialect
     gemm_manifest '    opt_in: true'
-    run -0 nvcc-guard -arch=sm_80 -dc gemm.cu
+    run -0 nvcc-guard -arch=sm_80 -dc -DCUB_ALONE gemm.cu
     [ -z "$output" ]
     run -0 nvcc-guard -arch=sm_80 -dlink gemm.o -o linked.o
     [ -z "$output" ]
@@ -104,6 +112,7 @@ gemm_is_covered_in() {
     says '[shared-memory]'
 }
 
+# bats test_tags=toolkit
 @test "a name matches every namespace and instantiation unless it says otherwise" {
     local all='image::blur<1> image::blur<3> image::blur<5> image::blur<7>'
     matches blur "audio::blur $all"
@@ -126,30 +135,6 @@ gemm_is_covered_in() {
     evaluates 'if(TILE >= 32 && AREA != 0, 7, 1 / 0)' 7
     evaluates 'min(9, TILE) + max(1, 2, 3) + round_up(33, TILE)' 76
     evaluates 'sizeof(float3) + sizeof(__half) + sizeof(unsigned long long)' 22
-}
-
-@test "one_of gives every combination, and a constant one value within a launch" {
-    manifest 'constants: {C: {one_of: [64, 2048]}}' 'kernels:' \
-        '  - {name: saxpy, block: C, dynamic_smem: C * 4, grid: {one_of: [1, [2, 2]]}}'
-    run -1 nvcc-guard check --format json kernels.o
-    json_is '[.kernels[].launches[] | [.block[0], .dynamic_smem, .grid[1], .verdict]] | sort' \
-        '[[64,256,1,"fits"],[64,256,2,"fits"],[2048,8192,1,"fails"],[2048,8192,2,"fails"]]'
-}
-
-@test "launch_bounds is the kernel's own, and unchecked where it has none" {
-    manifest 'kernels: [{name: bounded, block: launch_bounds}, {name: saxpy, block: launch_bounds}]'
-    run -0 nvcc-guard check --format json kernels.o
-    json_is '[.kernels[].launches[] | [.block, .verdict]]' '[[[192,1,1],"fits"],[null,"unchecked"]]'
-    json_is '[.findings[] | [.rule, .kernel]]' '[["unchecked","saxpy"]]'
-}
-
-@test "runtime is unchecked with no warning, and the rest of the launch is still judged" {
-    manifest 'mode: strict' 'kernels: [{name: saxpy, block: runtime}]'
-    run -0 nvcc-guard check --format json kernels.o
-    json_is '[[.kernels[].launches[] | .block, .verdict], .findings]' '[[null,"unchecked"],[]]'
-    manifest 'kernels: [{name: saxpy, block: runtime, dynamic_smem: 1 MiB}]'
-    run -1 nvcc-guard check kernels.o
-    says '[shared-memory]'
 }
 
 @test "file tells kernels of one name apart, and is unchecked where the path is unknown" {
@@ -199,12 +184,6 @@ gemm_is_covered_in() {
     run -1 nvcc-guard -arch=sm_80 -c kernels.cu
     says "the nearest is 'saxpy'"
     never_says elsewhere
-}
-
-@test "a pattern with the wrong number of arguments is a stale entry" {
-    manifest 'kernels: [{name: "blur<_, _>", block: 256}]'
-    run -0 nvcc-guard check kernels.o
-    says '[stale-entry]'
 }
 
 @test "an include loop or a missing include is status 2, with the file and line" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Every launch that was tried on a real GPU (tests/data/h100) gets that GPU's answer.
+# bats file_tags=toolkit
 load helpers
 
 # The table as a JSON array of objects.

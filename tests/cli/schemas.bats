@@ -40,13 +40,11 @@ gather_manifests() {
     grep -LE '^(version|targets|mode|infer|coverage|headroom|include|constants|ignore|rules|kernels):' ./*.yaml | xargs -r rm
     # These are jobs, and GitLab's is named like a manifest's key.
     rm -f ci.md-*
-    sed -n '/^\.Sh EXAMPLES/,/^\.Ed/{/^\./!p}' "$ROOT/docs/man/nvcc-guard.5" >man.yaml
     cp "$ROOT/config/example.yaml" .
     find "$ROOT/examples" -name 'nvcc-guard.y*ml' | nl -w1 | while read -r number path; do
         cp "$path" "examples-$number.yaml"
     done
     ls manifest.md-*.yaml examples-1.yaml
-    grep -q kernels: man.yaml
 }
 
 write_log() {
@@ -111,7 +109,6 @@ END
     for key in $(jq -r "$keys" "$ROOT/config/manifest.schema.json"); do
         echo "$key"
         grep -qE "\`$key\`|\b$key:" "$ROOT/docs/manifest.md"
-        grep -qw "$key" "$ROOT/docs/man/nvcc-guard.5"
         grep -q "\b$key:" "$ROOT/config/example.yaml"
     done
     for key in $(jq -r "$keys" "$ROOT/config/results.schema.json"); do

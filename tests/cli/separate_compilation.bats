@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Relocatable code: lower bounds at the compile, and the verdict at the device link.
+# bats file_tags=toolkit
 load helpers
 load builds
 

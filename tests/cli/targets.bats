@@ -42,15 +42,18 @@ check_images() {
     done <rows
 }
 
+# bats test_tags=toolkit
 @test "images.tsv: code for up to sm_90" {
     check_images -v
 }
 
+# bats test_tags=toolkit
 @test "images.tsv: code for sm_100 and later" {
     needs_architecture sm_103
     check_images
 }
 
+# bats test_tags=toolkit
 @test "the nearest cubin is chosen, and PTX only where no cubin runs" {
     launch fill 256
     build_for sm_75,sm_80,sm_86,compute_75 kernel.cu
@@ -100,6 +103,7 @@ estimate_matches() {
     json_is '[.kernels[] | select(.target) | .basis]' '["estimate"]'
 }
 
+# bats test_tags=toolkit
 @test "the estimate obeys the compile's own options" {
     cp "$ROOT/examples/blur.cu" .
     manifest "targets: [sm_90]" "kernels: [{name: blur, block: 128}]"
@@ -108,6 +112,7 @@ estimate_matches() {
     estimate_matches -G
 }
 
+# bats test_tags=toolkit
 @test "a target that this ptxas does not know is unchecked" {
     # 12.4 has never heard of sm_120, and 13 has dropped sm_70.
     local target=sm_120

@@ -4,6 +4,9 @@ load helpers
 load builds
 load differential
 
+# These sources need nothing later, and there are many compiles.
+export NVCC_PREPEND_FLAGS=-std=c++03
+
 setup_file() {
     cp -r "$DATA/projects/modes" "$BATS_FILE_TMPDIR/start"
     cd "$BATS_FILE_TMPDIR/start" || return
@@ -24,12 +27,13 @@ setup() {
 }
 
 @test "the cubins themselves are compared, and a difference in them shows" {
-    needs_ci_tool cuobjdump
+    needs_tool cuobjdump
     observe nvcc -arch=sm_80 -c kernel.cu
     NVCC_APPEND_FLAGS='-Xptxas -O0' observe nvcc-guard -arch=sm_80 -c kernel.cu
     run -1 cmp "$BATS_TEST_TMPDIR"/{nvcc,nvcc-guard}/files
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: questions" {
     same 0 --version
     same 0 -V
@@ -49,6 +53,7 @@ setup() {
     NO_MANIFEST=1 same 0 -c -MMD -MP -MT target -MF out/other.d kernel.cu
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: each phase" {
     same 0 -ptx kernel.cu
     same 0 -cubin -arch=sm_80 kernel.cu
@@ -69,6 +74,7 @@ setup() {
     same 0 -c -lineinfo -Xfatbin -compress-all kernel.cu
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: separate compilation" {
     same 0 -arch=sm_80 -dc kernel.cu
     same 0 -arch=sm_80 -dlink relocatable.o
@@ -77,6 +83,7 @@ setup() {
     same 0 -arch=sm_80 -dc -dlto kernel.cu
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: LTO" {
     needs_lto
     same 0 -arch=sm_80 -dlto program.cu
@@ -109,6 +116,7 @@ setup() {
     NVCC_APPEND_FLAGS='-c -o out/appended.o' same 0 kernel.cu
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: the user asks for the resource lines" {
     same 0 -cubin -Xptxas -v kernel.cu
     same 0 -cubin --ptxas-options=-v,-O3 kernel.cu
@@ -130,6 +138,7 @@ setup() {
     same fails -arch=sm_80 built.o
 }
 
+# bats test_tags=toolkit
 @test "same as nvcc: -run, with the program's arguments, streams and status" {
     STDIN=host.c same 0 -run program.cu
     same 7 --run program.cu --run-args one,two -o out/program
@@ -174,6 +183,7 @@ refused() {
     refused heavy.cubin -cubin kernel.cu heavy.cu
 }
 
+# bats test_tags=toolkit
 @test "colours reach a terminal as they do from nvcc, and stay out of a pipe" {
     local line=(-c -DWARN -DHOST_WARN -Xcompiler -Wextra kernel.cu)
     run_on_terminal -0 nvcc "${line[@]}"

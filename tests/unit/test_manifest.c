@@ -291,8 +291,8 @@ TEST(includes_are_relative_read_once_and_overridden) {
         try_file(put("top.yaml", "include: [lib/a.yaml, common.yaml]\ntargets: sm_90\nconstants: {N: 32}\n"
                                  "rules: {unlisted: false}\nkernels: [{name: top, block: N}]")));
     assert_string_equal(summary(policy), "sm_90 | top 32 0 | a 64 8 | common 32 0");
-    assert_int_equal(policy->mode, MODE_WARN);
-    assert_int_equal(policy->severities[RULE_UNLISTED], SEVERITY_OFF);
+    assert_int_equal(policy->enforcement.mode, MODE_WARN);
+    assert_int_equal(policy->enforcement.severities[RULE_UNLISTED], SEVERITY_OFF);
     assert_int_equal(policy->manifest->paths.count, 3);
 }
 
