@@ -71,7 +71,8 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
     const size_t image = image_for(arena, module, kernel);
     if (map_add(&restorer->seen, string_printf(arena, "%zu %zu %s", position, image, kernel->symbol)))
         PUSH(arena, &module->images.items[image].kernels,
-             (Kernel){kernel->symbol, kernel->name, kernel->needs, .caveat = kernel->caveat});
+             (Kernel){kernel->symbol, kernel->name, kernel->needs, kernel->caveat,
+                      kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT)});
     if (kernel->lto && !module_has(module, IMAGE_LTO))
         PUSH(arena, &module->images, (Image){.kind = IMAGE_LTO});
     // A report has no list of inferred launches, but each kernel has its own.

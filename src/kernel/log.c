@@ -102,8 +102,8 @@ static void mark_ambiguous(Log *log, const Waiting *waiting) {
         kernels->items[i - 1]->kernel.is_interleaved = true;
         kernels->items[i - 1]->kernel.caveat =
             string_printf(log->arena,
-                          "the log is interleaved, and a 'Used' line could be this kernel's or that of '%s': "
-                          "check the built files, or build with make -O or without -j",
+                          INTERLEAVED_CAVEAT ", and a 'Used' line could be this kernel's or that of '%s': "
+                                             "check the built files, or build with make -O or without -j",
                           string_shorten(log->arena, kernels->items[i > 1 ? i - 2 : 1]->kernel.name, 80));
     }
 }

@@ -24,6 +24,9 @@ typedef struct {
     bool is_interleaved; // a log mixes its lines with another kernel's
 } Kernel;
 
+// How the caveat of an interleaved kernel starts. Saved results have no other record of that.
+#define INTERLEAVED_CAVEAT "the log is interleaved"
+
 typedef LIST(Kernel) Kernels;
 
 typedef enum { IMAGE_CUBIN, IMAGE_PTX, IMAGE_LTO } ImageKind;

@@ -38,6 +38,7 @@ holds_all_of() {
 @test "OUTPUT.guard gives the device link its launches" {
     rm nvcc-guard.yaml
     nvcc -arch=sm_80 -dc "$DATA/rdc/caller.cu" "$DATA/h100/callee.cu"
+    touch caller.o.guard
     run -0 nvcc-guard -arch=sm_80 -dlink -cubin caller.o callee.o
     says "caller.cu:9: warning: 'caller' cannot launch on sm_80: too many registers"
 }
