@@ -4,6 +4,11 @@
 load helpers
 load builds
 
+# CMake's survey of the compilers takes longer than most of these builds, so it is done once.
+setup_file() {
+    cmake -S "$DATA/projects/cmake" -B "$BATS_FILE_TMPDIR/surveyed" -DCMAKE_CUDA_ARCHITECTURES=80-real
+}
+
 setup() {
     enter_project
     use_own_ccache
@@ -31,6 +36,11 @@ configure() {
     "$ROOT/install.sh" --copy "$GUARD" "$prefix"
     cp -r "$DATA"/projects/cmake/* "$DATA"/rdc/{caller.cu,main.cpp} "$DATA/h100/callee.cu" .
     [[ -f nvcc-guard.yaml ]] || manifest ""
+    if [[ $* != *-DCMAKE_CUDA_COMPILER=* ]]; then
+        mkdir -p "$OUT/CMakeFiles"
+        cp -r "$BATS_FILE_TMPDIR"/surveyed/CMakeFiles/[0-9]* "$OUT/CMakeFiles"
+        set -- "$@" -DCMAKE_PLATFORM_INFO_INITIALIZED=1
+    fi
     cmake -S . -B "$OUT" -G "$1" -DSHAPE="$2" -DCMAKE_CUDA_ARCHITECTURES=80-real -DCMAKE_PREFIX_PATH="$prefix" \
         -DPACKAGE=nvcc-guard "${@:3}"
 }

@@ -32,11 +32,10 @@ without_accidents() {
 
 describe_files() {
     local file
-    find . -type f ! -name '*.guard' -printf '%P\n' | sort | while read -r file; do
-        echo "$file $(stat -c %A "$file")"
-        if cmp -s "$file" "$BATS_FILE_TMPDIR/start/$file"; then
-            continue
-        elif [[ $file == *.cubin ]]; then
+    find . -type f ! -name '*.guard' -printf '%P %M\n' | sort
+    find . -type f ! -name '*.guard' -cnewer "$1" -printf '%P\n' | sort | while read -r file; do
+        echo "written: $file"
+        if [[ $file == *.cubin ]]; then
             cubin_contents "$file" | cksum
         elif [[ $file == *.ptx || $file == *.d || $file == *.i ]]; then
             cksum <"$file"
@@ -53,6 +52,7 @@ observe() {
     rm -rf "$work" "$record"
     mkdir "$record"
     cp -a "$BATS_FILE_TMPDIR/start" "$work"
+    touch "$BATS_TEST_TMPDIR/started"
     (
         cd "$work" || exit
         [[ -z ${NO_MANIFEST-} ]] || rm nvcc-guard.yaml
@@ -60,7 +60,7 @@ observe() {
         "$program" "$@" >"$record/stdout" 2>"$record/stderr" <"${STDIN:-/dev/null}" || status=$?
         echo "$status" >"$record/status"
         without_accidents -i "$record/stdout" "$record/stderr"
-        describe_files | without_accidents >"$record/files"
+        describe_files "$BATS_TEST_TMPDIR/started" | without_accidents >"$record/files"
     )
 }
 

@@ -6,14 +6,9 @@ setup_file() {
     mkdir "$BATS_FILE_TMPDIR/.git"
     cd "$BATS_FILE_TMPDIR" || return
     cat >gemm.cu <<'END'
-#ifdef CUB_ALONE
 #include <cub/util_device.cuh>
-int use_library(float *) { int version; return cub::PtxVersion(version); }
-#else
-#include <thrust/execution_policy.h>
-#include <thrust/fill.h>
-void use_library(float *f) { thrust::fill(thrust::device, f, f + 1000, 1.0f); }
-#endif
+
+int use_library() { int version; return cub::PtxVersion(version); }
 
 namespace {
 template <typename T, int BM, unsigned BN, bool TRANSPOSED> __global__ void gemm(T *p) {
@@ -78,7 +73,7 @@ gemm_manifest() {
         '    dynamic_smem: (BM + BN) * TILE * sizeof(T)' "$@"
 }
 
-# The entry alone lists every kernel but Thrust's, and without its opt-in only the largest fails.
+# The entry alone lists every kernel but CUB's, and without its opt-in only the largest fails.
 gemm_is_covered_in() {
     run -0 nvcc-guard check --format json "$1"
     json_is '.findings' '[]'
@@ -91,7 +86,7 @@ gemm_is_covered_in() {
         '[["shared-memory",5,true]]'
 }
 
-@test "one entry covers every instantiation, in a file that uses Thrust" {
+@test "one entry covers every instantiation, in a file that uses CUB" {
     use_default_dialect
     gemm_manifest '    opt_in: true'
     run -0 nvcc-guard -arch=sm_80 -c gemm.cu
@@ -103,7 +98,7 @@ gemm_is_covered_in() {
 @test "the same entry covers them under -rdc" {
     use_default_dialect
     gemm_manifest '    opt_in: true'
-    run -0 nvcc-guard -arch=sm_80 -dc -DCUB_ALONE gemm.cu
+    run -0 nvcc-guard -arch=sm_80 -dc gemm.cu
     [ -z "$output" ]
     run -0 nvcc-guard -arch=sm_80 -dlink gemm.o -o linked.o
     [ -z "$output" ]

@@ -20,7 +20,7 @@ typedef struct {
 static Kernel kernel_named(const char *name) {
     Kernel kernel = {name, name, .needs = {.registers = 8, .spill_bytes = UNKNOWN}};
     Needs *needs = &kernel.needs;
-    needs->registers = string_starts_with(name, "heavy") || strstr(name, "cub::") ? 128 : 8;
+    needs->registers = string_starts_with(name, "heavy") || strstr(name, "::") ? 128 : 8;
     needs->static_smem = string_equals(name, "tiled") ? 4096 : 0;
     needs->launch_bounds = strstr(name, "bounded") ? 192 : 0;
     needs->stack = string_equals(name, "deep") ? 400000 : 0;
@@ -132,7 +132,7 @@ ROWS(rules_ignore_only_runtime_and_coverage_each_silence_a_finding,
     {"heavy light", ENTRY("name: heavy, block: runtime"), .outcome = "unchecked |"},
     {"heavy light", "coverage: none", .outcome = "|"},
     {"heavy light", "coverage: all\n" ENTRY("name: heavy, block: 512"), .outcome = "fits | error unlisted light sm_80"},
-    {"heavy_bounded cub::sort", "", .outcome = "|"},
+    {"heavy_bounded cub::sort thrust::scan", "", .outcome = "|"},
     {"heavy heavy2 light", NULL, "| warning unlisted - -", .says = "no launch is known for 2 kernels"},
     {"heavy light", NULL, .outcome = "| warning unlisted heavy sm_80"})
 
