@@ -5,7 +5,6 @@
 #include "util/text.h"
 
 enum { MAX_PATTERN_BYTES = 16 * 1024, MAX_CAPTURES = 64 };
-enum { TOKEN_STAR = 1, TOKEN_SKIP, TOKEN_CAPTURE, TOKEN_REST };
 
 typedef struct {
     const char *start;
@@ -105,14 +104,13 @@ bool pattern_parse(Arena *arena, const char *text, Place place, Pattern *pattern
     return !problem || FAIL_AT(error, place, "cannot read the name '%.100s': %s", text, problem);
 }
 
-// Matches one token other than a star. NULL if it does not match; else what is left of the name.
-static const char *match_token(char token, const char *name, Span *capture) {
+const char *pattern_step(char token, const char *name) {
     const char *end = name;
     switch (token) {
     case TOKEN_SKIP:
     case TOKEN_CAPTURE:
         end = name_argument_end(name);
-        *capture = (Span){name, end};
+
         return end == name ? NULL : end;
     case TOKEN_REST:
         if (*name != ',' && *name != '>' && name[-1] != '<')
@@ -140,7 +138,8 @@ static bool match_tokens(const char *tokens, const char *name, Span *spans) {
             retry_span = span;
             continue;
         }
-        name = match_token(*tokens, name, &spans[span]);
+        spans[span].start = name;
+        spans[span].end = name = pattern_step(*tokens, name);
         if (name && !*tokens)
             return true;
         if (name) {

@@ -16,6 +16,26 @@ static const char *fragment_of(Arena *arena, const char *pattern) {
     return found ? string_slice(arena, found, FRAGMENT_LENGTH) : NULL;
 }
 
+static TokenNode *child_for(Arena *arena, TokenNode *node, char token) {
+    TokenNode **link = &node->first_child;
+    while (*link && (*link)->token != token)
+        link = &(*link)->next_sibling;
+    if (!*link)
+        *link = COPY(arena, &(TokenNode){.token = token});
+    return *link;
+}
+
+// A capture and a skip take the same text, and the NUL is a token too.
+static Positions *node_for(PatternIndex *index, const Pattern *pattern) {
+    TokenNode *node = &index->roots[pattern->has_scope][pattern->has_arguments];
+    for (const char *at = pattern->tokens; *at != TOKEN_STAR; at++) {
+        node = child_for(index->by_word.arena, node, (char)(*at == TOKEN_CAPTURE ? TOKEN_SKIP : *at));
+        if (!*at)
+            break;
+    }
+    return &node->patterns;
+}
+
 void pattern_index_add(PatternIndex *index, const Pattern *pattern) {
     Arena *arena = index->by_word.arena;
     const char *base = pattern->parts.base;
@@ -29,13 +49,25 @@ void pattern_index_add(PatternIndex *index, const Pattern *pattern) {
         PUSH(arena, patterns, (WildPattern){position, signature});
         return;
     }
-    Positions *positions = MAP_OBTAIN(&index->by_word, base, Positions);
+    const bool is_plain = !pattern->has_scope && !pattern->has_arguments;
+    Positions *positions = is_plain || pattern->is_symbol || strchr(pattern->parts.bare, '*')
+                               ? MAP_OBTAIN(&index->by_word, base, Positions)
+                               : node_for(index, pattern);
     PUSH(arena, positions, position);
 }
 
 static void add_all(Arena *arena, const Positions *source, Positions *found) {
     for (size_t i = 0; source && i < source->count; i++)
         PUSH(arena, found, source->items[i]);
+}
+
+static void add_below(Arena *arena, const TokenNode *node, const char *name, Positions *found) {
+    add_all(arena, &node->patterns, found);
+    for (const TokenNode *child = node->first_child; child; child = child->next_sibling) {
+        const char *rest = pattern_step(child->token, name);
+        if (rest)
+            add_below(arena, child, rest, found);
+    }
 }
 
 static void add_wild(Arena *arena, const WildPatterns *patterns, uint64_t absent, Positions *found) {
@@ -55,6 +87,9 @@ Positions pattern_index_find(Arena *arena, const PatternIndex *index, const Name
     add_all(arena, map_get(&index->by_word, parts->base), &found);
     if (!string_equals(parts->symbol, parts->base))
         add_all(arena, map_get(&index->by_word, parts->symbol), &found);
+    add_below(arena, &index->roots[false][true], parts->last, &found);
+    add_below(arena, &index->roots[true][false], parts->bare, &found);
+    add_below(arena, &index->roots[true][true], parts->full, &found);
     const uint64_t absent = index->wild.count || index->by_fragment.table ? ~name_signature(parts->bare) : 0;
     add_wild(arena, &index->wild, absent, &found);
     const size_t length = index->by_fragment.table ? strlen(parts->bare) : 0;

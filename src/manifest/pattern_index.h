@@ -13,11 +13,20 @@ typedef struct {
 
 typedef LIST(WildPattern) WildPatterns;
 
+// Patterns that start with the same tokens share nodes, so a name is compared with each start once.
+typedef struct TokenNode {
+    char token;
+    struct TokenNode *first_child;
+    struct TokenNode *next_sibling;
+    Positions patterns; // those that end here, or go on with a star
+} TokenNode;
+
 // Start it as `PatternIndex index = {.by_word.arena = arena}`.
 typedef struct {
-    Map by_word;       // a base name or a symbol -> Positions
-    Map by_fragment;   // a few letters that the name must hold -> WildPatterns
-    WildPatterns wild; // those with too few letters in a row
+    Map by_word;           // a base name or a symbol -> Positions, for patterns that the nodes cannot narrow
+    TokenNode roots[2][2]; // by whether the pattern has a scope, and has arguments
+    Map by_fragment;       // a few letters that the name must hold -> WildPatterns
+    WildPatterns wild;     // those with too few letters in a row
     size_t count;
 } PatternIndex;
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Speed and memory, as ratios within one run. Usage: GUARD=program run.sh WORK_FOLDER
-# BENCH_PARTS narrows it to some of: wrapper scale libraries inference.
+# BENCH_PARTS narrows it to some of: wrapper scale instantiations libraries inference.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1/.git"
@@ -87,6 +87,18 @@ scale() {
     done
 }
 
+instantiations() {
+    echo "check, with an entry for each instantiation of one template"
+    local count first=0
+    for count in 2000 20000; do
+        { echo kernels: && seq "$count" | sed 's/.*/- {name: "gemm<float, &>", block: 256}/'; } >each.yaml
+        seq "$count" | sed "s/.*/Compiling entry function '_Z4gemmIfLi&EEvPT_' for 'sm_80'\nUsed 32 registers/" >each.log
+        measure 3 "$GUARD" check --manifest each.yaml each.log
+        [[ $first != 0 ]] || first=$cpu
+        row '  %5d entries and kernels: %5.2f s, %4.1f times the first' "$count" "$cpu" "$cpu/$first"
+    done
+}
+
 libraries() {
     echo "check --format json, beside cuobjdump -res-usage"
     command -v cuobjdump >/dev/null || { echo "  skipped: there is no cuobjdump on PATH" && return; }
@@ -123,10 +135,11 @@ inference() {
 }
 
 echo "$(nproc) cores, $(nvcc --version | grep -o 'release [0-9.]*')"
-for part in ${BENCH_PARTS:-wrapper scale libraries inference}; do
+for part in ${BENCH_PARTS:-wrapper scale instantiations libraries inference}; do
     case $part in
     wrapper) wrapper ;;
     scale) scale ;;
+    instantiations) instantiations ;;
     libraries) libraries ;;
     inference) inference ;;
     *) echo "unknown part: $part" >&2 && exit 2 ;;

@@ -165,8 +165,24 @@ TEST(the_index_gives_candidates_in_order) {
     assert_memory_equal(found.items, expected, sizeof expected);
 }
 
+TEST(the_index_narrows_instantiations_to_their_own_entries) {
+    static const char *const forms[] = {"gemm<float, %d>", "gemm<$T, %d, ...>", "ns::gemm<_, %d>",
+                                        "n%d::gemm"};
+    PatternIndex index = {.by_word.arena = arena};
+    for (size_t i = 0; i < 100 * COUNT_OF(forms); i++) {
+        Pattern pattern;
+        Error error;
+        assert_true(pattern_parse(arena, replaced(forms[i / 100], "%d", string_printf(arena, "%zu", i % 100)),
+                                  (Place){0}, &pattern, &error));
+        pattern_index_add(&index, &pattern);
+    }
+    const NameParts parts = name_parts_of(arena, "ns::gemm<float, 7>", "");
+    assert_int_equal(pattern_index_find(arena, &index, &parts).count, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(the_index_narrows_instantiations_to_their_own_entries),
         CASE(what_is_left_out_matches_anything),
         CASE(spelling_does_not_matter),
         CASE(a_star_matches_any_text),
