@@ -4,11 +4,12 @@
 #                  GeForce and Tesla. Each must be unique that way, and none may be only digits.
 #   arch           Compute capability.
 #   sms            Number of streaming multiprocessors (optional).
+#   most_sms       The same for the largest variant, where the name covers several (optional).
 #   memory_mib     Nominal memory, at 1024 MiB to the advertised GB (optional). The driver reports
 #                  less: an A10G has 24576 here and reports 22587.
 #
 # A name that covers several variants takes their smallest SM count and smallest memory. Laptop
-# parts are not covered. A board with several GPUs (K10, K80, M60, A16, GTX TITAN Z) has the figures
+# parts have only their architecture. A board with several GPUs (K10, K80, M60, A16, GTX TITAN Z) has the figures
 # of one, which is what CUDA sees as a device. Leave a figure out unless a source gives it.
 #
 # Sources named by a short title below:
@@ -17,6 +18,35 @@
 #   Wikipedia    Wikipedia's tables of NVIDIA GPUs, as exported in June 2025 by
 #                https://github.com/voidful/gpu-info-api.
 #   NVIDIA list  A 2017 copy of https://developer.nvidia.com/cuda-gpus.
+
+# The names that TORCH_CUDA_ARCH_LIST takes, and the architectures that PyTorch gives them.
+generations:
+  kepler: "3.5"
+  kepler+: "3.7" # Kepler+Tesla, as names are compared
+  maxwell: 5.0 5.2
+  maxwell+tegra: "5.3"
+  pascal: 6.0 6.1
+  volta: "7.0"
+  volta+tegra: "7.2"
+  turing: "7.5"
+  ampere: 8.0 8.6
+  ampere+tegra: "8.7"
+  ada: "8.9"
+  hopper: "9.0"
+  blackwell: 10.0 10.3 12.0 12.1
+  blackwell+tegra: "11.0"
+
+# Names that give an architecture but not a chip, as patterns over names as they are compared. The first
+# match stands: the RTX 2050 is Ampere.
+series:
+  "8.6": rtx2050* rtx30[5-9]0* rtxa[1-6][0-9]0* mx570*
+  "6.1": gtx10[5-8]0* gt1030* mx[123]50* mx[23]30*
+  "7.2": "*xavier*"
+  "7.5": rtx20[6-8]0* gtx16[3-6]0* quadrortx[3-8]000* quadrot[12]000* t5[05]0* t1200* mx[45]50*
+  "8.7": "*orin*"
+  "8.9": rtx40[5-9]0* rtx[1-6]*ada*
+  "11.0": "*thor thor[a-z]* *agxthor*"
+  "12.0": rtx50[5-9]0* rtxpro[1-6]*
 
 gpus:
   # Data centre, Tesla to Pascal. From TechPowerUp, with compute capability and memory checked
@@ -78,12 +108,12 @@ gpus:
   # does not lower the plain name. The H20 is from published PyTorch device properties and hardware
   # notes, and the GH200 from published deviceQuery output. The 120GB and 480GB in the GH200's names
   # are not its GPU memory: both report about 95 GiB.
-  - {name: H100, aliases: [H100 80GB], arch: "9.0", sms: 114, memory_mib: 81920}
+  - {name: H100, aliases: [H100 80GB], arch: "9.0", sms: 114, most_sms: 132, memory_mib: 81920}
   - {name: H100 PCIe, arch: "9.0", sms: 114, memory_mib: 81920}
   - {name: H100 SXM, aliases: [H100 80GB HBM3, H100 SXM5], arch: "9.0", sms: 132, memory_mib: 81920}
   - {name: H100 64GB, arch: "9.0", sms: 132, memory_mib: 65536}
   - {name: H100 NVL, arch: "9.0", sms: 132, memory_mib: 96256}
-  - {name: H800, arch: "9.0", sms: 114, memory_mib: 81920}
+  - {name: H800, arch: "9.0", sms: 114, most_sms: 132, memory_mib: 81920}
   - {name: H800 PCIe, arch: "9.0", sms: 114, memory_mib: 81920}
   - {name: H800 SXM, aliases: [H800 SXM5], arch: "9.0", sms: 132, memory_mib: 81920}
   - {name: H20, arch: "9.0", sms: 78, memory_mib: 98304}
@@ -166,9 +196,9 @@ gpus:
   - {name: GTX 970, arch: "5.2", sms: 13, memory_mib: 4096}
   - {name: GTX 980, arch: "5.2", sms: 16, memory_mib: 4096}
   - {name: GTX 980 Ti, arch: "5.2", sms: 22, memory_mib: 6144}
-  - {name: GTX 1050, arch: "6.1", sms: 5, memory_mib: 2048}
+  - {name: GTX 1050, arch: "6.1", sms: 5, most_sms: 6, memory_mib: 2048}
   - {name: GTX 1050 Ti, arch: "6.1", sms: 6, memory_mib: 4096}
-  - {name: GTX 1060, arch: "6.1", sms: 9, memory_mib: 3072}
+  - {name: GTX 1060, arch: "6.1", sms: 9, most_sms: 10, memory_mib: 3072}
   - {name: GTX 1060 3GB, arch: "6.1", sms: 9, memory_mib: 3072}
   - {name: GTX 1060 6GB, arch: "6.1", sms: 10, memory_mib: 6144}
   - {name: GTX 1070, arch: "6.1", sms: 15, memory_mib: 8192}
@@ -176,7 +206,7 @@ gpus:
   - {name: GTX 1080, arch: "6.1", sms: 20, memory_mib: 8192}
   - {name: GTX 1080 Ti, arch: "6.1", sms: 28, memory_mib: 11264}
   - {name: GTX 1630, arch: "7.5", sms: 8, memory_mib: 4096}
-  - {name: GTX 1650, arch: "7.5", sms: 14, memory_mib: 4096}
+  - {name: GTX 1650, arch: "7.5", sms: 14, most_sms: 16, memory_mib: 4096}
   - {name: GTX 1650 SUPER, arch: "7.5", sms: 20, memory_mib: 4096}
   - {name: GTX 1660, arch: "7.5", sms: 22, memory_mib: 6144}
   - {name: GTX 1660 SUPER, arch: "7.5", sms: 22, memory_mib: 6144}
@@ -196,7 +226,7 @@ gpus:
   # GeForce RTX 20 to 50. From TechPowerUp, with SM counts and memory checked against Wikipedia. The
   # 4 GB RTX 3050, which sets that name's figures, and the RTX 5090 D are in TechPowerUp alone. The
   # plain RTX 3060 follows Wikipedia, whose smallest desktop variant has 8 GB.
-  - {name: RTX 2060, arch: "7.5", sms: 30, memory_mib: 6144}
+  - {name: RTX 2060, arch: "7.5", sms: 30, most_sms: 34, memory_mib: 6144}
   - {name: RTX 2060 12GB, arch: "7.5", sms: 34, memory_mib: 12288}
   - {name: RTX 2060 SUPER, arch: "7.5", sms: 34, memory_mib: 8192}
   - {name: RTX 2070, arch: "7.5", sms: 36, memory_mib: 8192}
@@ -204,16 +234,16 @@ gpus:
   - {name: RTX 2080, arch: "7.5", sms: 46, memory_mib: 8192}
   - {name: RTX 2080 SUPER, arch: "7.5", sms: 48, memory_mib: 8192}
   - {name: RTX 2080 Ti, arch: "7.5", sms: 68, memory_mib: 11264}
-  - {name: RTX 3050, arch: "8.6", sms: 16, memory_mib: 4096}
+  - {name: RTX 3050, arch: "8.6", sms: 16, most_sms: 20, memory_mib: 4096}
   - {name: RTX 3050 6GB, arch: "8.6", sms: 18, memory_mib: 6144}
-  - {name: RTX 3050 8GB, arch: "8.6", sms: 18, memory_mib: 8192}
+  - {name: RTX 3050 8GB, arch: "8.6", sms: 18, most_sms: 20, memory_mib: 8192}
   - {name: RTX 3060, arch: "8.6", sms: 28, memory_mib: 8192}
   - {name: RTX 3060 8GB, arch: "8.6", sms: 28, memory_mib: 8192}
   - {name: RTX 3060 12GB, arch: "8.6", sms: 28, memory_mib: 12288}
   - {name: RTX 3060 Ti, arch: "8.6", sms: 38, memory_mib: 8192}
   - {name: RTX 3070, arch: "8.6", sms: 46, memory_mib: 8192}
   - {name: RTX 3070 Ti, arch: "8.6", sms: 48, memory_mib: 8192}
-  - {name: RTX 3080, arch: "8.6", sms: 68, memory_mib: 10240}
+  - {name: RTX 3080, arch: "8.6", sms: 68, most_sms: 70, memory_mib: 10240}
   - {name: RTX 3080 10GB, arch: "8.6", sms: 68, memory_mib: 10240}
   - {name: RTX 3080 12GB, arch: "8.6", sms: 70, memory_mib: 12288}
   - {name: RTX 3080 Ti, arch: "8.6", sms: 80, memory_mib: 12288}
@@ -260,16 +290,16 @@ gpus:
   - {name: Jetson AGX Xavier, aliases: [AGX Xavier], arch: "7.2", memory_mib: 8192}
   - {name: Jetson AGX Xavier 16GB, aliases: [AGX Xavier 16GB], arch: "7.2", sms: 8, memory_mib: 16384}
   - {name: Jetson AGX Xavier 32GB, aliases: [AGX Xavier 32GB], arch: "7.2", sms: 8, memory_mib: 32768}
-  - {name: Jetson Orin Nano, aliases: [Orin Nano], arch: "8.7", sms: 4, memory_mib: 4096}
+  - {name: Jetson Orin Nano, aliases: [Orin Nano], arch: "8.7", sms: 4, most_sms: 8, memory_mib: 4096}
   - {name: Jetson Orin Nano 4GB, aliases: [Orin Nano 4GB], arch: "8.7", sms: 4, memory_mib: 4096}
   - {name: Jetson Orin Nano 8GB, aliases: [Orin Nano 8GB], arch: "8.7", sms: 8, memory_mib: 8192}
   - {name: Jetson Orin Nano Super, aliases: [Orin Nano Super], arch: "8.7", sms: 8, memory_mib: 8192}
   - {name: Jetson Orin NX, aliases: [Orin NX], arch: "8.7", sms: 8, memory_mib: 8192}
   - {name: Jetson Orin NX 8GB, aliases: [Orin NX 8GB], arch: "8.7", sms: 8, memory_mib: 8192}
   - {name: Jetson Orin NX 16GB, aliases: [Orin NX 16GB], arch: "8.7", sms: 8, memory_mib: 16384}
-  - {name: Jetson AGX Orin, aliases: [AGX Orin], arch: "8.7", sms: 14, memory_mib: 32768}
+  - {name: Jetson AGX Orin, aliases: [AGX Orin], arch: "8.7", sms: 14, most_sms: 16, memory_mib: 32768}
   - {name: Jetson AGX Orin 32GB, aliases: [AGX Orin 32GB], arch: "8.7", sms: 14, memory_mib: 32768}
   - {name: Jetson AGX Orin 64GB, aliases: [AGX Orin 64GB], arch: "8.7", sms: 16, memory_mib: 65536}
-  - {name: Jetson Thor, aliases: [Thor, Jetson AGX Thor, AGX Thor], arch: "11.0", sms: 12, memory_mib: 65536}
+  - {name: Jetson Thor, aliases: [Thor, Jetson AGX Thor, AGX Thor], arch: "11.0", sms: 12, most_sms: 20, memory_mib: 65536}
   - {name: Jetson T4000, aliases: [T4000], arch: "11.0", sms: 12, memory_mib: 65536}
   - {name: Jetson T5000, aliases: [T5000], arch: "11.0", sms: 20, memory_mib: 131072}

@@ -38,34 +38,41 @@ static void add_target(Arena *arena, Gpus *targets, Gpu gpu) {
     PUSH(arena, targets, gpu);
 }
 
-static bool set_targets(Arena *arena, Policy *policy, const TargetSpecs *specs, Error *error) {
+static bool add_named(Arena *arena, Policy *policy, const TargetSpec *spec, const char *name, Error *error) {
     enum { MAX_TARGETS = 512 };
+    Gpu gpu;
+    if (strcasecmp(name, "built") == 0)
+        return policy->targets_built = true;
+    if (policy->targets.count == MAX_TARGETS)
+        return FAIL(error, "more than the limit of %d targets", MAX_TARGETS);
+    if (!gpu_parse(arena, name, &gpu, error))
+        return false;
+    gpu.sms = spec->sms ? spec->sms : gpu.sms;
+    gpu.most_sms = spec->sms ? 0 : gpu.most_sms;
+    gpu.memory_bytes = spec->memory_bytes ? spec->memory_bytes : gpu.memory_bytes;
+    add_target(arena, &policy->targets, gpu);
+    return true;
+}
+
+static bool set_targets(Arena *arena, Policy *policy, const TargetSpecs *specs, Error *error) {
     policy->targets = (Gpus){0};
     policy->targets_built = !specs->count;
     for (size_t i = 0; i < specs->count; i++) {
         const TargetSpec *spec = &specs->items[i];
-        Gpu gpu;
-        if (strcasecmp(spec->name.text, "built") == 0) {
-            policy->targets_built = true;
-            continue;
-        }
-        if (i == MAX_TARGETS)
-            return FAIL_AT(error, spec->name.place, "more than the limit of %d targets", MAX_TARGETS);
-        if (!gpu_parse(arena, spec->name.text, &gpu, error))
-            return FAIL_AT(error, spec->name.place, "%s", error->message);
-        gpu.sms = spec->sms ? spec->sms : gpu.sms;
-        gpu.memory_bytes = spec->memory_bytes ? spec->memory_bytes : gpu.memory_bytes;
-        add_target(arena, &policy->targets, gpu);
+        Strings names = gpu_split_list(arena, spec->name.text);
+        if (!names.count)
+            PUSH(arena, &names, spec->name.text);
+        for (size_t j = 0; j < names.count; j++)
+            if (!add_named(arena, policy, spec, names.items[j], error))
+                return FAIL_AT(error, spec->name.place, "%s", error->message);
     }
     return true;
 }
 
 static bool override_targets(Arena *arena, Policy *policy, const char *list, Error *error) {
-    const Strings names = string_split(arena, list ? list : "", ",;");
-    TargetSpecs specs = {0};
-    for (size_t i = 0; i < names.count; i++)
-        PUSH(arena, &specs, (TargetSpec){.name.text = names.items[i]});
-    return !specs.count || set_targets(arena, policy, &specs, error);
+    TargetSpec spec = {.name.text = list};
+    return !list || !gpu_split_list(arena, list).count ||
+           set_targets(arena, policy, &(TargetSpecs){&spec, 1, 1}, error);
 }
 
 static bool set_severities(Arena *arena, Policy *policy, Error *error) {

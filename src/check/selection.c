@@ -2,11 +2,12 @@
 
 // The driver takes any cubin before any PTX, then the latest, then the most specific. 0 if it cannot run.
 static uint32_t preference(uint32_t gpu, const Image *image) {
-    enum { ANY_CUBIN = 1 << 20 };
+    enum { DISPUTED_CUBIN = 1 << 20, SURE_CUBIN = 1 << 21 };
     const uint32_t rank =
         1 + image->arch.number * 4 + (image->arch.suffix == 'a' ? 2 : image->arch.suffix == 'f');
+    const Runs runs = image->arch.number ? arch_runs_cubin(gpu, image->arch) : RUNS_YES;
     if (image->kind == IMAGE_CUBIN)
-        return !image->arch.number || arch_runs_cubin(gpu, image->arch) != RUNS_NO ? ANY_CUBIN + rank : 0;
+        return runs == RUNS_NO ? 0 : rank + (runs == RUNS_YES ? SURE_CUBIN : DISPUTED_CUBIN);
     if (image->kind != IMAGE_PTX || !arch_runs_ptx(gpu, image->arch) ||
         (image->estimated_for && image->estimated_for != gpu))
         return 0;

@@ -9,9 +9,12 @@ typedef struct {
     const Arch *arch; // NULL if it is not in the table
     int64_t sms;      // these two are 0 if unknown
     int64_t memory_bytes;
+    int64_t most_sms; // of the largest variant that the name covers; 0 if they do not differ
 } Gpu;
 
 Gpu gpu_of_arch(Arena *arena, uint32_t number);
+// The targets in a list as CMake, PyTorch or a person writes it, with a generation's name spelled out.
+Strings gpu_split_list(Arena *arena, const char *list);
 // Takes an architecture, known or not, or a GPU's name.
 bool gpu_parse(Arena *arena, const char *name, Gpu *gpu, Error *error);
 // Has the shape of ArchLookup.

@@ -185,7 +185,7 @@ static bool read_range(Reader *reader, const char *text, Place place, Only *only
 static bool read_ranges(Reader *reader, const Node *value, void *only) {
     if (!fields_expect(reader, value, NODE_TEXT, "a target"))
         return false;
-    const Strings names = string_split(reader->arena, value->text, ",");
+    const Strings names = string_split(reader->arena, value->text, ",;");
     for (size_t i = 0; i < names.count; i++)
         if (!read_range(reader, names.items[i], value->place, only))
             return false;

@@ -64,6 +64,13 @@ check_images() {
         '[["sm_80","sm_80"],["sm_89","sm_86"]]'
 }
 
+@test "a desktop cubin that can run outranks a Tegra one" {
+    launch fill 256
+    build_for sm_86,sm_87 kernel.cu
+    run -0 nvcc-guard check --mode strict --targets 'RTX 4090,Orin' --format json built.fatbin
+    json_is '[.kernels[] | [.target, .arch]]' '[["sm_87","sm_87"],["RTX 4090","sm_86"]]'
+}
+
 @test "limits are the target's, not those of the code built" {
     manifest "targets: [sm_80, sm_86]" "kernels: [{name: fill, block: 256, dynamic_smem: 128 KiB, opt_in: true}]"
     run -1 nvcc-guard -arch=sm_80 -cubin kernel.cu

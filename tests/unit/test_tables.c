@@ -85,6 +85,8 @@ static void expect_resolves(const char *name, const Node *row) {
         assert_string_equal(gpu.name, node_get(row, "name")->text);
         assert_string_equal(cell_of(gpu.arch, "cc"), node_get(row, "arch")->text);
         assert_int_equal(gpu.sms, figure_in(row, "sms"));
+        // A list takes the name as one target.
+        assert_int_equal(gpu_split_list(arena, spellings[i]).count, 1);
         assert_int_equal(gpu.memory_bytes, figure_in(row, "memory_mib") << 20);
     }
 }
@@ -97,7 +99,7 @@ TEST(every_name_and_alias_resolves_to_its_own_row) {
         const Node *row = rows->items.items[i];
         const Node *aliases = node_get(row, "aliases");
         for (size_t j = 0; j < row->keys.count; j++)
-            assert_true(word_in(row->keys.items[j]->text, "name aliases arch sms memory_mib"));
+            assert_true(word_in(row->keys.items[j]->text, "name aliases arch sms most_sms memory_mib"));
         expect_resolves(node_get(row, "name")->text, row);
         for (size_t j = 0; aliases && j < aliases->items.count; j++)
             expect_resolves(aliases->items.items[j]->text, row);
@@ -128,6 +130,48 @@ TEST(an_unknown_name_gets_the_nearest) {
     assert_false(gpu_parse(arena, "", &gpu, &error));
 }
 
+static const char *names_of(const char *list) {
+    Strings names = gpu_split_list(arena, list);
+    for (size_t i = 0; i < names.count; i++)
+        names.items[i] = gpu_named(names.items[i]).name;
+    return strings_join(arena, names, ",");
+}
+
+TEST(targets_are_read_as_people_paste_them) {
+    static const char *const rows[][2] = {
+        {"80;86-real;90a-virtual;100f-real", "sm_80,sm_86,sm_90,sm_100"},
+        {"7.5 8.0 8.6+PTX", "sm_75,sm_80,sm_86"},
+        {"Turing;Ampere 9.0a+ptx", "sm_75,sm_80,sm_86,sm_90"},
+        {"Ampere+Tegra, RTX 6000 Ada", "sm_87,RTX 6000 Ada"},
+        {"NVIDIA A100-SXM4-80GB\nTesla V100-PCIE-32GB", "A100 80GB,V100 32GB"},
+        {"GPU 0: NVIDIA A10G (UUID: GPU-5d5b)", "A10G"},
+        {"RTX 4090 24GB;RTX A2000 12 GB", "RTX 4090 24GB,RTX A2000 12GB"},
+        {"NVIDIA GeForce RTX 4090 Laptop GPU;NVIDIA RTX A2000 8GB Laptop GPU", "sm_89,sm_86"},
+        {"GeForce RTX 2080 with Max-Q Design;GeForce RTX 2050;GTX 1650 Ti", "sm_75,sm_86,sm_75"},
+        {"NVIDIA RTX 3500 Ada Generation Laptop GPU;NVIDIA RTX PRO 3000 Blackwell Generation Laptop GPU",
+         "sm_89,sm_120"},
+        {"NVIDIA A100-SXM4-40GB MIG 1g.5gb;Orin (nvgpu);Xavier", "sm_80,sm_87,sm_72"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(names_of(rows[i][0]), rows[i][1]);
+    assert_int_equal(gpu_named("RTX 4090 Laptop GPU").sms, 0);
+    assert_int_equal(gpu_named("RTX A2000 12GB").memory_bytes, INT64_C(12) << 30);
+}
+
+TEST(a_far_name_gets_no_suggestion) {
+    static const char *const rows[][2] = {{"Radeon RX 7900", "write its architecture"},
+                                          {"MI300", "write its architecture"},
+                                          {"GTX 960M Laptop", "write its architecture"},
+                                          {"native", "write 'built'"},
+                                          {"all-major", "write 'built'"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Gpu gpu;
+        Error error;
+        assert_false(gpu_parse(arena, rows[i][0], &gpu, &error));
+        EXPECT_CONTAINS(error.message, rows[i][1]);
+    }
+}
+
 static Runs best_of(const char *built, uint32_t device) {
     const Strings images = string_split(arena, built, ",");
     Runs best = RUNS_NO;
@@ -155,9 +199,14 @@ TEST(code_runs_where_people_saw_it_run) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(architectures_equal_the_published_limits), CASE(every_name_and_alias_resolves_to_its_own_row),
-        CASE(an_architecture_has_many_spellings),       CASE(a_newer_architecture_is_not_guessed),
-        CASE(an_unknown_name_gets_the_nearest),         CASE(code_runs_where_people_saw_it_run),
+        CASE(architectures_equal_the_published_limits),
+        CASE(every_name_and_alias_resolves_to_its_own_row),
+        CASE(an_architecture_has_many_spellings),
+        CASE(a_newer_architecture_is_not_guessed),
+        CASE(an_unknown_name_gets_the_nearest),
+        CASE(targets_are_read_as_people_paste_them),
+        CASE(a_far_name_gets_no_suggestion),
+        CASE(code_runs_where_people_saw_it_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
