@@ -25,6 +25,7 @@ FILES=(
     docs/commands.md:share/man/man1/nvcc-guard.1
     docs/manifest.md:share/man/man5/nvcc-guard.5
     config/cmake/nvcc-guard-config.cmake:lib/cmake/nvcc-guard/nvcc-guard-config.cmake
+    config/cmake/guard-all.cmake:lib/cmake/nvcc-guard/guard-all.cmake
     config/cmake/NvccGuardConfig.cmake:lib/cmake/NvccGuard/NvccGuardConfig.cmake
     config/completion.bash:share/bash-completion/completions/nvcc-guard
     config/completion.zsh:share/zsh/site-functions/_nvcc-guard

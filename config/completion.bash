@@ -12,7 +12,7 @@ _nvcc_guard_options() {
         ;;
     init) echo --output --nvcc --targets --help ;;
     doctor) echo "$settings" --help ;;
-    help | version) ;;
+    cmake-include | help | version) ;;
     *) echo "${settings//--/--guard-}" ;;
     esac
 }
@@ -42,7 +42,7 @@ _nvcc_guard() {
     fi
 
     if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
-        words='check explain init doctor help version'
+        words='check explain init doctor cmake-include help version'
     elif words=$(_nvcc_guard_values "$command" "$option"); then
         [[ $word != *,* ]] || prefix=${word%,*},
         compopt +o default 2>/dev/null || true

@@ -8,6 +8,7 @@ commands=(
   'explain:judge one launch from its figures, or describe a rule'
   'init:write a manifest from built files'
   'doctor:show the compiler, manifest and settings in force'
+  'cmake-include:print the file that guards a whole CMake project'
   'help:show the usage'
   'version:show the version'
 )

@@ -10,8 +10,13 @@
 static const struct {
     const char *name;
     int (*run)(Arena *arena, Strings words);
-} commands[] = {{"check", command_check},   {"explain", command_explain}, {"init", command_init},
-                {"doctor", command_doctor}, {"help", command_help},       {"version", command_version}};
+} commands[] = {{"check", command_check},
+                {"explain", command_explain},
+                {"init", command_init},
+                {"doctor", command_doctor},
+                {"cmake-include", command_cmake_include},
+                {"help", command_help},
+                {"version", command_version}};
 
 // It lasts as long as the process, and taking it apart would only cost time.
 static Arena *arena;

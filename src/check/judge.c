@@ -54,6 +54,9 @@ static Rows gather_rows(Arena *scratch, const Module *module) {
 static KernelResult describe(const ModuleCheck *check, const Row *row, size_t image, const Plan *plan) {
     const Module *module = check->module;
     const Kernel *kernel = image < module->images.count ? row->in_image[image] : NULL;
+    Needs needs = kernel ? kernel->needs : needs_unknown();
+    needs.calls_across_files |=
+        kernel && module->images.items[image].has_callees && (module->relocatable || module->is_linked);
     return (KernelResult){.name = row->any->name,
                           .symbol = row->any->symbol,
                           .input = module->input,
@@ -67,7 +70,7 @@ static KernelResult describe(const ModuleCheck *check, const Row *row, size_t im
                           .lto = check->is_lto,
                           .may_jit = check->may_jit,
                           .is_listed = origins[plan->origin].is_stated,
-                          .needs = kernel ? kernel->needs : needs_unknown(),
+                          .needs = needs,
                           .max_threads = UNKNOWN};
 }
 

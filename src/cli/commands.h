@@ -9,6 +9,7 @@ int command_check(Arena *arena, Strings words);
 int command_explain(Arena *arena, Strings words);
 int command_init(Arena *arena, Strings words);
 int command_doctor(Arena *arena, Strings words);
+int command_cmake_include(Arena *arena, Strings words);
 int command_help(Arena *arena, Strings words);
 int command_version(Arena *arena, Strings words);
 // nvcc's arguments, perhaps after a cache's or a compiler's name.

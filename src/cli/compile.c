@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "compile/build.h"
 #include "nvcc/run_phase.h"
+#include "report/wording.h"
 #include "util/file.h"
 #include "util/signals.h"
 #include "util/spelling.h"
@@ -25,7 +26,8 @@ static void discard_unjudged(void) {
 
 // nvcc would say only that it does not know what to do with the word.
 static bool refuse_mistyped_command(Build *build) {
-    static const char *const commands[] = {"check", "explain", "init", "doctor", "help", "version"};
+    static const char *const commands[] = {"check",         "explain", "init",   "doctor",
+                                           "cmake-include", "help",    "version"};
     const char *word = build->words.count ? build->words.items[0] : "-";
     Nearest nearest = {.word = word};
     if (word[0] == '-' || strchr(word, '.') || file_is_listed(word))
@@ -64,11 +66,25 @@ static int guard_outputs(Build *build, int32_t nvcc_status, bool is_verbose) {
     const int status = !ok ? STATUS_TROUBLE : results_fail(&all) ? STATUS_FINDINGS : STATUS_OK;
     if (status != STATUS_OK)
         discard_outputs(build);
+    for (size_t i = 0; status == STATUS_OK && !signals_received() && i < build->outputs.count; i++)
+        output_release(&build->outputs.items[i]);
     results_sort_kernels(&all);
     results_sort_findings(&all);
     if (!signals_received())
         terminal_findings(build->arena, &all, is_verbose);
     return nvcc_status ? nvcc_status : status;
+}
+
+static int run_other_program(Build *build) {
+    Results results = {0};
+    if (build_warn_of_foreign(build, &results)) {
+        wording_apply(build->arena, &results);
+        terminal_findings(build->arena, &results, false);
+        if (results_fail(&results))
+            return STATUS_FINDINGS;
+        process_replace(build->arena, (Command){.arguments = build->words}, &build->error);
+    }
+    return terminal_trouble(build->arena, &build->error);
 }
 
 int command_compile(Arena *arena, Strings words) {
@@ -82,8 +98,9 @@ int command_compile(Arena *arena, Strings words) {
     build->project = settings_project(arena, &settings, &build->error);
     build->named_nvcc = settings.values[SET_NVCC];
     build->save_folder = settings.values[SET_SAVE];
-    if (!build_take_launcher(build) || !refuse_mistyped_command(build) || !build_prepare(build) ||
-        !build_run(build, &status, &signal)) {
+    if (!build_take_launcher(build))
+        return run_other_program(build);
+    if (!refuse_mistyped_command(build) || !build_prepare(build) || !build_run(build, &status, &signal)) {
         for (size_t i = 0; i < build->outputs.count; i++)
             output_backdate(&build->outputs.items[i], &build->invocation);
         status = signals_received() ? 0 : terminal_trouble(arena, &build->error);
@@ -92,8 +109,7 @@ int command_compile(Arena *arena, Strings words) {
     }
     if (signal || signals_received())
         discard_outputs(build);
-    if (build->inference)
-        inference_end(build->inference);
+    build_clean_up(build);
     signals_deliver();
     if (signal)
         signals_die_of(signal);

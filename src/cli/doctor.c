@@ -48,8 +48,8 @@ static bool show_compiler(Arena *arena, const Settings *settings, Error *error) 
     show(arena, "toolkit", release ? string_slice(arena, release, strcspn(release, "\n")) : "unknown release",
          NULL);
     show(arena, "ptxas", ptxas ? ptxas : "none, so targets that run PTX are unchecked", NULL);
-    if (compiler.cache)
-        show(arena, "cache", compiler.cache, "a link named nvcc on PATH");
+    if (compiler.cache.count)
+        show(arena, "cache", compiler.cache.items[0], "a link named nvcc on PATH");
     return true;
 }
 

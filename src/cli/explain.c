@@ -116,6 +116,7 @@ static void answer(Question *question, const Module *source, const Image *image,
     }
     only.arch.number = only.arch.number ? only.arch.number : gpu.number;
     gpu.sms = given_or(question, SMS, gpu.sms);
+    gpu.most_sms = question->texts[SMS] ? 0 : gpu.most_sms;
     gpu.memory_bytes = given_or(question, MEMORY, gpu.memory_bytes);
 
     Policy policy = *question->policy;

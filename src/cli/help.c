@@ -13,6 +13,7 @@ static const char usage[] =
     "  nvcc-guard explain RULE | rules          describe a rule, or list them\n"
     "  nvcc-guard init [--output FILE] PATH...  write nvcc-guard.yaml from built files\n"
     "  nvcc-guard doctor [SOURCE]               show the nvcc, manifest and settings\n"
+    "  nvcc-guard cmake-include                 print a path for CMAKE_PROJECT_INCLUDE\n"
     "  nvcc-guard help | version                (--help and --version are nvcc's)\n"
     "\n"
     "Settings: --guard-NAME=VALUE in a compile, --NAME VALUE in a command, or\n"

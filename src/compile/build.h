@@ -21,7 +21,9 @@ typedef struct {
     Compiler compiler;
     Invocation invocation;
     Outputs outputs;
-    Sidecars sidecars; // of the objects that it links
+    Sidecars sidecars;       // of the objects that it links
+    Unread unread;           // the sidecars that are damaged
+    const char *kept_folder; // holds nvcc's intermediate files, or NULL
     Inference *inference;
     Log *log;
     bool saw_ptxas;
@@ -34,12 +36,19 @@ typedef struct {
     const char *problem;  // why its figures are missing or second best, or NULL
 } DeviceCode;
 
-// start.c: takes a cache and a compiler off the words. If they name any other program, it becomes that.
+// launcher.c: takes a cache and a compiler off the words. False if they name any other program.
 bool build_take_launcher(Build *build);
-// Reads the command line and the manifests. It becomes nvcc for a command that the guard has no part in.
+// Adds a warning if that program compiles CUDA. False for a mistake in the manifest.
+bool build_warn_of_foreign(Build *build, Results *results);
+// Whether the guard is off for this compile, whatever the manifest says.
+bool build_is_exempt(const Build *build, const char *source);
+
+// start.c: reads the command line and the manifests. It becomes nvcc for a command that the guard has no part
+// in.
 bool build_prepare(Build *build);
-// Runs nvcc, and gives its status. False if it could not start.
+// Runs nvcc, gives its status, and holds its outputs. False if it could not start.
 bool build_run(Build *build, int32_t *status, int32_t *signal);
+void build_clean_up(Build *build);
 
 // pipeline.c: the results are worded and sorted. False if the guard could not do its job.
 bool build_guard_output(Build *build, const Output *output, Results *results);
@@ -57,5 +66,6 @@ void build_find_launches(Build *build, const Output *output, Judge *judge, Devic
 
 // records.c: the depfile, OUTPUT.guard and saved results.
 void build_extend_depfiles(Build *build, const Output *output, Judge *judge, const Policy *policy);
-bool build_record(Build *build, const Output *output, const Policy *policy, Results results);
+void build_write_sidecar(Build *build, const Output *output, Judge *judge, const Policy *policy);
+bool build_save(Build *build, const Output *output, const Results *results);
 void build_forget(Build *build, const Output *output);

@@ -74,7 +74,7 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
     Arena *arena = build->arena;
     Map by_symbol = index_sidecars(arena, &build->sidecars);
     if (!accounts_for(&by_symbol, linked)) {
-        sidecar_search_archives(arena, &build->invocation, &build->sidecars);
+        sidecar_search_archives(arena, &build->invocation, &build->sidecars, &build->unread);
         by_symbol = index_sidecars(arena, &build->sidecars);
     }
     Map positions = {.arena = arena}; // a sidecar and a source -> 1 + its module's position

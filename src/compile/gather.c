@@ -1,11 +1,14 @@
 // Finds the device code that this compile generated: in its output, or failing that in ptxas's text.
 #include "compile/build.h"
 
+#include <stdlib.h>
+
 #include "kernel/binary.h"
 #include "kernel/elf_file.h"
 #include "kernel/load.h"
 #include "kernel/name.h"
 #include "nvcc/ptxas.h"
+#include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"
 
@@ -80,6 +83,14 @@ static void name_lto_kernels(Arena *arena, Bytes object, Image *image) {
     elf_file_close(&file);
 }
 
+// __launch_bounds__ overrides -maxrregcount, though not __maxnreg__, and a cubin records the two alike.
+static void forget_cap_of_option(const Build *build, Image *image) {
+    const char *option = invocation_value(&build->invocation, "-maxrregcount");
+    for (size_t i = 0; option && i < image->kernels.count; i++)
+        if (image->kernels.items[i].register_cap == strtoll(option, NULL, 10))
+            image->kernels.items[i].needs.caps_registers = false;
+}
+
 static void finish_images(Build *build, Bytes output, Module *module) {
     const bool awaits_link =
         module->relocatable && (module_has(module, IMAGE_CUBIN) || module_has(module, IMAGE_LTO));
@@ -87,6 +98,7 @@ static void finish_images(Build *build, Bytes output, Module *module) {
     for (size_t i = 0; i < module->images.count; i++) {
         Image image = module->images.items[i];
         log_add_spills(build->log, image.arch, &image);
+        forget_cap_of_option(build, &image);
         if (image.kind == IMAGE_LTO && !module_has_kernels(module) && build->invocation.phase == PHASE_OBJECT)
             name_lto_kernels(build->arena, output, &image);
         if (build->invocation.phase == PHASE_PTX)
@@ -127,18 +139,22 @@ static bool add_module(Build *build, const Output *output, Bytes bytes, const Mo
     if (!is_logged &&
         (module_has_kernels(module) ? build->invocation.combines_inputs : !is_ours && !may_be_ours))
         return true;
+    module->is_linked |= build->invocation.device_link && !is_ours;
     finish_images(build, bytes, module);
     return is_ours || !build->invocation.device_link ? add_to_judge(build, *module, source, code)
                                                      : build_split_linked(build, output, module, code);
 }
 
-static bool gather_from_output(Build *build, const Output *output, const Module *blank, DeviceCode *code) {
+// `has_code` says whether the file holds any device code at all.
+static bool gather_from_file(Build *build, const Output *output, const char *path, const Module *blank,
+                             DeviceCode *code, bool *has_code) {
     Arena *arena = build->arena;
     Bytes bytes = {0};
     Modules all = {0};
     Error error;
-    if (!mapping_open(output->file.path, &bytes, &error) || !binary_scan(arena, bytes, blank, &all, &error))
+    if (!mapping_open(path, &bytes, &error) || !binary_scan(arena, bytes, blank, &all, &error))
         code->problem = string_copy(arena, error.message);
+    *has_code = all.count > 0;
     Modules candidates = {0};
     for (size_t i = 0; i < all.count; i++)
         if (!all.items[i].source_stem || sources_of(build, output, &all.items[i]).count)
@@ -148,6 +164,15 @@ static bool gather_from_output(Build *build, const Output *output, const Module 
         if (!add_module(build, output, bytes, &candidates, &candidates.items[i], code))
             return false;
     return true;
+}
+
+// Host LTO, -cuda and -o /dev/null all hide the fatbin that nvcc made on the way.
+static const char *kept_fatbin(Build *build, const Output *output) {
+    if (!build->kept_folder || build->invocation.combines_inputs)
+        return NULL;
+    const char *path = string_printf(build->arena, "%s/%s.fatbin", build->kept_folder,
+                                     path_stem(build->arena, output->sources.items[0]));
+    return file_is_regular(path) ? path : NULL;
 }
 
 static bool gather_from_log(Build *build, const Output *output, const Module *blank, DeviceCode *code) {
@@ -178,15 +203,27 @@ bool build_gather(Build *build, const Output *output, DeviceCode *code) {
     // A link of finished objects generates nothing.
     if (!output->sources.count && !build->saw_ptxas)
         return true;
-    const Module blank = {.input = path_for_report(build->arena, output->file.path), .mapped = true};
+    Module blank = {.input = path_for_report(build->arena, output->file.path), .mapped = true};
     const bool is_readable = watched_was_written(&output->file);
-    if (is_readable && !gather_from_output(build, output, &blank, code))
+    bool has_code = false;
+    if (is_readable && !gather_from_file(build, output, output->file.path, &blank, code, &has_code))
+        return false;
+    const char *kept = has_code || code->problem ? NULL : kept_fatbin(build, output);
+    blank.relocatable = kept && build->invocation.relocatable;
+    if (kept && !gather_from_file(build, output, kept, &blank, code, &has_code))
         return false;
     if (code->modules.count && !code->problem)
         return true;
-    if (!build->saw_ptxas && !code->problem && !is_readable && code->policy->manifest->entries.count &&
-        !build->invocation.relocatable)
-        code->problem = "ptxas did not run, and the output is not a file that can be read";
     code->modules.count = 0;
-    return build->outputs.count > 1 || gather_from_log(build, output, &blank, code);
+    if (build->outputs.count == 1 && !gather_from_log(build, output, &blank, code))
+        return false;
+    // A link may hold no kernel. So may any source, where ptxas has run and named none.
+    const bool may_have_kernels =
+        log_has_kernels(build->log) ||
+        (output->sources.count && !build->saw_ptxas && !(has_code && build->invocation.device_link));
+    if (!code->problem && may_have_kernels)
+        code->problem = is_readable
+                            ? "it is not there in a known form, as with the host's link-time optimisation"
+                            : "the output is not a file that can be read";
+    return true;
 }

@@ -49,6 +49,8 @@ static void report_gaps(Build *build, const Output *output, const DeviceCode *co
                   (Details){RULE_UNCHECKED, code->modules.count ? FOUND_ONLY_LOGGED : FOUND_UNREADABLE_OUTPUT,
                             .place = place_of(build, output), .name = output->file.path,
                             .text = code->problem});
+    for (size_t i = 0; i < build->unread.count; i++)
+        judge_add(judge, code->policy, unread_details(&build->unread.items[i]));
     // Relocatable PTX alone is linked by the driver, where the guard never sees it.
     if (!has_linkable_code(code))
         gaps_report_unlinked(judge, code->policy);
@@ -63,6 +65,12 @@ static bool judge_modules(Judge *judge, DeviceCode *code) {
             return false;
     judge_finish(judge);
     return true;
+}
+
+static void word_and_sort(Arena *arena, Results *results) {
+    wording_apply(arena, results);
+    results_sort_kernels(results);
+    results_sort_findings(results);
 }
 
 bool build_guard_output(Build *build, const Output *output, Results *results) {
@@ -83,8 +91,10 @@ bool build_guard_output(Build *build, const Output *output, Results *results) {
         report_gaps(build, output, &code, &judge);
     if (is_judged)
         build_extend_depfiles(build, output, &judge, code.policy);
-    wording_apply(arena, results);
-    results_sort_kernels(results);
-    results_sort_findings(results);
-    return is_judged && (signals_received() || build_record(build, output, code.policy, *results));
+    word_and_sort(arena, results);
+    if (!is_judged || signals_received())
+        return is_judged;
+    build_write_sidecar(build, output, &judge, code.policy);
+    word_and_sort(arena, results);
+    return build_save(build, output, results);
 }

@@ -44,22 +44,28 @@ void build_forget(Build *build, const Output *output) {
         unlink(saved_path(build, output));
 }
 
-bool build_record(Build *build, const Output *output, const Policy *policy, Results results) {
+void build_write_sidecar(Build *build, const Output *output, Judge *judge, const Policy *policy) {
     Arena *arena = build->arena;
-    const char *folder = build->save_folder;
-    const bool is_linkable = build->invocation.relocatable && build->invocation.phase != PHASE_PTX &&
-                             watched_was_written(&output->file);
+    Results results = *judge->results;
+    Error error;
+    if (!build->invocation.relocatable || build->invocation.phase == PHASE_PTX ||
+        !watched_was_written(&output->file) || results_fail(&results))
+        return;
     // Saved results travel between machines, so only OUTPUT.guard holds absolute paths.
-    Results for_link = results;
-    for_link.manifest_path = policy->manifest->paths.count ? policy->manifest->paths.items[0] : NULL;
-    for_link.source_path = output->sources.count == 1 ? path_absolute(arena, output->sources.items[0]) : NULL;
-    if (is_linkable && !results_fail(&results) &&
-        !sidecar_write(arena, output->file.path, &for_link, &build->error))
-        return false;
-    if (!folder || (!output->sources.count && !results.kernels.count)) {
+    results.manifest_path = policy->manifest->paths.count ? policy->manifest->paths.items[0] : NULL;
+    results.source_path = output->sources.count == 1 ? path_absolute(arena, output->sources.items[0]) : NULL;
+    if (!sidecar_write(arena, output->file.path, results, &error))
+        judge_add(judge, policy,
+                  (Details){RULE_UNCHECKED, FOUND_UNWRITTEN_SIDECAR, WEIGHT_WARNING,
+                            .place.file = path_for_report(arena, error.place.file),
+                            .text = string_copy(arena, error.message)});
+}
+
+bool build_save(Build *build, const Output *output, const Results *results) {
+    if (!build->save_folder || (!output->sources.count && !results->kernels.count)) {
         build_forget(build, output);
         return true;
     }
-    return folder_make(arena, folder, &build->error) &&
-           json_save_results(arena, saved_path(build, output), &results, &build->error);
+    return folder_make(build->arena, build->save_folder, &build->error) &&
+           json_save_results(build->arena, saved_path(build, output), results, &build->error);
 }

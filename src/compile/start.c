@@ -2,10 +2,12 @@
 
 #include <glob.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
+#include "compile/watchdog.h"
+#include "infer/front_end.h"
 #include "nvcc/console.h"
+#include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"
 #include "util/signals.h"
@@ -14,42 +16,6 @@
 
 // A guard may well run under another, as when -run starts a build. Three deep, it is calling itself.
 enum { MAX_DEPTH = 3 };
-
-static Strings without_first(Strings words) {
-    return (Strings){words.items + 1, words.count - 1, 0};
-}
-
-static const char *leading_program(Arena *arena, Strings words) {
-    const char *word = words.count ? words.items[0] : "-";
-    if (word[0] == '-' || invocation_is_input_name(word))
-        return NULL;
-    return string_equals(path_name(word), "nvcc") ? word : program_find(arena, word);
-}
-
-// nvcc, and names such as nvcc-12.4.
-static bool is_nvcc(const char *program) {
-    return string_starts_with(path_name(program), "nvcc");
-}
-
-bool build_take_launcher(Build *build) {
-    Arena *arena = build->arena;
-    Strings words = build->words;
-    const char *program = leading_program(arena, words);
-    if (program && program_is_cache(program)) {
-        build->compiler.cache = program;
-        words = without_first(words);
-        program = leading_program(arena, words);
-    }
-    if (!program && !build->compiler.cache)
-        return true;
-    if (!program || !is_nvcc(program))
-        return process_replace(arena, (Command){.arguments = build->words}, &build->error);
-    // A plain "nvcc", or a link to the guard, leaves the choice to the setting.
-    if (!string_equals(words.items[0], "nvcc") && !program_is_guard(arena, program))
-        build->named_nvcc = words.items[0];
-    build->words = without_first(words);
-    return true;
-}
 
 static bool count_depth(Build *build) {
     const char *outer = getenv(DEPTH_VARIABLE);
@@ -63,25 +29,11 @@ static bool count_depth(Build *build) {
     return true;
 }
 
-// A finding in one of CMake's probes would read as a missing feature.
-static bool is_cmake_probe(Build *build) {
-    const Strings *sources = &build->outputs.items[0].sources;
-    const char *const paths[] = {path_absolute(build->arena, "."),
-                                 path_absolute(build->arena, sources->count ? sources->items[0] : ".")};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const Strings parts = string_split(build->arena, paths[i], "/");
-        for (size_t j = 0; j < parts.count; j++)
-            if (word_in(parts.items[j], "CMakeScratch CMakeTmp CompilerIdCUDA"))
-                return true;
-    }
-    return false;
-}
-
 // The guard's options come first, where they cannot become the value of the user's last. The user's own
 // compile has no deadline.
 static Command command_of(const Build *build, Strings options, bool without_run) {
     Arena *arena = build->arena;
-    Command command = compiler_command(arena, &build->compiler, build->compiler.cache);
+    Command command = compiler_command(arena, &build->compiler, true);
     PUSH_ALL(arena, &command.arguments, options);
     if (without_run)
         invocation_add_words(arena, &build->invocation, "-run -run-args", true, &command);
@@ -97,18 +49,18 @@ static bool hand_over(Build *build) {
 
 bool build_prepare(Build *build) {
     Arena *arena = build->arena;
-    const char *cache = build->compiler.cache;
+    const Strings cache = build->compiler.cache;
     build->invocation = invocation_parse(arena, build->words);
     build->outputs = outputs_predict(arena, &build->invocation);
     if (!compiler_find(arena, build->named_nvcc, &build->compiler, &build->error) || !count_depth(build))
         return false;
-    build->compiler.cache = cache ? cache : build->compiler.cache;
-    const char *mode = build->project.overrides.mode;
-    if (!build->outputs.count || (mode && strcasecmp(mode, "off") == 0) || is_cmake_probe(build))
+    build->compiler.cache = cache.count ? cache : build->compiler.cache;
+    if (!build->outputs.count || build_is_exempt(build, build->outputs.items[0].sources.count
+                                                            ? build->outputs.items[0].sources.items[0]
+                                                            : "."))
         return hand_over(build);
     for (size_t i = 0; build->invocation.device_link && i < build->invocation.inputs.count; i++)
-        if (!sidecar_read(arena, build->invocation.inputs.items[i].path, &build->sidecars, &build->error))
-            return false;
+        sidecar_read(arena, build->invocation.inputs.items[i].path, &build->sidecars, &build->unread);
     // A mistake in a manifest is reported before nvcc starts.
     bool is_off = true;
     for (size_t i = 0; i < build->outputs.count; i++) {
@@ -128,14 +80,29 @@ static void on_resource_line(void *build_pointer, Bytes line) {
     log_feed(build->log, colon ? cursor_at(line, (size_t)(colon + 1 - line.data)).rest : line);
 }
 
-// nvcc leaves its temporary files when a signal ends it. They are named for its process.
-static void remove_temporaries(Arena *arena, int32_t pid) {
+static void remove_matching(const char *pattern, bool only_if_empty) {
     glob_t found = {0};
-    glob(string_printf(arena, "%s/tmpxft_%08x_*", path_temporary_folder(), (uint32_t)pid), GLOB_NOSORT, NULL,
-         &found);
+    struct stat status;
+    glob(pattern, GLOB_NOSORT, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        unlink(found.gl_pathv[i]);
+        if (!only_if_empty || (lstat(found.gl_pathv[i], &status) == 0 && !status.st_size))
+            unlink(found.gl_pathv[i]);
     globfree(&found);
+}
+
+static void remove_temporaries(const Build *build, ProcessEnd end) {
+    Arena *arena = build->arena;
+    const char *folder = path_temporary_folder();
+    // nvcc leaves its files when a signal ends it. They are named for its process.
+    if (end.signal)
+        remove_matching(string_printf(arena, "%s/tmpxft_%08x_*", folder, (uint32_t)end.pid), false);
+    // Under --keep, a cicc that fails leaves one that is named for the source.
+    for (size_t i = 0; end.status && build->kept_folder && i < build->invocation.inputs.count; i++) {
+        Text stem = {.arena = arena};
+        for (const char *at = path_stem(arena, build->invocation.inputs.items[i].path); *at; at++)
+            text_printf(&stem, "\\%c", *at);
+        remove_matching(string_printf(arena, "%s/%s*-??????..lgenfe.bc", folder, text_string(&stem)), true);
+    }
 }
 
 static bool may_infer(const Build *build) {
@@ -145,21 +112,45 @@ static bool may_infer(const Build *build) {
     return false;
 }
 
+// nvcc's intermediate files hold the host code, and the device code where the output hides it.
+static void keep_files(Build *build, Strings *options) {
+    Error ignored;
+    // Through a cache a fresh --keep-dir never hits, and a hit leaves no files.
+    if (build->compiler.cache.count || !front_end_can_keep(build->arena, &build->invocation))
+        return;
+    const char *folder = folder_make_temporary(build->arena, &ignored);
+    // nvcc puts the path in shell commands and in lists with commas.
+    if (folder && strpbrk(folder, ",$`\"'\\ \t\n")) {
+        folder_remove_tree(folder);
+    } else if (folder) {
+        build->kept_folder = folder;
+        PUSH(build->arena, options, "--keep");
+        PUSH(build->arena, options, "--keep-dir");
+        PUSH(build->arena, options, folder);
+    }
+}
+
+void build_clean_up(Build *build) {
+    if (build->inference)
+        inference_end(build->inference);
+    if (build->kept_folder)
+        folder_remove_tree(build->kept_folder);
+}
+
 bool build_run(Build *build, int32_t *status, int32_t *signal) {
     Arena *arena = build->arena;
     const Invocation *invocation = &build->invocation;
     Strings options = {0};
+    const Watchdog watchdog = watchdog_start(&build->outputs);
     signals_defer();
-    if (!invocation->shows_ptxas) {
-        PUSH(arena, &options, "-Xptxas");
-        PUSH(arena, &options, "-v");
-    }
-    if (invocation->device_link && !invocation->shows_nvlink) {
-        PUSH(arena, &options, "-Xnvlink");
-        PUSH(arena, &options, "-v");
-    }
+    // In one word each: ccache drops a -v that stands alone, and then caches nothing.
+    if (!invocation->shows_ptxas)
+        PUSH(arena, &options, "-Xptxas=-v");
+    if (invocation->device_link && !invocation->shows_nvlink)
+        PUSH(arena, &options, "-Xnvlink=-v");
+    keep_files(build, &options);
     if (may_infer(build))
-        build->inference = inference_begin(arena, &build->compiler, invocation, &options);
+        build->inference = inference_begin(arena, &build->compiler, invocation, build->kept_folder);
     build->log = log_new(arena);
     Console console = {.invocation = invocation,
                        .on_resource_line = on_resource_line,
@@ -170,14 +161,17 @@ bool build_run(Build *build, int32_t *status, int32_t *signal) {
                              .context = &console,
                              .terminal = isatty(STDERR_FILENO)};
     ProcessEnd end;
-    if (!process_run(arena, &process, &end, &build->error))
+    const bool has_run = process_run(arena, &process, &end, &build->error);
+    for (size_t i = 0; i < build->outputs.count; i++)
+        output_hold(&build->outputs.items[i]);
+    watchdog_dismiss(watchdog);
+    if (!has_run)
         return false;
     console_finish(&console);
     const char *arch = invocation_value(invocation, "-arch");
     ArchId assumed;
     log_finish(build->log, arch && arch_id_parse(arch, &assumed) ? assumed.number : 0);
-    if (end.signal)
-        remove_temporaries(arena, end.pid);
+    remove_temporaries(build, end);
     *status = end.status;
     *signal = end.signal;
     return true;

@@ -65,9 +65,11 @@ Attempt fix_apply(const Attempt *attempt, Fix fix) {
         set_cluster(&fixed, line_of(fix.value));
         break;
     case FIX_LAUNCH_BOUNDS:
-        // ptxas then keeps the registers within the bounds.
+        // ptxas then keeps the registers within the bounds, but for those of other files.
         needs->launch_bounds = fix.value;
-        needs->registers = figure_min(needs->registers, registers_for_threads(attempt->gpu->arch, fix.value));
+        if (!needs->calls_across_files)
+            needs->registers =
+                figure_min(needs->registers, registers_for_threads(attempt->gpu->arch, fix.value));
         break;
     case FIX_OPT_IN:
         config->opt_in = true;
@@ -87,6 +89,11 @@ Attempt fix_apply(const Attempt *attempt, Fix fix) {
         break;
     case FIX_NOT_COOPERATIVE:
         config->cooperative = false;
+        break;
+    case FIX_SKIP_EMPTY:
+        // The launches that are left have at least one block.
+        for (size_t i = 0; i < AXES; i++)
+            config->grid.axis[i] += !config->grid.axis[i];
         break;
     }
     return fixed;
@@ -142,6 +149,8 @@ static void advise_grid(Advisor *advisor, Problem problem) {
     Dim3 limits = attempt->gpu->arch->max_grid;
     for (size_t i = 0; attempt->needs.grid_counts_clusters && i < AXES; i++)
         limits.axis[i] /= figure_max(attempt->needs.cluster_dims.axis[i], 1);
+    if (problem.cause == CAUSE_GRID_ZERO)
+        offer(advisor, (Fix){.kind = FIX_SKIP_EMPTY});
     if (problem.cause == CAUSE_GRID_AXIS && limits.axis[problem.axis])
         offer(advisor,
               (Fix){.kind = FIX_GRID_AXIS, .value = limits.axis[problem.axis], .axis = problem.axis});

@@ -25,6 +25,7 @@ typedef enum {
     // These have no figure.
     FIX_NON_PORTABLE,
     FIX_NOT_COOPERATIVE,
+    FIX_SKIP_EMPTY,
 } FixKind;
 
 typedef struct {

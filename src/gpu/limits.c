@@ -11,7 +11,8 @@ enum { EVEN_CLUSTER_FILL_PERCENT = 85, ODD_CLUSTER_FILL_PERCENT = 60, ASSUMED_CL
 bool cause_is_failure(Cause cause) {
     static const bool may_run[CAUSE_COUNT] = {
         [CAUSE_NONE] = true,         [DOUBT_STACK_FILLS_MEMORY] = true, [DOUBT_MEMORY_UNKNOWN] = true,
-        [DOUBT_CLUSTER_SIZE] = true, [DOUBT_SMS_UNKNOWN] = true,        [DOUBT_CLUSTER_LAYOUT] = true};
+        [DOUBT_CLUSTER_SIZE] = true, [DOUBT_SMS_UNKNOWN] = true,        [DOUBT_CLUSTER_LAYOUT] = true,
+        [DOUBT_VARIANT] = true};
     return !may_run[cause];
 }
 
@@ -189,6 +190,8 @@ static Problem check_cooperative(const Attempt *attempt) {
                          resident, 0};
     const Problem grid =
         against(CAUSE_COOPERATIVE_GRID, blocks, figure_multiply(resident, attempt->gpu->sms));
+    if (grid.cause && blocks <= figure_multiply(resident, attempt->gpu->most_sms))
+        return against(DOUBT_VARIANT, blocks, grid.limit);
     return grid.cause ? grid : against(DOUBT_CLUSTER_LAYOUT, blocks, attempt_safe_grid(attempt));
 }
 

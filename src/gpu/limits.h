@@ -56,6 +56,7 @@ typedef enum {
     DOUBT_CLUSTER_SIZE,
     DOUBT_SMS_UNKNOWN,
     DOUBT_CLUSTER_LAYOUT,
+    DOUBT_VARIANT,
     CAUSE_COUNT,
 } Cause;
 

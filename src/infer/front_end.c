@@ -78,7 +78,7 @@ bool front_end_can_keep(Arena *arena, const Invocation *invocation) {
     // An earlier phase makes no host code, and a library's members are named after the temporary files.
     const bool is_link = invocation->phase == PHASE_LINK || invocation->phase == PHASE_DEVICE_LINK;
     if (invocation->keeps_files || !invocation_count_inputs(invocation, INPUT_CUDA) ||
-        (invocation->phase != PHASE_OBJECT && !is_link))
+        (invocation->phase != PHASE_OBJECT && invocation->phase != PHASE_HOST_SOURCE && !is_link))
         return false;
     for (size_t i = 0; i < invocation->arguments.count; i++) {
         const Argument *argument = &invocation->arguments.items[i];

@@ -45,22 +45,9 @@ typedef struct {
 } SideCompile;
 
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
-                           Strings *options) {
-    Inference *inference = NEW(arena, Inference, 1);
-    *inference = (Inference){.arena = arena, .compiler = compiler, .invocation = invocation};
-    // Through a cache a fresh --keep-dir never hits, and a hit leaves no files.
-    if (compiler->cache || !front_end_can_keep(arena, invocation))
-        return inference;
-    Error reported_later;
-    inference->folder = folder_make_temporary(arena, &reported_later);
-    // nvcc puts the path in shell commands and in lists with commas.
-    inference->compile_keeps_files = inference->folder && !strpbrk(inference->folder, ",$`\"'\\ \t\n");
-    if (inference->compile_keeps_files) {
-        PUSH(arena, options, "--keep");
-        PUSH(arena, options, "--keep-dir");
-        PUSH(arena, options, inference->folder);
-    }
-    return inference;
+                           const char *kept_folder) {
+    const Inference inference = {arena, compiler, invocation, kept_folder, kept_folder != NULL};
+    return COPY(arena, &inference);
 }
 
 static bool run(SideCompile *side, Strings command, Text *output) {
@@ -93,7 +80,7 @@ static Strings with_options(Arena *arena, Strings command, const char *options) 
 static bool plan(SideCompile *side, const char *source) {
     Arena *arena = side->arena;
     const Inference *inference = side->inference;
-    Command command = compiler_command(arena, inference->compiler, NULL);
+    Command command = compiler_command(arena, inference->compiler, false);
     Text listing = {.arena = arena};
     // These two make GCC append to a depfile.
     PUSH(arena, &command.environment, (Variable){"DEPENDENCIES_OUTPUT", NULL});
@@ -194,9 +181,7 @@ bool inference_read(Inference *inference, const char *source, Launches *launches
     return ok;
 }
 
-void inference_end(Inference *inference) {
-    if (inference->folder)
+void inference_end(const Inference *inference) {
+    if (inference->folder && !inference->compile_keeps_files)
         folder_remove_tree(inference->folder);
-    inference->folder = NULL;
-    inference->compile_keeps_files = false;
 }

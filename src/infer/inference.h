@@ -7,12 +7,11 @@
 
 typedef struct Inference Inference;
 
-// Call before the compile. Adds to `options` what nvcc needs to leave its host code behind, where that is
-// safe.
+// `kept_folder` is where the compile keeps its files; with NULL, the front end is run again.
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
-                           Strings *options);
+                           const char *kept_folder);
 // Call after the compile, for one of its CUDA inputs. Gives its launches, with absolute paths in their
 // places.
 bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error);
 // Removes every file that inference made.
-void inference_end(Inference *inference);
+void inference_end(const Inference *inference);

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "inputs/file_kind.h"
 #include "inputs/sidecar.h"
+#include "kernel/archive.h"
 #include "kernel/binary.h"
 #include "results/json.h"
 #include "util/file.h"
@@ -51,8 +53,7 @@ static bool read_binary(Inputs *inputs, Bytes bytes, InputFile *file) {
     Arena *arena = inputs->arena;
     Module blank = {.input = path_for_report(arena, file->path), .mapped = true};
     Sidecars sidecars = {0};
-    if (!sidecar_read(arena, file->path, &sidecars, inputs->error))
-        return false;
+    sidecar_read(arena, file->path, &sidecars, &inputs->unread);
     if (sidecars.count) {
         file->manifest_path = sidecars.items[0].manifest_path;
         file->inferred = sidecars.items[0].inferred;
@@ -69,26 +70,65 @@ static bool read_saved(Arena *arena, Bytes bytes, const char *path, Results *sav
     return json_read_results(arena, bytes, path, saved, error);
 }
 
+static bool read_file(Inputs *inputs, const char *path, bool is_named);
+
+static bool read_thin_archive(Inputs *inputs, Bytes bytes, const char *path, bool is_named) {
+    Strings members = {0};
+    if (!archive_list_thin(inputs->arena, bytes, path, &members, inputs->error))
+        return FAIL_IN(inputs->error, path, "%s", inputs->error->message);
+    for (size_t i = 0; i < members.count; i++) {
+        if (file_is_regular(members.items[i])) {
+            if (!read_file(inputs, members.items[i], false))
+                return false;
+            continue;
+        }
+        const char *cause =
+            string_printf(inputs->arena, "this thin archive names %s, which is missing", members.items[i]);
+        if (is_named)
+            return FAIL_IN(inputs->error, path, "%s", cause);
+        PUSH(inputs->arena, &inputs->unread,
+             (UnreadFile){path_for_report(inputs->arena, path), FOUND_UNREAD_FILE, cause});
+    }
+    return true;
+}
+
+// Beside code that can be read, or among other files, it costs a warning.
+static bool note_obstacle(Inputs *inputs, Bytes bytes, const InputFile *file, bool is_named) {
+    const bool is_essential = is_named || file_kind_is_saved_result(file->path);
+    const char *obstacle =
+        is_essential || file_kind_is_expected(file->path) ? file_kind_obstacle(bytes) : NULL;
+    if (obstacle && is_essential && !(binary_is_one(bytes) && binary_hides_kernels(bytes)))
+        return FAIL_IN(inputs->error, file->path, "no kernel found: %s", obstacle);
+    if (obstacle)
+        PUSH(inputs->arena, &inputs->unread,
+             (UnreadFile){path_for_report(inputs->arena, file->path), FOUND_UNREAD_FILE, obstacle});
+    return true;
+}
+
+static bool read_contents(Inputs *inputs, Bytes bytes, InputFile *file, bool is_named) {
+    const bool is_json = string_equals(path_suffix(file->path), ".json");
+    if (binary_is_one(bytes))
+        return read_binary(inputs, bytes, file);
+    if (!(is_named && is_json) && !((is_named || is_json) && json_claims_results(bytes)))
+        return read_log(inputs, file->path, is_named);
+    Results *saved = NEW(inputs->arena, Results, 1);
+    file->saved = saved;
+    return read_saved(inputs->arena, bytes, file->path, saved, inputs->error);
+}
+
 static bool read_regular(Inputs *inputs, InputFile *file, bool is_named) {
     Bytes bytes;
     if (!mapping_open(file->path, &bytes, inputs->error))
         return false;
-    const char *suffix = path_suffix(file->path);
-    const bool is_json = string_equals(suffix, ".json");
-    bool ok;
-    if (binary_is_one(bytes)) {
-        // A thin archive's members are in the folder themselves.
-        ok = (!is_named && bytes_start_with(bytes, "!<thin>")) || read_binary(inputs, bytes, file);
-        if (inputs->modules.count > file->first_module)
-            return ok;
-    } else if ((is_named && is_json) || ((is_named || is_json) && json_claims_results(bytes))) {
-        Results *saved = NEW(inputs->arena, Results, 1);
-        file->saved = saved;
-        ok = read_saved(inputs->arena, bytes, file->path, saved, inputs->error);
-    } else {
-        ok = read_log(inputs, file->path, is_named);
-    }
-    mapping_close(bytes);
+    const bool is_thin = archive_is_thin(bytes);
+    const bool ok = is_thin ? read_thin_archive(inputs, bytes, file->path, is_named)
+                            : note_obstacle(inputs, bytes, file, is_named) &&
+                                  read_contents(inputs, bytes, file, is_named);
+    // Its members are inputs of their own.
+    file->first_module = is_thin ? inputs->modules.count : file->first_module;
+    // Modules point into the file.
+    if (inputs->modules.count == file->first_module || !binary_is_one(bytes))
+        mapping_close(bytes);
     return ok;
 }
 

@@ -1,9 +1,9 @@
 // Reads what `check` and `init` are given: built files, logs, saved results, and folders of them.
 #pragma once
 
+#include "inputs/unread.h"
 #include "kernel/load.h"
 #include "kernel/log.h"
-#include "results/results.h"
 #include "util/map.h"
 
 typedef struct {
@@ -23,6 +23,7 @@ typedef struct {
     Progress progress;
     LIST(InputFile) files;
     Modules modules;
+    Unread unread;
     Map seen;
 } Inputs;
 

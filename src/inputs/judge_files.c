@@ -83,12 +83,19 @@ static bool judge_built(Judge *judge, const Policy *policy, const Inputs *inputs
 
 static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
     const char *path = paths.count == 1 ? paths.items[0] : NULL;
+    if (inputs->unread.count)
+        return FAIL_IN(inputs->error, inputs->unread.items[0].path, "no kernel found: %s",
+                       inputs->unread.items[0].cause);
     for (size_t i = 0; i < inputs->modules.count; i++)
         if (module_has(&inputs->modules.items[i], IMAGE_LTO))
             return FAIL_IN(inputs->error, path,
                            "no kernel found: code for link-time optimisation has no figures until the device "
                            "link, so check the linked file");
     return FAIL_IN(inputs->error, path, "no kernel found in %s", path ? "it" : "any of these");
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 bool judge_files(Project *project, FilesToJudge files, Results *results) {
@@ -102,6 +109,8 @@ bool judge_files(Project *project, FilesToJudge files, Results *results) {
                    .estimator_context = &toolkit};
     if (!paths.count)
         return FAIL(project->error, "name the files or folders to read: see 'nvcc-guard help'");
+    // Where one input speaks for several, it must not matter which was named first.
+    SORT(&paths, compare_paths);
     // The first path's manifest is read before the long work, so that a mistake in it is told at once.
     const char *first =
         folder_exists(paths.items[0]) ? path_join(arena, paths.items[0], ".") : paths.items[0];
@@ -127,6 +136,8 @@ bool judge_files(Project *project, FilesToJudge files, Results *results) {
     if (!results->kernels.count || !judge.uses.count)
         return fail_on_no_kernel(&inputs, paths);
     judge_finish(&judge);
+    for (size_t i = 0; i < inputs.unread.count; i++)
+        judge_add(&judge, judge.uses.items[0]->policy, unread_details(&inputs.unread.items[i]));
     gaps_report_unlinked(&judge, judge.uses.items[0]->policy);
     return true;
 }

@@ -72,7 +72,8 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
     if (map_add(&restorer->seen, string_printf(arena, "%zu %zu %s", position, image, kernel->symbol)))
         PUSH(arena, &module->images.items[image].kernels,
              (Kernel){kernel->symbol, kernel->name, kernel->needs, kernel->caveat,
-                      kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT)});
+                      .is_interleaved =
+                          kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT)});
     if (kernel->lto && !module_has(module, IMAGE_LTO))
         PUSH(arena, &module->images, (Image){.kind = IMAGE_LTO});
     // A report has no list of inferred launches, but each kernel has its own.

@@ -1,6 +1,7 @@
 #include "inputs/sidecar.h"
 
 #include <sys/stat.h>
+#include <zlib.h>
 
 #include "kernel/archive.h"
 #include "results/json.h"
@@ -11,8 +12,55 @@
 
 #define SUFFIX ".guard"
 
-bool sidecar_write(Arena *arena, const char *output, const Results *results, Error *error) {
-    return json_save_results(arena, string_printf(arena, "%s" SUFFIX, output), results, error);
+// Dates do not survive a copy. NULL if the file cannot be read.
+static const char *checksum_of(Arena *arena, const char *path) {
+    Bytes bytes;
+    Error ignored;
+    if (!mapping_open(path, &bytes, &ignored))
+        return NULL;
+    const char *checksum = string_printf(arena, "%zu-%08lx", bytes.size, crc32_z(0, bytes.data, bytes.size));
+    mapping_close(bytes);
+    return checksum;
+}
+
+static const char *folder_of(Arena *arena, const char *output) {
+    return path_folder(arena, path_absolute(arena, output));
+}
+
+static const char *link_to(Arena *arena, const char *folder, const char *path) {
+    return path ? path_encode(arena, path_relative(arena, folder, path)) : NULL;
+}
+
+bool sidecar_write(Arena *arena, const char *output, Results results, Error *error) {
+    const char *folder = folder_of(arena, output);
+    results.links = (SidecarLinks){path_encode(arena, folder), link_to(arena, folder, results.manifest_path),
+                                   link_to(arena, folder, results.source_path), checksum_of(arena, output)};
+    return json_save_results(arena, string_printf(arena, "%s" SUFFIX, output), &results, error);
+}
+
+// A file that was moved or copied with the output stands over the one that is still in the old place.
+static const char *follow(Arena *arena, const char *output, const SidecarLinks *links, const char *link) {
+    const char *way = path_decode(arena, link);
+    const char *moved = path_join(arena, folder_of(arena, output), way);
+    const char *stayed = path_join(arena, path_decode(arena, links->folder), way);
+    return path_absolute(arena, file_is_listed(moved) || !file_is_listed(stayed) ? moved : stayed);
+}
+
+static void locate(Arena *arena, const char *output, Results *results) {
+    const SidecarLinks *links = &results->links;
+    if (links->folder && links->source)
+        results->source_path = follow(arena, output, links, links->source);
+    if (links->folder && links->manifest)
+        results->manifest_path = follow(arena, output, links, links->manifest);
+    if (!results->manifest_path || !links->folder || !links->source)
+        return;
+    // A copy whose manifest was moved or removed must not answer to the original's.
+    const char *old_source = path_absolute(
+        arena, path_join(arena, path_decode(arena, links->folder), path_decode(arena, links->source)));
+    const char *old_nearest = manifest_find(arena, path_folder(arena, old_source));
+    if (!string_equals(old_source, results->source_path) &&
+        string_equals(old_nearest, results->manifest_path))
+        results->manifest_path = NULL;
 }
 
 static bool is_newer(const char *a, const char *b) {
@@ -23,29 +71,38 @@ static bool is_newer(const char *a, const char *b) {
                                                           : first.st_mtim.tv_nsec > second.st_mtim.tv_nsec);
 }
 
-bool sidecar_read(Arena *arena, const char *output, Sidecars *sidecars, Error *error) {
-    const char *path = string_printf(arena, "%s" SUFFIX, output);
+static bool load(Arena *arena, const char *path, Results *results, Error *error) {
     Bytes text;
-    Results results;
-    if (!file_is_regular(path))
-        return true;
     if (!mapping_open(path, &text, error))
         return false;
-    const bool ok = json_read_results(arena, text, path, &results, error);
+    const bool ok = json_read_results(arena, text, path, results, error);
     mapping_close(text);
-    if (!ok)
-        return FAIL_IN(error, path, "%s; remove it, and rebuild its object", error->message);
-    // The object was since rebuilt without the guard, so only the paths still hold.
-    if (is_newer(output, path)) {
+    return ok;
+}
+
+void sidecar_read(Arena *arena, const char *output, Sidecars *sidecars, Unread *unread) {
+    const char *path = string_printf(arena, "%s" SUFFIX, output);
+    Results results;
+    Error error;
+    if (!file_is_regular(path))
+        return;
+    if (!load(arena, path, &results, &error)) {
+        PUSH(arena, unread,
+             (UnreadFile){path_for_report(arena, path), FOUND_DAMAGED_SIDECAR,
+                          string_copy(arena, error.message)});
+        return;
+    }
+    // If the object was since rebuilt without the guard, only the paths still hold.
+    const char *checksum = results.links.output_checksum;
+    if (checksum ? !string_equals(checksum, checksum_of(arena, output)) : is_newer(output, path)) {
         results.inferred.count = 0;
         for (size_t i = 0; i < results.kernels.count; i++)
             results.kernels.items[i].needs = needs_unknown();
     }
-    // The build was made elsewhere, and moved.
+    locate(arena, output, &results);
     if (results.manifest_path && !file_is_listed(results.manifest_path))
         results.manifest_path = NULL;
     PUSH(arena, sidecars, results);
-    return true;
 }
 
 // The size keeps out another build's object of the same name.
@@ -60,13 +117,25 @@ static bool add_member(void *names_pointer, const char *name, Bytes contents, Er
     return true;
 }
 
-static void add_members(const char *path, Map *names) {
+// A thin archive names its objects, wherever they are.
+static void add_members(const char *path, Map *names, Strings *files) {
+    Arena *arena = names->arena;
     Bytes bytes;
+    Strings objects = {0};
     Error ignored;
     if (!mapping_open(path, &bytes, &ignored))
         return;
-    archive_walk(bytes, add_member, names, &ignored);
+    if (archive_is_thin(bytes))
+        archive_list_thin(arena, bytes, path, &objects, &ignored);
+    else
+        archive_walk(bytes, add_member, names, &ignored);
     mapping_close(bytes);
+    for (size_t i = 0; i < objects.count; i++) {
+        struct stat status = {0};
+        stat(objects.items[i], &status);
+        map_add(names, member_key(arena, path_name(objects.items[i]), status.st_size));
+        PUSH(arena, files, string_printf(arena, "%s" SUFFIX, path_absolute(arena, objects.items[i])));
+    }
 }
 
 static Strings archives_of(Arena *arena, const Invocation *invocation) {
@@ -100,7 +169,7 @@ static const char *build_folder_of(Arena *arena, const char *archive) {
     return own;
 }
 
-void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecars *sidecars) {
+void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecars *sidecars, Unread *unread) {
     const Strings archives = archives_of(arena, invocation);
     Map members = {.arena = arena};
     Map searched = {.arena = arena};
@@ -111,7 +180,7 @@ void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecar
         // An installed library has no objects near it, and its folder can be vast.
         if (string_starts_with(folder, "/usr/lib") || string_equals(folder, "/"))
             continue;
-        add_members(archives.items[i], &members);
+        add_members(archives.items[i], &members, &files);
         if (map_add(&searched, folder))
             folder_list(arena, folder, is_hidden, &files, &ignored);
     }
@@ -123,6 +192,6 @@ void sidecar_search_archives(Arena *arena, const Invocation *invocation, Sidecar
         const char *object = string_slice(arena, path, strlen(path) - strlen(SUFFIX));
         if (stat(object, &status) == 0 &&
             map_get(&members, member_key(arena, path_name(object), status.st_size)))
-            sidecar_read(arena, object, sidecars, &ignored);
+            sidecar_read(arena, object, sidecars, unread);
     }
 }

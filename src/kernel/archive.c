@@ -1,9 +1,12 @@
 #include "kernel/archive.h"
 
 #include <ar.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "kernel/elf_file.h"
+#include "util/path.h"
+#include "util/text.h"
 
 // An archive that was cut between members shows it only in its index.
 static bool index_fits(Elf *archive, size_t size) {
@@ -48,4 +51,38 @@ bool archive_walk(Bytes bytes, MemberVisitor visit, void *context, Error *error)
         ok = FAIL(error, "cut or damaged archive: a member is missing or cannot be read");
     elf_end(archive);
     return ok;
+}
+
+bool archive_is_thin(Bytes bytes) {
+    return bytes_start_with(bytes, "!<thin>\n");
+}
+
+// libelf cannot read these. Only the index and the table of names have contents, and a member is "/OFFSET".
+bool archive_list_thin(Arena *arena, Bytes bytes, const char *path, Strings *files, Error *error) {
+    Bytes names = {0};
+    for (Cursor cursor = cursor_at(bytes, SARMAG); cursor.rest.size;) {
+        const Bytes header = cursor_take(&cursor, sizeof(struct ar_hdr));
+        const char *field = string_slice(arena, (const char *)header.data, header.size);
+        Bytes name = header;
+        if (header.size && field[0] == '/' && !is_digit(field[1])) {
+            const Bytes contents = cursor_take(&cursor, claimed_size(bytes, bytes.size - cursor.rest.size));
+            names = field[1] == '/' ? contents : names;
+            cursor_take(&cursor, cursor.rest.size ? contents.size % 2 : 0);
+            if (!cursor.overrun)
+                continue;
+        } else if (field[0] == '/') {
+            name = cursor_at(names, strtoull(field + 1, NULL, 10)).rest;
+        }
+        const char *ending = field[0] == '/' ? "/\n" : "/";
+        const uint8_t *end =
+            name.size && !cursor.overrun
+                ? memmem(name.data, name.size < PATH_MAX ? name.size : PATH_MAX, ending, strlen(ending))
+                : NULL;
+        if (!end)
+            return FAIL(error, "cut or damaged thin archive: a member's name cannot be read");
+        PUSH(arena, files,
+             path_join(arena, path_folder(arena, path),
+                       string_slice(arena, (const char *)name.data, (size_t)(end - name.data))));
+    }
+    return true;
 }

@@ -8,3 +8,6 @@ typedef bool (*MemberVisitor)(void *context, const char *name, Bytes contents, E
 
 // Stops at the first member that is damaged, or that the visitor fails on, and names it in the error.
 bool archive_walk(Bytes bytes, MemberVisitor visit, void *context, Error *error);
+bool archive_is_thin(Bytes bytes);
+// The files that a thin archive names. `path` is its own.
+bool archive_list_thin(Arena *arena, Bytes bytes, const char *path, Strings *files, Error *error);

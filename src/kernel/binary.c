@@ -12,8 +12,6 @@
 #include "util/mapping.h"
 #include "util/text.h"
 
-#define THIN_ARCHIVE_MAGIC "!<thin>\n"
-
 enum { SCANNED_BYTES_HELD = 8 << 20 };
 
 typedef struct {
@@ -29,8 +27,8 @@ typedef struct {
 
 bool binary_is_one(Bytes bytes) {
     Image image;
-    return bytes_start_with(bytes, ELFMAG) || bytes_start_with(bytes, ARMAG) ||
-           bytes_start_with(bytes, THIN_ARCHIVE_MAGIC) || fatbin_is_one(bytes) || ptx_scan(bytes, &image);
+    return bytes_start_with(bytes, ELFMAG) || bytes_start_with(bytes, ARMAG) || fatbin_is_one(bytes) ||
+           ptx_scan(bytes, &image);
 }
 
 static const char *container_key(Arena *arena, size_t section, uint64_t address) {
@@ -79,7 +77,7 @@ static bool scan_containers(Scan *scan, Bytes bytes, const Host *host, const Sec
                                        container_key(scan->arena, index, section->header.sh_addr + offset));
             module.relocatable = string_equals(section->name, "__nv_relfatbin");
             module.source_stem = file ? source_stem(scan->arena, file) : NULL;
-            module.may_hide_ptx = string_equals(file, "link.stub");
+            module.is_linked = module.may_hide_ptx = string_equals(file, "link.stub");
         }
         PUSH(scan->arena, scan->modules, module);
         if (module.mapped && offset - released > SCANNED_BYTES_HELD) {
@@ -103,6 +101,7 @@ static void drop_linked_inputs(Modules *modules, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < modules->count; i++) {
         Module module = modules->items[i];
+        module.is_linked |= !module.source_stem;
         module.may_hide_ptx = has_ptx && !module.source_stem;
         if (!module.relocatable)
             modules->items[kept++] = module;
@@ -156,8 +155,6 @@ static bool scan_member(void *scan, const char *name, Bytes contents, Error *err
 bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *modules, Error *error) {
     Scan scan = {arena, blank, modules};
     const size_t first = modules->count;
-    if (bytes_start_with(bytes, THIN_ARCHIVE_MAGIC))
-        return FAIL(error, "a thin archive holds no code: name its objects instead");
     const bool ok = bytes_start_with(bytes, ARMAG) ? archive_walk(bytes, scan_member, &scan, error)
                                                    : scan_single(&scan, bytes, error);
     if (!ok)
@@ -167,4 +164,32 @@ bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *module
     if (blank->mapped)
         mapping_release(bytes);
     return ok;
+}
+
+static bool holds(Bytes bytes, const char *word) {
+    return bytes.size && memmem(bytes.data, bytes.size, word, strlen(word));
+}
+
+static bool is_lto_object(Bytes bytes) {
+    ElfFile file;
+    Error ignored;
+    bool is_lto = bytes_start_with(bytes, "BC\xc0\xde");
+    if (bytes_start_with(bytes, ELFMAG) && elf_file_open(bytes, &file, &ignored)) {
+        is_lto = holds(file.section_names, ".gnu.lto_") && !holds(file.section_names, ".nvFatBinSegment");
+        elf_file_close(&file);
+    }
+    return is_lto && holds(bytes, "__cudaRegisterFunction");
+}
+
+static bool note_lto_member(void *found, const char *name, Bytes contents, Error *error) {
+    (void)name, (void)error;
+    *(bool *)found |= is_lto_object(contents);
+    return true;
+}
+
+bool binary_hides_kernels(Bytes bytes) {
+    bool found = is_lto_object(bytes);
+    Error ignored;
+    archive_walk(bytes, note_lto_member, &found, &ignored);
+    return found;
 }

@@ -8,3 +8,5 @@
 bool binary_is_one(Bytes bytes);
 // Adds a copy of `blank` for each module, filled in and numbered. They point into `bytes`.
 bool binary_scan(Arena *arena, Bytes bytes, const Module *blank, Modules *modules, Error *error);
+// Whether it is, or holds, a CUDA object whose device code lies within the host compiler's code for LTO.
+bool binary_hides_kernels(Bytes bytes);

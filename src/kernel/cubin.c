@@ -4,7 +4,13 @@
 #include "kernel/name.h"
 #include "util/text.h"
 
-enum { OSABI_CUDA_7 = 0x33, OSABI_CUDA_8 = 0x41, SYMBOL_IS_ENTRY = 0x10, FORMAT_SIZED = 4 };
+enum {
+    OSABI_CUDA_7 = 0x33,
+    OSABI_CUDA_8 = 0x41,
+    SYMBOL_IS_ENTRY = 0x10,
+    FORMAT_SIZED = 4,
+    NO_REGISTER_CAP = 255
+};
 
 enum {
     ATTRIBUTE_MAX_THREADS = 0x05,
@@ -12,6 +18,7 @@ enum {
     ATTRIBUTE_FRAME = 0x11,
     ATTRIBUTE_STACK = 0x12,
     ATTRIBUTE_PARAMETER_BYTES = 0x19,
+    ATTRIBUTE_REGISTER_CAP = 0x1b,
     ATTRIBUTE_REGISTERS = 0x2f,
     ATTRIBUTE_CLUSTER_DIMS = 0x3d,
     ATTRIBUTE_EXPLICIT_CLUSTER = 0x3e,
@@ -62,8 +69,12 @@ static void apply_global(Cubin *cubin, Attribute attribute) {
         needs->stack = figure == UINT32_MAX ? UNKNOWN : figure_max(needs->stack, figure);
 }
 
-static void apply_to_kernel(Needs *needs, Attribute attribute) {
+static void apply_to_kernel(Kernel *kernel, Attribute attribute) {
+    Needs *needs = &kernel->needs;
     switch (attribute.id) {
+    case ATTRIBUTE_REGISTER_CAP:
+        kernel->register_cap = attribute.value;
+        break;
     case ATTRIBUTE_MAX_THREADS:
         needs->launch_bounds = dim3_volume(payload_dim3(attribute.payload));
         break;
@@ -110,7 +121,7 @@ static bool read_attributes(Cubin *cubin, const Section *section, Kernel *kernel
         if (cursor.overrun || format == 0 || format > FORMAT_SIZED)
             return FAIL(error, "damaged cubin: section '%.80s' has a broken attribute", section->name);
         if (kernel)
-            apply_to_kernel(&kernel->needs, attribute);
+            apply_to_kernel(kernel, attribute);
         else if (!is_compat)
             apply_global(cubin, attribute);
         else if (attribute.id == COMPAT_ARCH_SPECIFIC && attribute.value == 1)
@@ -213,9 +224,14 @@ static bool read_kernels(Arena *arena, Cubin *cubin, Map *names, Kernels *kernel
         if (!elf_file_section(&cubin->file, i, &section, error) || !read_section(cubin, &section, error))
             return false;
     }
-    for (size_t i = 0; i < kernels->count; i++)
-        if (kernels->items[i].needs.registers == UNKNOWN)
-            return FAIL(error, "damaged cubin: '%.200s' has no register count", kernels->items[i].name);
+    for (Kernel *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++) {
+        if (kernel->needs.registers == UNKNOWN)
+            return FAIL(error, "damaged cubin: '%.200s' has no register count", kernel->name);
+        // Launch bounds and a required block set a cap of their own.
+        kernel->needs.caps_registers = kernel->register_cap && kernel->register_cap < NO_REGISTER_CAP &&
+                                       !kernel->needs.launch_bounds &&
+                                       !dim3_is_set(kernel->needs.required_block);
+    }
     return true;
 }
 

@@ -262,6 +262,10 @@ void log_modules(const Log *log, const Module *blank, Modules *modules) {
     }
 }
 
+bool log_has_kernels(const Log *log) {
+    return log->all.count > 0;
+}
+
 bool log_covers(const Log *log, const Module *module) {
     for (size_t i = 0; i < module->images.count; i++) {
         const Kernels *kernels = &module->images.items[i].kernels;

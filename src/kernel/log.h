@@ -12,6 +12,7 @@ void log_finish(Log *log, uint32_t assumed);
 
 // Adds a copy of `blank` for each kernel, since a log does not say which kernels share a module.
 void log_modules(const Log *log, const Module *blank, Modules *modules);
+bool log_has_kernels(const Log *log);
 // Whether the log has figures for one of the module's kernels.
 bool log_covers(const Log *log, const Module *module);
 // Copies spill bytes, which only the text has, to the image's kernels. `arch` is what they were assembled

@@ -20,8 +20,9 @@ typedef struct {
     const char *symbol;
     const char *name;
     Needs needs;
-    const char *caveat;  // why a figure is missing or doubtful, or NULL
-    bool is_interleaved; // a log mixes its lines with another kernel's
+    const char *caveat;   // why a figure is missing or doubtful, or NULL
+    bool is_interleaved;  // a log mixes its lines with another kernel's
+    int64_t register_cap; // what ptxas was held to, or 0
 } Kernel;
 
 // How the caveat of an interleaved kernel starts. Saved results have no other record of that.
@@ -60,6 +61,7 @@ typedef struct {
     const char *source_stem; // from the host's symbol table, or NULL
     uint32_t index;          // among its input's modules
     bool relocatable;
+    bool is_linked;    // nvlink made it
     bool may_hide_ptx; // the driver may have PTX for it that is not in sight
     bool mapped;       // its payloads lie in a file's mapping
     LIST(Image) images;

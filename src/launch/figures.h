@@ -61,6 +61,8 @@ typedef struct {
     Dim3 cluster_dims;
     bool cluster_required;     // __cluster_dims__ with no size: the launch must give one
     bool grid_counts_clusters; // __block_size__: the launch's grid is in clusters, not blocks
+    bool caps_registers;     // by __maxnreg__, which allows no __launch_bounds__ and overrides -maxrregcount
+    bool calls_across_files; // it may call what another file compiled, which its own cap does not reach
 } Needs;
 
 Needs needs_unknown(void);

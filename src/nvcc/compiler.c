@@ -29,7 +29,8 @@ static bool take(Arena *arena, const char *path, const char *origin, Compiler *c
     if (!real || program_is_guard(arena, real))
         return false;
     if (program_is_cache(real)) {
-        compiler->cache = compiler->cache ? compiler->cache : real;
+        if (!compiler->cache.count)
+            PUSH(arena, &compiler->cache, real);
         return false;
     }
     // A link to nvcc hides its files from it. Links among the folders do not, and depfiles should keep them.
@@ -73,7 +74,7 @@ bool compiler_find(Arena *arena, const char *named, Compiler *compiler, Error *e
         return search(arena, compiler, error);
     if (strchr(named, '/') ? take(arena, named, "named", compiler) : take_from_path(arena, named, compiler))
         return true;
-    if (compiler->cache)
+    if (compiler->cache.count)
         return search(arena, compiler, error);
     if (program_find(arena, named))
         return FAIL(error,
@@ -91,11 +92,11 @@ const char *compiler_find_ptxas(Arena *arena, const Compiler *compiler) {
     return file_is_executable(beside) ? beside : program_find(arena, "ptxas");
 }
 
-Command compiler_command(Arena *arena, const Compiler *compiler, const char *cache) {
+Command compiler_command(Arena *arena, const Compiler *compiler, bool through_cache) {
     Command command = {0};
     PUSH_ALL(arena, &command.environment, compiler->environment);
-    if (cache)
-        PUSH(arena, &command.arguments, cache);
+    if (through_cache)
+        PUSH_ALL(arena, &command.arguments, compiler->cache);
     PUSH(arena, &command.arguments, compiler->nvcc);
     return command;
 }

@@ -5,15 +5,15 @@
 
 typedef struct {
     const char *nvcc;      // absolute, and not a link: nvcc finds its own files from there
-    const char *cache;     // the ccache or sccache to run it through, or NULL
+    Strings cache;         // the ccache or sccache to run it through, with its settings; may be empty
     const char *origin;    // how it was found, for `doctor`
     Variables environment; // what the guard sets for it
 } Compiler;
 
 // `named` is the user's choice, a name or a path, or NULL to search.
 bool compiler_find(Arena *arena, const char *named, Compiler *compiler, Error *error);
-// nvcc with no arguments yet, after the cache unless that is NULL.
-Command compiler_command(Arena *arena, const Compiler *compiler, const char *cache);
+// nvcc with no arguments yet, perhaps after its cache.
+Command compiler_command(Arena *arena, const Compiler *compiler, bool through_cache);
 // The toolkit's ptxas, or NULL.
 const char *compiler_find_ptxas(Arena *arena, const Compiler *compiler);
 // A name on PATH, or a path, that is an executable file; else NULL.

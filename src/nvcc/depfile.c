@@ -14,7 +14,7 @@ static bool can_spell(const char *path) {
 // NULL if there is no way to write it.
 static const char *spell(Arena *arena, const char *path) {
     if (!can_spell(path))
-        string_skip(&path, path_join(arena, path_absolute(arena, "."), ""));
+        path = path_relative(arena, path_absolute(arena, "."), path);
     if (!can_spell(path))
         return NULL;
     Text text = {.arena = arena};
@@ -53,5 +53,6 @@ bool depfile_add(Arena *arena, const char *path, Strings files, Error *error) {
     text_add(&text, rules[first] ? rules + first : "\n");
     text_add(&text, text_string(&empty_rules));
     // Replaced, not rewritten: ccache may have linked it to its own copy.
-    return file_replace(arena, path, bytes_of_string(text_string(&text)), error);
+    const char *real = path_resolve(arena, path);
+    return file_replace(arena, real ? real : path, bytes_of_string(text_string(&text)), error);
 }

@@ -1,5 +1,7 @@
 #include "nvcc/dry_run.h"
 
+#define MARK "#$ "
+
 // `at` is just past a dollar sign.
 static const char *expand_variable(const Variables *variables, const char *at, Text *word) {
     const bool braced = *at == '{';
@@ -35,13 +37,28 @@ static Strings split_command(Arena *arena, const Variables *variables, const cha
     return words;
 }
 
+// A line break within quotes is part of a path.
+static size_t line_length(const char *line) {
+    size_t length = 0;
+    for (bool is_quoted = false;
+         line[length] &&
+         (line[length] != '\n' || (is_quoted && !string_starts_with(line + length + 1, MARK)));
+         length++) {
+        is_quoted ^= line[length] == '"';
+        length += line[length] == '\\' && line[length + 1] == '"';
+    }
+    return length;
+}
+
 DryRun dry_run_read(Arena *arena, const char *listing, Variables given) {
     DryRun plan = {.last_line = ""};
-    const Strings lines = string_split(arena, listing, "\n");
+
     PUSH_ALL(arena, &plan.environment, given);
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        if (!string_skip(&line, "#$ "))
+    while (*listing) {
+        const char *line = string_slice(arena, listing, line_length(listing));
+        listing += strlen(line);
+        listing += *listing == '\n';
+        if (!string_skip(&line, MARK))
             continue;
         const size_t length = word_length(line);
         if (length && line[length] == '=') {

@@ -37,6 +37,15 @@ static Strings options_file_words(Arena *arena, const char *at) {
     }
 }
 
+static Strings read_options_file(Arena *arena, const char *path, size_t *files_read) {
+    Bytes text;
+    Error ignored;
+    // Reading a pipe would take its text from nvcc.
+    const bool is_read = ++*files_read <= MAX_OPTIONS_FILES && file_is_regular(path) &&
+                         file_read(arena, path, MAX_OPTIONS_FILE_BYTES, &text, &ignored);
+    return is_read ? options_file_words(arena, (const char *)text.data) : (Strings){0};
+}
+
 // Given several phases, nvcc stops at the earliest.
 static Phase earlier_phase(Phase a, Phase b) {
     static const Phase order[] = {PHASE_NO_CODE,     PHASE_PTX,    PHASE_CUBIN,       PHASE_FATBIN,
@@ -51,14 +60,8 @@ static void parse_words(Parser *parser, Strings words);
 
 static void parse_options_files(Parser *parser, const char *list) {
     const Strings paths = string_split(parser->arena, list, ",");
-    for (size_t i = 0; i < paths.count && parser->options_files++ < MAX_OPTIONS_FILES; i++) {
-        Bytes text;
-        Error ignored;
-        // Reading a pipe would take its text from nvcc.
-        if (file_is_regular(paths.items[i]) &&
-            file_read(parser->arena, paths.items[i], MAX_OPTIONS_FILE_BYTES, &text, &ignored))
-            parse_words(parser, options_file_words(parser->arena, (const char *)text.data));
-    }
+    for (size_t i = 0; i < paths.count; i++)
+        parse_words(parser, read_options_file(parser->arena, paths.items[i], &parser->options_files));
 }
 
 static void parse_words(Parser *parser, Strings words) {
@@ -107,14 +110,31 @@ bool invocation_is_input_name(const char *path) {
            word_in(path_suffix(path), ".o .obj .a .lib .so .cubin .fatbin .ltoir") || strstr(path, ".so.");
 }
 
-static bool passes_verbose(Arena *arena, const Invocation *invocation, const char *option) {
-    const Strings values = invocation_values(arena, invocation, option);
-    for (size_t i = 0; i < values.count; i++) {
-        const Strings words = string_split(arena, values.items[i], " \t\"'");
-        if (strings_contain(&words, "-v") || strings_contain(&words, "--verbose"))
-            return true;
+static void add_tool_words(Arena *arena, Strings given, size_t *files_read, Strings *words) {
+    for (size_t i = 0; i < given.count; i++) {
+        const Strings parts = string_split(arena, given.items[i], "=,");
+        if (!parts.count || !word_in(parts.items[0], "-optf --options-file")) {
+            PUSH(arena, words, given.items[i]);
+            continue;
+        }
+        const char *path = parts.count > 1 ? parts.items[1] : i + 1 < given.count ? given.items[++i] : "";
+        add_tool_words(arena, read_options_file(arena, path, files_read), files_read, words);
     }
-    return false;
+}
+
+Strings invocation_tool_words(Arena *arena, const Invocation *invocation, const char *option,
+                              const char *variable) {
+    const char *flags = getenv(variable);
+    const char *all = string_printf(arena, "%s %s", flags ? flags : "",
+                                    strings_join(arena, invocation_values(arena, invocation, option), " "));
+    Strings words = {0};
+    size_t files_read = 0;
+    add_tool_words(arena, string_split(arena, all, " \t\"'"), &files_read, &words);
+    return words;
+}
+
+static bool asks_for_verbose(Strings words) {
+    return strings_contain(&words, "-v") || strings_contain(&words, "--verbose");
 }
 
 static bool asks_for_lto(const Invocation *invocation) {
@@ -146,8 +166,11 @@ static void derive_modes(Arena *arena, Invocation *invocation) {
     // -res-usage asks whichever tool has the final figures. Under LTO that is the ptxas inside nvlink.
     const bool usage = invocation_has(invocation, "-res-usage");
     const bool usage_from_ptxas = usage && (!separate || (invocation->lto && invocation->device_link));
-    invocation->shows_ptxas = usage_from_ptxas || passes_verbose(arena, invocation, "-Xptxas");
-    invocation->shows_nvlink = usage || passes_verbose(arena, invocation, "-Xnvlink");
+    invocation->shows_ptxas =
+        usage_from_ptxas ||
+        asks_for_verbose(invocation_tool_words(arena, invocation, "-Xptxas", "PTXAS_FLAGS"));
+    invocation->shows_nvlink =
+        usage || asks_for_verbose(invocation_tool_words(arena, invocation, "-Xnvlink", "NVLINK_FLAGS"));
 }
 
 Invocation invocation_parse(Arena *arena, Strings words) {

@@ -54,6 +54,9 @@ bool invocation_has(const Invocation *invocation, const char *option);
 const char *invocation_value(const Invocation *invocation, const char *option);
 // Every value of an option that takes comma-separated lists.
 Strings invocation_values(Arena *arena, const Invocation *invocation, const char *option);
+// What the user gives one of nvcc's tools, by its option, its variable and its own options files.
+Strings invocation_tool_words(Arena *arena, const Invocation *invocation, const char *option,
+                              const char *variable);
 // Adds the words of its options, less those in a list separated by spaces, and perhaps those of its inputs.
 void invocation_add_words(Arena *arena, const Invocation *invocation, const char *left_out, bool with_inputs,
                           Command *command);

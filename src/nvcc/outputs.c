@@ -88,10 +88,27 @@ bool watched_was_written(const Watched *file) {
            now.st_ctim.tv_sec != before->st_ctim.tv_sec || now.st_ctim.tv_nsec != before->st_ctim.tv_nsec;
 }
 
+static void set_date(const char *path, struct timespec date) {
+    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, date};
+    utimensat(AT_FDCWD, path, times, 0);
+}
+
 static void backdate(const char *path) {
     // Ninja reads a time of 0 as "absent".
-    const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = 1}};
-    utimensat(AT_FDCWD, path, times, 0);
+    set_date(path, (struct timespec){.tv_sec = 1});
+}
+
+void output_hold(Output *output) {
+    struct stat status;
+    if (!watched_was_written(&output->file) || stat(output->file.path, &status) != 0)
+        return;
+    output->written = status.st_mtim;
+    backdate(output->file.path);
+}
+
+void output_release(const Output *output) {
+    if (output->written.tv_sec)
+        set_date(output->file.path, output->written);
 }
 
 void output_discard(Arena *arena, const Output *output) {

@@ -15,6 +15,7 @@ typedef struct {
     Watched file;
     Strings sources; // the CUDA and PTX inputs that go into it
     LIST(Watched) depfiles;
+    struct timespec written; // its true date while it is held, else 0
 } Output;
 
 typedef LIST(Output) Outputs;
@@ -23,6 +24,9 @@ typedef LIST(Output) Outputs;
 Outputs outputs_predict(Arena *arena, const Invocation *invocation);
 // Whether it is now a regular file that the compile wrote.
 bool watched_was_written(const Watched *file);
+// Until it is released, what the compile wrote looks out of date.
+void output_hold(Output *output);
+void output_release(const Output *output);
 // Removes the output, if the compile wrote it.
 void output_discard(Arena *arena, const Output *output);
 // For a compile that never ran: makes an earlier output look out of date, and keeps its contents.

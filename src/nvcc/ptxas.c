@@ -21,18 +21,19 @@ static const char valued[] =
     "-allow-expensive-optimizations --allow-expensive-optimizations -e --entry";
 
 const char *ptxas_options_of(Arena *arena, const Invocation *invocation) {
-    Text options = {.arena = arena};
-    const Strings passed = invocation_values(arena, invocation, "-Xptxas");
-    for (size_t i = 0; i < passed.count; i++)
-        text_printf(&options, "%s ", passed.items[i]);
-    const char *cap = invocation_value(invocation, "-maxrregcount");
-    if (cap)
-        text_printf(&options, "-maxrregcount=%s ", cap);
-    if (invocation_has(invocation, "-G"))
-        text_add(&options, PTXAS_DEBUG_OPTIONS " ");
+    static const char *const passed_on[] = {"-maxrregcount", "-Ofc", "-fmad"};
+    Strings words = invocation_tool_words(arena, invocation, "-Xptxas", "PTXAS_FLAGS");
+    for (size_t i = 0; i < COUNT_OF(passed_on); i++)
+        if (invocation_value(invocation, passed_on[i]))
+            PUSH(arena, &words,
+                 string_printf(arena, "%s=%s", passed_on[i], invocation_value(invocation, passed_on[i])));
+    if (invocation_has(invocation, "-G") && !invocation_has(invocation, "-dopt"))
+        PUSH(arena, &words, PTXAS_DEBUG_OPTIONS);
+    if (invocation_has(invocation, "-ewp"))
+        PUSH(arena, &words, "-ewp");
     if (invocation->relocatable)
-        text_add(&options, "--compile-only ");
-    return text_string(&options);
+        PUSH(arena, &words, "--compile-only");
+    return strings_join(arena, words, " ");
 }
 
 static bool is_plain_value(const char *value) {

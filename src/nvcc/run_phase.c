@@ -6,7 +6,7 @@
 #include "util/signals.h"
 
 bool run_phase_start(Arena *arena, const Compiler *compiler, const Invocation *invocation, Error *error) {
-    Command dry_run = compiler_command(arena, compiler, NULL);
+    Command dry_run = compiler_command(arena, compiler, false);
     dry_run.deadline_seconds = QUESTION_SECONDS;
     PUSH(arena, &dry_run.arguments, "-dryrun");
     invocation_add_words(arena, invocation, "-t", true, &dry_run);

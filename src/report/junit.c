@@ -5,6 +5,9 @@
 #include "util/map.h"
 #include "util/text.h"
 
+// GitLab takes 30 MB in a file. A case takes its escaped text, and this much markup.
+enum { MAX_CASES_BYTES = 29 * 1000 * 1000, MARKUP_BYTES = 250, MAX_CASE_TEXT_BYTES = 64 * 1024 };
+
 typedef struct {
     const char *group;
     const char *name;
@@ -13,6 +16,7 @@ typedef struct {
     const Finding *first_failure;
     Text failures;
     Text warnings;
+    bool is_kept;
 } Case;
 
 typedef struct {
@@ -60,11 +64,13 @@ static void add_finding(Suite *suite, const Finding *finding) {
         own = add_case(suite, annotation_path(finding), annotation_headline(arena, finding));
     if (finding_fails(finding) && !own->first_failure)
         own->first_failure = finding;
-    text_add_item(
-        finding_fails(finding) ? &own->failures : &own->warnings, "\n\n",
-        string_printf(arena, "%s:%u: %s [%s]: %s", string_printable(arena, annotation_path(finding)),
-                      (unsigned)annotation_line(finding), severity_names[overview_severity(finding)],
-                      rules[finding->rule].name, annotation_text(arena, finding)));
+    Text *text = finding_fails(finding) ? &own->failures : &own->warnings;
+    if (text->length < MAX_CASE_TEXT_BYTES)
+        text_add_item(
+            text, "\n\n",
+            string_printf(arena, "%s:%u: %s [%s]: %s", string_printable(arena, annotation_path(finding)),
+                          (unsigned)annotation_line(finding), severity_names[overview_severity(finding)],
+                          rules[finding->rule].name, annotation_text(arena, finding)));
 }
 
 // Why a case that does not fail is no pass either; NULL if it passes or fails.
@@ -110,6 +116,37 @@ static void write_case(const Report *report, const Case *test) {
     fputs("    </testcase>\n", report->out);
 }
 
+static size_t size_of(const Case *test) {
+    Arena *scratch = arena_new();
+    const size_t size = MARKUP_BYTES + strlen(xml(scratch, test->group)) + strlen(xml(scratch, test->name)) +
+                        2 * strlen(xml(scratch, text_string(&test->failures))) +
+                        strlen(xml(scratch, text_string(&test->warnings)));
+    arena_free(scratch);
+    return size;
+}
+
+// Failures have the first claim on the room, and a last case says how many others are left out.
+static void fit_in_limit(Suite *suite) {
+    size_t size = 0;
+    size_t kept = 0;
+    for (int32_t wants_failure = 1; wants_failure >= 0; wants_failure--)
+        for (size_t i = 0; i < suite->cases.count && size <= MAX_CASES_BYTES; i++) {
+            Case *test = suite->cases.items[i];
+            if ((test->first_failure != NULL) == wants_failure)
+                test->is_kept = (size += size_of(test)) <= MAX_CASES_BYTES;
+        }
+    for (size_t i = 0; i < suite->cases.count; i++)
+        if (suite->cases.items[i]->is_kept)
+            suite->cases.items[kept++] = suite->cases.items[i];
+    const size_t left_out = suite->cases.count - kept;
+    suite->cases.count = kept;
+    if (left_out)
+        text_add(&add_case(suite, "nvcc-guard",
+                           string_printf(suite->arena, "%zu more cases are left out", left_out))
+                      ->warnings,
+                 "--format json has them all");
+}
+
 void report_junit(const Report *report) {
     Arena *arena = report->arena;
     const Results *results = report->results;
@@ -120,6 +157,7 @@ void report_junit(const Report *report) {
     for (size_t i = 0; i < results->findings.count; i++)
         add_finding(&suite, &results->findings.items[i]);
 
+    fit_in_limit(&suite);
     size_t failures = 0;
     size_t skipped = 0;
     for (size_t i = 0; i < suite.cases.count; i++) {

@@ -41,6 +41,7 @@ const CauseWords cause_words[CAUSE_COUNT] = {
     [DOUBT_CLUSTER_SIZE] = {"the largest non-portable cluster is unknown", BAD_CLUSTER},
     [DOUBT_SMS_UNKNOWN] = {"a cooperative launch needs the SM count", TOO_MANY_BLOCKS},
     [DOUBT_CLUSTER_LAYOUT] = {"the chip's layout decides whether its clusters all fit", TOO_MANY_BLOCKS},
+    [DOUBT_VARIANT] = {"the cooperative grid fits only some GPUs of that name", TOO_MANY_BLOCKS},
 };
 
 #define SAY(...) string_printf(arena, __VA_ARGS__)
@@ -121,7 +122,10 @@ static const char *cooperative_arithmetic(Arena *arena, const Attempt *attempt, 
                    GROUPED(figure_round_up(problem.asked, resident) / figure_max(resident, 1)));
     return SAY("%s, and %" PRId64 " per SM x %" PRId64 " SMs = %s can be resident%s", grid, resident,
                attempt->gpu->sms, GROUPED(figure_multiply(resident, attempt->gpu->sms)),
-               problem.cause == DOUBT_CLUSTER_LAYOUT ? ", less the SMs that whole clusters leave over" : "");
+               problem.cause == DOUBT_CLUSTER_LAYOUT ? ", less the SMs that whole clusters leave over"
+               : problem.cause == DOUBT_VARIANT
+                   ? SAY(" on the smallest; the largest has %" PRId64 " SMs", attempt->gpu->most_sms)
+                   : "");
 }
 
 const char *wording_of_problem(Arena *arena, const Attempt *attempt, Problem problem) {
@@ -175,10 +179,25 @@ const char *wording_of_problem(Arena *arena, const Attempt *attempt, Problem pro
     case CAUSE_COOPERATIVE_GRID:
     case DOUBT_SMS_UNKNOWN:
     case DOUBT_CLUSTER_LAYOUT:
+    case DOUBT_VARIANT:
         return cooperative_arithmetic(arena, attempt, problem);
     default:
         return cluster_arithmetic(arena, attempt, problem);
     }
+}
+
+// nvlink refuses a function that has more registers than its caller's cap.
+static const char *way_to_cap(Arena *arena, const Attempt *attempt, const char *registers) {
+    const Needs *needs = &attempt->needs;
+    if (needs->caps_registers)
+        return SAY("__maxnreg__(%s) in place of the cap that it has%s", registers,
+                   needs->calls_across_files
+                       ? SAY(", and -maxrregcount=%s for the files whose functions it calls", registers)
+                       : "");
+    if (needs->calls_across_files)
+        return SAY("-maxrregcount=%s, for its own file and for those whose functions it calls", registers);
+    return SAY("__launch_bounds__(%" PRId64 ") or -maxrregcount=%s",
+               dim3_least_volume(attempt_block(attempt)), registers);
 }
 
 const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix) {
@@ -190,9 +209,10 @@ const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix) {
     case FIX_BLOCK_AXIS:
         return SAY("use at most %s for the block's %c", value, axis_names[fix.axis]);
     case FIX_REGISTERS:
-        return SAY("cap it at %s registers with __launch_bounds__(%" PRId64
-                   ") or -maxrregcount=%s; it may then spill",
-                   value, dim3_least_volume(attempt_block(attempt)), value);
+        return SAY("cap it at %s registers with %s; it may then spill", value,
+                   way_to_cap(arena, attempt, value));
+    case FIX_SKIP_EMPTY:
+        return "skip the launch when there is no work";
     case FIX_GRID_AXIS:
         return SAY("use at most %s for the grid's %c", value, axis_names[fix.axis]);
     case FIX_GRID_BLOCKS:

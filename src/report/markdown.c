@@ -67,7 +67,8 @@ static void add_group(Text *section, const FindingGroup *group) {
     Arena *arena = section->arena;
     const Finding *finding = group->first;
     Text body = {.arena = arena};
-    text_add(&body, string_shorten(arena, annotation_path(finding), MAX_LINE_WIDTH));
+    text_add(&body,
+             string_line_start(arena, string_shorten(arena, annotation_path(finding), MAX_LINE_WIDTH)));
     if (finding->place.line)
         text_printf(&body, ":%u", (unsigned)finding->place.line);
     Strings lines = string_split(arena, annotation_text(arena, finding), "\n");
@@ -75,7 +76,8 @@ static void add_group(Text *section, const FindingGroup *group) {
     if (others)
         PUSH(arena, &lines, others);
     for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
-        text_printf(&body, "%s%s\n", i ? "  " : ": ", string_shorten(arena, lines.items[i], MAX_LINE_WIDTH));
+        text_printf(&body, "%s%s\n", i ? "  " : ": ",
+                    string_line_start(arena, string_shorten(arena, lines.items[i], MAX_LINE_WIDTH)));
     const char *fence = fence_for(arena, text_string(&body), 3);
     text_printf(section, "\n**%s** `%s`\n\n%stext\n%s%s%s\n", severity_names[overview_severity(finding)],
                 rules[finding->rule].name, fence, text_string(&body), lines.count ? "" : "\n", fence);

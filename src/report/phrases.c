@@ -16,15 +16,18 @@
     "state its block in nvcc-guard.yaml, or 'block: runtime' if the program works it out ('nvcc-guard "      \
     "init' writes the entries)"
 #define UNREADABLE "the device code in {name} could not be read", "{text}"
+#define CHECK_LATER "run 'nvcc-guard check' on the linked program or library"
 #define BEHIND_CACHE                                                                                         \
     "{name} runs in front of nvcc-guard", "after an edit of the manifest, a cache hit passes unchecked"
+#define IN_CMAKE                                                                                             \
+    "in CMake, keep nvcc as the compiler and configure with -DCMAKE_PROJECT_INCLUDE=\"$(nvcc-guard "         \
+    "cmake-include)\""
 #define GUARD_FIRST "put the guard first: 'nvcc-guard {name} nvcc'"
 
 const Phrases phrases[FOUND_COUNT] = {
     [FOUND_PROBLEM] = {"'{kernel}'{label} {outcome} on {target}", "{cause}", "{arithmetic}",
                        .rests_on_figures = true},
-    [FOUND_NEAR_REGISTERS] =
-        {NEAR_LIMIT, .fixes = {"hold its registers within the limit with __launch_bounds__({threads})"}},
+    [FOUND_NEAR_REGISTERS] = {NEAR_LIMIT, .fixes = {"{hold_registers}"}},
     [FOUND_NEAR_LIMIT] = {NEAR_LIMIT, .fixes = {"use at most {comfortable} {resource}"}},
     [FOUND_NOT_BUILT] = {CANNOT_LAUNCH, "it was built for {built}", NO_IMAGE_ERROR, .fixes = {BUILD_IT}},
     [FOUND_NOT_IN_IMAGE] = {CANNOT_LAUNCH,
@@ -68,7 +71,7 @@ const Phrases phrases[FOUND_COUNT] = {
     [FOUND_NO_FIGURES] = {UNCHECKED, .reason = "{text}"},
     [FOUND_INTERLEAVED_LOG] = {.headline = UNCHECKED ": {text}"},
     [FOUND_AT_RISK] = {UNLISTED, "its {registers} registers allow at most {max_threads} threads per block",
-                       .fixes = {STATE_BLOCK, "give it __launch_bounds__"}},
+                       .fixes = {STATE_BLOCK, "{give_bounds}"}},
     [FOUND_UNCOVERED] = {UNLISTED, "the manifest has 'coverage: all'", .fixes = {STATE_BLOCK}},
     [FOUND_AWAITS_LINK] = {"'{kernel}' is unchecked until the device link",
                            "{name} holds relocatable code, whose figures are not final",
@@ -87,12 +90,22 @@ const Phrases phrases[FOUND_COUNT] = {
     [FOUND_NO_CODE] = {"{name} has no code in sight for {target}, so its kernels are unchecked there",
                        .fixes = {BUILD_IT}},
     [FOUND_UNREADABLE_IMAGE] = {"device code in {name} is unchecked", .reason = "{text}"},
-    [FOUND_UNREADABLE_OUTPUT] = {UNREADABLE, .detail = "its kernels are unchecked"},
+    [FOUND_UNREADABLE_OUTPUT] = {UNREADABLE, .detail = "its kernels are unchecked", .fixes = {CHECK_LATER}},
     [FOUND_ONLY_LOGGED] =
         {UNREADABLE,
-         .detail = "its figures come from ptxas's text, which cannot show launch bounds or clusters"},
+         .detail = "its figures come from ptxas's text, which cannot show launch bounds or clusters",
+         .fixes = {CHECK_LATER}},
     [FOUND_INFERENCE_FAILED] = {"the launches in this file could not be read", .reason = "{text}"},
-    [FOUND_BEHIND_CCACHE] = {BEHIND_CACHE, .fixes = {GUARD_FIRST, "name the manifest in CCACHE_EXTRAFILES"}},
-    [FOUND_BEHIND_CACHE] = {BEHIND_CACHE, .fixes = {GUARD_FIRST}},
+    [FOUND_BEHIND_CCACHE] = {BEHIND_CACHE,
+                             .fixes = {GUARD_FIRST, IN_CMAKE, "name the manifest in CCACHE_EXTRAFILES"}},
+    [FOUND_BEHIND_CACHE] = {BEHIND_CACHE, .fixes = {GUARD_FIRST, IN_CMAKE}},
     [FOUND_DEPFILE_UNCHANGED] = {"an edit of the manifest will not recompile this file", .reason = "{text}"},
+    [FOUND_FOREIGN_COMPILER] = {"its kernels are unchecked",
+                                "it is compiled through {name}, and nvcc-guard follows only nvcc",
+                                .fixes = {"run 'nvcc-guard check' on the built files"}},
+    [FOUND_DAMAGED_SIDECAR] = {"its object's launches and manifest are unknown", "{text}",
+                               .fixes = {"rebuild the object"}},
+    [FOUND_UNWRITTEN_SIDECAR] = {"the device link will not know this object's launches or manifest", "{text}",
+                                 .fixes = {"run 'nvcc-guard check' on the linked file"}},
+    [FOUND_UNREAD_FILE] = {"any kernels in this file are unchecked", .reason = "{text}"},
 };

@@ -8,7 +8,7 @@ typedef struct {
     const char *reason; // ends the headline, after a colon
     const char *detail;
     const char *note;
-    const char *fixes[2];  // after those that its details hold
+    const char *fixes[3];  // after those that its details hold
     bool rests_on_figures; // a note says what kind they are
 } Phrases;
 

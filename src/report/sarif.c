@@ -4,24 +4,18 @@
 #include "report/annotation.h"
 #include "report/overview.h"
 #include "report/report.h"
+#include "util/path.h"
 #include "util/text.h"
 
-// GitHub refuses a run with more. Errors sort first, so it is warnings that are left out.
+// GitHub refuses a run with more, and shows the 5,000 most severe. Errors sort first, so it is warnings that
+// are left out.
 enum { MAX_RESULTS = 25000 };
 
 static const char SCHEMA[] =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 static const char *uri_of(Arena *arena, const char *path) {
-    Text uri = {.arena = arena};
-    text_add(&uri, path[0] == '/' ? "file://" : "");
-    for (; *path; path++) {
-        if (is_identifier_char(*path) || strchr("/.-~", *path))
-            text_add_char(&uri, *path);
-        else
-            text_printf(&uri, "%%%02X", (unsigned)(uint8_t)*path);
-    }
-    return text_string(&uri);
+    return string_printf(arena, "%s%s", path[0] == '/' ? "file://" : "", path_encode(arena, path));
 }
 
 // Even in SARIF's plain text, {0} is a placeholder and [a](b) is a link.
@@ -66,13 +60,11 @@ static json_t *location_of(Arena *arena, const Finding *finding) {
 }
 
 static json_t *result_of(Arena *arena, const Finding *finding, const char *fingerprint) {
-    // GitHub reads no fingerprint but primaryLocationLineHash. Its own, a hash of the line, would make one
-    // alert of all the kernels that an entry covers.
+    // GitHub works out primaryLocationLineHash itself, and warns where one that is given differs.
     return json_pack("{ss si ss so s[o] s{ss}}", "ruleId", rules[finding->rule].name, "ruleIndex",
                      (int)finding->rule, "level", severity_names[overview_severity(finding)], "message",
                      message_of(arena, annotation_text(arena, finding)), "locations",
-                     location_of(arena, finding), "partialFingerprints", "primaryLocationLineHash",
-                     string_printf(arena, "%s:1", fingerprint));
+                     location_of(arena, finding), "partialFingerprints", "nvccGuardFinding/v1", fingerprint);
 }
 
 static json_t *invocation(Arena *arena, size_t left_out) {

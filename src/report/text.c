@@ -35,8 +35,8 @@ static Row row_of(Arena *arena, const KernelResult *kernel) {
     const Verdict verdict = kernel_verdict(kernel);
     const char *target =
         kernel->target ? kernel->target : string_printf(arena, "(%s)", kernel->arch ? kernel->arch : "none");
-    return (Row){{string_printable(arena, kernel->name), string_printable(arena, target),
-                  text_of_figure(arena, kernel->needs.registers),
+    return (Row){{string_line_start(arena, string_printable(arena, kernel->name)),
+                  string_printable(arena, target), text_of_figure(arena, kernel->needs.registers),
                   text_of_figure(arena, kernel->needs.static_smem),
                   text_of_figure(arena, kernel->needs.stack), text_of_figure(arena, kernel->max_threads),
                   string_printf(arena, "%s%s",
@@ -94,7 +94,8 @@ void text_write_kernels(const Report *report) {
 
 void text_write_headline(const Report *report, Place place, Severity severity, const char *message) {
     fprintf(report->out, "%s%s", paint(report, BOLD),
-            place.file ? string_printable(report->arena, place.file) : "nvcc-guard");
+            place.file ? string_line_start(report->arena, string_printable(report->arena, place.file))
+                       : "nvcc-guard");
     if (place.line)
         fprintf(report->out, ":%" PRIu32, place.line);
     if (place.line && place.column)
@@ -105,7 +106,8 @@ void text_write_headline(const Report *report, Place place, Severity severity, c
 
 static void write_detail(const Report *report, const char *tag, const char *text) {
     fprintf(report->out, "  %s%s%s%s\n", paint(report, *tag ? CYAN : ""), tag,
-            paint(report, *tag ? RESET : ""), string_printable(report->arena, text));
+            paint(report, *tag ? RESET : ""),
+            string_line_start(report->arena, string_printable(report->arena, text)));
 }
 
 static void write_finding(const Report *report, const Finding *finding, const char *others) {

@@ -59,7 +59,11 @@ static const char *fill_from_launch(Arena *arena, const char *name, const Detail
     SLOT("cause", cause_words[details->problem.cause].reason);
     SLOT("arithmetic", wording_of_problem(arena, &attempt, details->problem));
     SLOT("block", dim3_text(arena, attempt.config.block));
-    SLOT("threads", TYPED(dim3_volume(attempt.config.block)));
+    SLOT("hold_registers",
+         attempt.needs.caps_registers
+             ? ""
+             : SAY("hold its registers within the limit with __launch_bounds__(%" PRId64 ")",
+                   dim3_volume(attempt.config.block)));
     SLOT("resident", SAY("%" PRId64 " block%s", result->blocks_per_sm, plural(result->blocks_per_sm)));
     SLOT("occupancy", wording_of_fraction(arena, result->occupancy));
     SLOT("whole_occupancy", TYPED(result->occupancy * 100));
@@ -74,6 +78,8 @@ static const char *fill_from_kernel(Arena *arena, const char *name, const Detail
     SLOT("target", gpu_title(arena, &(Gpu){kernel->target, .number = (uint32_t)kernel->target_arch}));
     SLOT("target_name", QUOTE(kernel->target));
     SLOT("lack", kernel->launches.count ? "the block is not known" : "no launch is known");
+    SLOT("give_bounds", kernel->needs.caps_registers ? "replace its register cap with __launch_bounds__"
+                                                     : "give it __launch_bounds__");
     SLOT("registers", TYPED(kernel->needs.registers));
     SLOT("max_threads", TYPED(kernel->max_threads));
     return details->launch ? fill_from_launch(arena, name, details) : NULL;
@@ -118,7 +124,8 @@ static const char *expand(Arena *arena, const char *phrase, const Details *detai
 }
 
 static void add_fix(Arena *arena, Wording *wording, const char *fix) {
-    PUSH(arena, &wording->fixes, wording->fixes.count ? SAY("or %s", fix) : fix);
+    if (*fix)
+        PUSH(arena, &wording->fixes, wording->fixes.count ? SAY("or %s", fix) : fix);
 }
 
 static void word_problem(Arena *arena, const Details *details, Wording *wording) {
@@ -161,6 +168,15 @@ static const char *word_fix(Arena *arena, const Details *details, Fix fix) {
                : words;
 }
 
+// A launch in a header gives one finding for each source that includes it.
+static bool is_outside_source(const Details *details) {
+    const KernelResult *kernel = details->kernel;
+    if (!kernel || !kernel->source || !(details->launch || kernel->launches.count))
+        return false;
+    const Launch *launch = &(details->launch ? details->launch : kernel->launches.items)->launch;
+    return !origins[launch->origin].is_stated && !string_equals(launch->place.file, kernel->source);
+}
+
 static Wording word(Arena *arena, const Details *details) {
     const Phrases *own = &phrases[details->kind];
     const char *headline = expand(arena, own->headline, details);
@@ -172,6 +188,8 @@ static Wording word(Arena *arena, const Details *details) {
         PUSH(arena, &wording.notes, own->note);
     if (details->kind == FOUND_PROBLEM)
         word_problem(arena, details, &wording);
+    if (is_outside_source(details))
+        PUSH(arena, &wording.notes, SAY("the kernel was compiled from %s", QUOTE(details->kernel->source)));
     if (own->rests_on_figures)
         word_basis(arena, details->kernel, &wording.notes);
     for (size_t i = 0; i < details->fixes.count; i++)

@@ -41,6 +41,8 @@ const JsonField kernel_fields[] = {
     FIELD("max_threads", AS_FIGURE, max_threads, ALWAYS),
     FIELD("cluster_required", AS_FLAG, needs.cluster_required, IF_SET),
     FIELD("grid_counts_clusters", AS_FLAG, needs.grid_counts_clusters, IF_SET),
+    FIELD("caps_registers", AS_FLAG, needs.caps_registers, IF_SET),
+    FIELD("calls_across_files", AS_FLAG, needs.calls_across_files, IF_SET),
     FIELD("lto", AS_FLAG, lto, IF_SET),
     FIELD("may_jit", AS_FLAG, may_jit, IF_SET),
     FIELD("caveat", AS_TEXT, caveat, IF_SET),
@@ -97,5 +99,9 @@ const JsonField source_launch_fields[] = {
 #define RECORD Results
 const JsonField sidecar_fields[] = {FIELD("manifest_path", AS_TEXT, manifest_path, IF_SET),
                                     FIELD("source_path", AS_TEXT, source_path, IF_SET),
+                                    FIELD("folder_uri", AS_TEXT, links.folder, IF_SET),
+                                    FIELD("manifest_uri", AS_TEXT, links.manifest, IF_SET),
+                                    FIELD("source_uri", AS_TEXT, links.source, IF_SET),
+                                    FIELD("output_checksum", AS_TEXT, links.output_checksum, IF_SET),
                                     {0}};
 #undef RECORD

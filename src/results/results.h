@@ -93,6 +93,14 @@ typedef struct {
     const char *detail; // the shifts in words: "registers 64 -> 72, ...", or ""
 } Change;
 
+// What ties OUTPUT.guard to its files when they are moved or copied. The paths are percent-encoded.
+typedef struct {
+    const char *folder;   // absolute: where it was written
+    const char *manifest; // these two are relative to it
+    const char *source;
+    const char *output_checksum;
+} SidecarLinks;
+
 typedef struct {
     LIST(KernelResult) kernels;
     LIST(Finding) findings;
@@ -101,6 +109,7 @@ typedef struct {
     // A compile's own, for the device link and for a later check.
     const char *manifest_path; // these two are absolute, and only in OUTPUT.guard
     const char *source_path;
+    SidecarLinks links;
     Launches inferred;
 } Results;
 

@@ -12,8 +12,8 @@ const Rule rules[RULE_COUNT] = {
                         "warps rounded up to a multiple of 4, so plain registers times threads can fit while "
                         "the launch fails. Most GPUs allow a block 65,536. Architectures 1.x and 2.x round "
                         "differently. CUDA returns \"too many resources requested for launch\".",
-                        "Use a smaller block, or cap the kernel's registers with __launch_bounds__ or "
-                        "-maxrregcount. A capped kernel may spill."},
+                        "Use a smaller block, or cap the kernel's registers with __launch_bounds__, "
+                        "__maxnreg__ or -maxrregcount, as the finding says. A capped kernel may spill."},
     [RULE_SHARED_MEMORY] =
         {"shared-memory", SEVERITY_ERROR, true, "A block needs more shared memory than it may have.",
          "Static and dynamic shared memory together may be 48 KiB (16 KiB on 1.x), or the target's larger "

@@ -1,5 +1,6 @@
 #include "util/path.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,26 @@ const char *path_absolute(Arena *arena, const char *path) {
     return path_join(arena, resolved ? resolved : path_absolute(arena, folder), name);
 }
 
+const char *path_encode(Arena *arena, const char *path) {
+    Text text = {.arena = arena};
+    for (; *path; path++)
+        text_printf(&text, is_identifier_char(*path) || strchr("/.-~", *path) ? "%c" : "%%%02X",
+                    (uint8_t)*path);
+    return text_string(&text);
+}
+
+const char *path_decode(Arena *arena, const char *encoded) {
+    Text text = {.arena = arena};
+    while (*encoded) {
+        const bool is_escape =
+            *encoded == '%' && isxdigit((uint8_t)encoded[1]) && isxdigit((uint8_t)encoded[2]);
+        text_add_char(&text, (char)(is_escape ? strtol((const char[]){encoded[1], encoded[2], 0}, NULL, 16)
+                                              : *encoded));
+        encoded += is_escape ? 3 : 1;
+    }
+    return text_string(&text);
+}
+
 const char *path_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
@@ -79,6 +100,14 @@ const char *path_report_root(Arena *arena) {
 static const char *below(const char *folder, const char *path) {
     const bool is_within = string_equals(folder, "/") || string_skip(&path, folder);
     return is_within && *path == '/' ? path + 1 : NULL;
+}
+
+const char *path_relative(Arena *arena, const char *folder, const char *path) {
+    Text way = {.arena = arena};
+    for (; !below(folder, path) && !word_in(folder, "/ ."); folder = path_folder(arena, folder))
+        text_add(&way, "../");
+    text_add(&way, below(folder, path) ? below(folder, path) : path);
+    return text_string(&way);
 }
 
 const char *path_for_report(Arena *arena, const char *path) {

@@ -17,6 +17,11 @@ const char *path_join(Arena *arena, const char *folder, const char *name);
 const char *path_absolute(Arena *arena, const char *path);
 // With every link followed; NULL if there is no such file.
 const char *path_resolve(Arena *arena, const char *path);
+// The way from a folder to a path. Both are absolute, and the folder holds no links.
+const char *path_relative(Arena *arena, const char *folder, const char *path);
+// As in a URI, so that any bytes become ASCII; and back.
+const char *path_encode(Arena *arena, const char *path);
+const char *path_decode(Arena *arena, const char *encoded);
 const char *path_temporary_folder(void);
 
 bool path_is_repository_root(Arena *arena, const char *folder);

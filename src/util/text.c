@@ -181,6 +181,9 @@ uint64_t string_hash(const char *string) {
     return hash;
 }
 
+// A CI runner obeys this anywhere in a line of its log.
+#define LOG_COMMAND "##["
+
 static bool is_control(ucs4_t c) {
     const bool reorders_or_breaks_lines = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || reorders_or_breaks_lines || c == 0xfffe || c == 0xffff;
@@ -190,13 +193,14 @@ static const char *escape(Arena *arena, const char *string, bool controls_too) {
     const uint8_t *at = (const uint8_t *)string;
     while (*at >= 0x20 && *at < 0x7f)
         at++;
-    if (!*at)
+    if (!*at && !(controls_too && strstr(string, LOG_COMMAND)))
         return string;
     Text text = {.arena = arena};
     for (at = (const uint8_t *)string; *at;) {
         ucs4_t character;
         const int length = u8_strmbtouc(&character, at);
-        if (length < 0 || (controls_too && is_control(character))) {
+        if (length < 0 ||
+            (controls_too && (is_control(character) || string_starts_with((const char *)at, LOG_COMMAND)))) {
             text_printf(&text, "\\x%02x", *at++);
         } else {
             text_add_bytes(&text, (const char *)at, (size_t)length);
@@ -212,6 +216,13 @@ const char *string_as_utf8(Arena *arena, const char *string) {
 
 const char *string_printable(Arena *arena, const char *string) {
     return escape(arena, string, true);
+}
+
+const char *string_line_start(Arena *arena, const char *string) {
+    const size_t indent = strspn(string, " ");
+    return string_starts_with(string + indent, "::")
+               ? string_printf(arena, "%.*s\\x3a%s", (int)indent, string, string + indent + 1)
+               : string;
 }
 
 size_t string_width(const char *string) {

@@ -68,6 +68,8 @@ static inline bool is_space(char c) {
 const char *string_as_utf8(Arena *arena, const char *string);
 // The same, and control characters too, so that it stays one inert line on a terminal.
 const char *string_printable(Arena *arena, const char *string);
+// For printable text that starts a line, where a CI runner would obey "::".
+const char *string_line_start(Arena *arena, const char *string);
 // Printable, and cut in the middle to at most `width` characters.
 const char *string_shorten(Arena *arena, const char *string, size_t width);
 // A name or a label as a message may hold it.

@@ -71,6 +71,17 @@ ENTRY_UNPACKED_SIZE=$((ENTRY + 56))
     done
 }
 
+@test "a thin archive is read through its members, and refused if it is cut or one is gone" {
+    mkdir lib
+    mv kernels.o 'lib/a long name for the kernels.o'
+    ar rcT lib/thin.a host.o lib/*.o
+    holds_the_kernels lib/thin.a sm_80 sm_90a
+    head -c -20 lib/thin.a >lib/cut.a
+    refuses lib/cut.a 'thin archive'
+    rm lib/*.o
+    refuses lib/thin.a 'kernels.o, which is missing'
+}
+
 @test "a shared library, and a program with or without its symbols" {
     cc -shared kernels.o -o libkernels.so
     holds_the_kernels libkernels.so sm_80 sm_90a
@@ -206,9 +217,7 @@ EOF
 @test "a foreign file is refused" {
     : >empty.o
     gzip -c kernels.o >kernels.o.gz
-    ar rcT thin.a kernels.o
     refuses missing.o 'No such file'
-    refuses thin.a 'thin archive'
     for file in empty.o kernels.o.gz kernels.cu host.o; do
         run -2 nvcc-guard check "$file"
         says "$file"

@@ -120,6 +120,22 @@ configure() {
     [[ $(ccache_hits) == 5 ]]
 }
 
+@test "CMake module: CUDA may be enabled in the target's folder alone" {
+    launch heavy 1024
+    configure Ninja subfolder
+    run ! cmake --build "$OUT"
+    says "[registers]"
+}
+
+# bats test_tags=ccache
+@test "CMake: a whole project is guarded with no edit, to its device link, and keeps its own ccache's hits" {
+    "$ROOT/install.sh" --copy "$GUARD" "$BATS_TEST_TMPDIR/a prefix"
+    configure Ninja separable -DPACKAGE= -DRULE_LAUNCHER=ccache \
+        -DCMAKE_PROJECT_INCLUDE="$("$BATS_TEST_TMPDIR/a prefix/bin/nvcc-guard" cmake-include)"
+    edit_is_rechecked caller cmake --build "$OUT"
+    [[ $(ccache_hits) == 2 ]]
+}
+
 @test "CMake, Makefiles: the guard as the compiler, whose probes it leaves alone" {
     export NVCC_GUARD_MODE=strict
     configure "Unix Makefiles" separable -DPACKAGE= -DCMAKE_CUDA_COMPILER="$GUARD"

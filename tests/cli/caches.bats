@@ -48,19 +48,27 @@ hits_are_checked() {
     [[ $("$hits") == 2 && ! -e heavy.o ]]
 }
 
-# bats test_tags=toolkit
+# bats test_tags=toolkit,ccache
 @test "in front of ccache" {
     hits_are_checked ccache_hits nvcc-guard ccache nvcc
 }
 
+# bats test_tags=ccache
 @test "in front of ccache, when it answers with hard links" {
     CCACHE_HARDLINK=1 hits_are_checked ccache_hits nvcc-guard ccache nvcc
 }
 
+# bats test_tags=ccache
 @test "in front of ccache's own link named nvcc" {
     mkdir links
     ln -s "$(command -v ccache)" links/nvcc
     PATH=$PWD/links:$PATH hits_are_checked ccache_hits nvcc-guard
+}
+
+# bats test_tags=ccache
+@test "in front of ccache, with its settings before the compiler" {
+    ccache --help | grep -qF KEY=VALUE || skip "this ccache takes no settings there"
+    hits_are_checked ccache_hits nvcc-guard ccache sloppiness=time_macros nvcc
 }
 
 @test "in front of sccache" {
@@ -68,6 +76,7 @@ hits_are_checked() {
     hits_are_checked sccache_hits nvcc-guard sccache nvcc
 }
 
+# bats test_tags=ccache
 @test "a hit still has its spill bytes, and names the manifest in its depfile" {
     nvcc-guard ccache nvcc "${COMPILE[@]}" -MD -MF heavy.d
     rm heavy.o heavy.d
@@ -81,15 +90,18 @@ hits_are_checked() {
     [[ $(grep -c nvcc-guard.yaml heavy.d) == 2 ]]
 }
 
+# bats test_tags=ccache
 @test "behind ccache, a miss and a stale hit both say how to order the two" {
     run -0 ccache nvcc-guard "${COMPILE[@]}"
     says "[unchecked]"
     says "nvcc-guard ccache nvcc"
+    says CMAKE_PROJECT_INCLUDE
     launch heavy 1024
     run ccache nvcc-guard "${COMPILE[@]}"
     says "nvcc-guard ccache nvcc"
 }
 
+# bats test_tags=ccache
 @test "behind ccache with the manifest in CCACHE_EXTRAFILES, all is well" {
     export CCACHE_EXTRAFILES=$PWD/nvcc-guard.yaml
     run -0 ccache nvcc-guard "${COMPILE[@]}"

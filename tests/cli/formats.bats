@@ -95,6 +95,7 @@ job_under() {
         '[["registers","registers","error"],["stale-entry","stale-entry","warning"]]'
     json_is '.runs[0].results[0].locations[0].physicalLocation | [.artifactLocation.uri, .region.startLine]' \
         '["nvcc-guard.yaml",5]'
+    json_is '.runs[0].results[0].partialFingerprints | keys' '["nvccGuardFinding/v1"]'
     json_is '.runs[0].results[0].message.text | contains("131,072") and contains("help: ")' true
 }
 
@@ -174,7 +175,7 @@ END
     [ "$(jq 'length >= 4 and length == (unique | length)' one/sarif)" = true ]
 }
 
-@test "a huge project stays within GitHub's limits for a summary and for SARIF" {
+@test "a huge project stays within the services' limits for a summary, SARIF and JUnit" {
     seq 26000 | awk -v pad="$(printf '%0150d' 0)" '{
         printf "ptxas info    : Compiling entry function '\''k%d_%s'\'' for '\''sm_80'\''\n", $1, pad
         print "ptxas info    : Used 128 registers" }' >build.log
@@ -185,6 +186,9 @@ END
     nvcc-guard check --format sarif build.log >report.sarif || [ $? = 1 ]
     run -0 jq '.runs[0] | [(.results | length), .invocations[0].toolExecutionNotifications[0].message.text[:9]]' report.sarif
     json_is . '[25000,"1000 more"]'
+    nvcc-guard check --format junit build.log >junit.xml || [ $? = 1 ]
+    (($(wc -c <junit.xml) < 30000000))
+    tail junit.xml | grep 'more cases are left out'
 }
 
 @test "no format passes on a control character or a stray byte" {
@@ -240,6 +244,19 @@ END
     # A job's log is read for commands too.
     report_hostile text
     run ! grep '^ *::' <<<"$output"
+}
+
+@test "no line of any report starts with :: or holds ##[" {
+    printf '%s\n' "Compiling entry function '::error::a##[error]b' for 'sm_80'" 'Used 128 registers' >::warning::c.log
+    manifest 'kernels: [{name: "*", block: 1024, label: "##[group]"}]' 'rules: {registers: off}' 'coverage: all'
+    for format in text markdown sarif junit github gitlab; do
+        for options in '--manifest nvcc-guard.yaml' '--manifest /dev/null'; do
+            # shellcheck disable=SC2086 # an option and its value
+            run -0 nvcc-guard check --format "$format" $options ./::warning::c.log
+            never_says '##['
+            run ! grep -P '^ *::(?!warning file=)' <<<"$output"
+        done
+    done
 }
 
 @test "the documented GitHub job passes actionlint" {

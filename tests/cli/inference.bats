@@ -123,6 +123,14 @@ found_is() {
     [ -z "$output" ]
 }
 
+@test "a finding in a header names the source that was compiled" {
+    mv heavy.cu heavy.cuh
+    echo '#include "heavy.cuh"' >user.cu
+    run -0 nvcc-guard -arch=sm_90 -DTHREADS=1024 -c user.cu
+    says "heavy.cuh:13"
+    says "compiled from user.cu"
+}
+
 @test "a kernel that is only declared is judged at the device link" {
     echo '__global__ void heavy(float *); void elsewhere() { heavy<<<1, 1024>>>(0); }' >caller.cu
     nvcc-guard -arch=sm_90 -DTHREADS=32 -dc heavy.cu caller.cu

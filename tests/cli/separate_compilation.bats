@@ -104,13 +104,35 @@ enter_build_folder() {
     is_silent
 }
 
-@test "a damaged OUTPUT.guard does not pass in silence" {
-    launch caller 1024
+@test "a damaged OUTPUT.guard costs a warning, not the link" {
     enter_build_folder
-    nvcc-guard -arch=sm_80 -dc "$SOURCES/caller.cu"
-    truncate -s 20 caller.o.guard
-    run nvcc-guard -arch=sm_80 -dlink caller.o callee.o
-    says "caller.o.guard"
+    nvcc-guard -arch=sm_80 -dc "$SOURCES/caller.cu" --guard-infer=never
+    for size in 20 0; do
+        truncate -s "$size" caller.o.guard
+        run -0 nvcc-guard -arch=sm_80 -dlink -cubin caller.o callee.o
+        says "caller.o.guard: warning"
+    done
+}
+
+@test "a copied checkout answers to its own manifest, whatever bytes its path has" {
+    local old=$'old \xff%41\n' new=$'deeper/new \xfe'
+    mkdir -p "$old"/{.git,$'src \xfd',build} deeper
+    cp caller.cu "$old"/src*
+    echo 'void wide() { caller<<<1, 512>>>(0, 0); }' | tee -a "$old"/src*/caller.cu >/dev/null
+    (cd "$old"/src* && launch caller 256)
+    (cd "$old/build" && nvcc-guard --guard-infer=always -arch=sm_80 -dc ../src*/caller.cu)
+    cp -r "$old" "$new"
+    cd "$new/build"
+    local link=(nvcc-guard -arch=sm_80 -dlink -cubin caller.o "$BATS_FILE_TMPDIR/callee.o")
+    (cd ../src* && launch caller 1024)
+    run -1 "${link[@]}"
+    says "1024 threads"
+    # With no manifest of its own, the launches that were read still count, though the copy changed the dates.
+    rm ../src*/nvcc-guard.yaml
+    touch caller.o
+    run -0 "${link[@]}"
+    says "512 threads"
+    says "read from the source"
 }
 
 @test "LTO: the device link refuses a launch that cannot run" {

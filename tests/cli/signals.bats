@@ -37,7 +37,8 @@ interrupt() {
     timeout 300 /usr/bin/python3 - "$@" <<'END'
 import os, signal, subprocess, sys, time
 number = signal.Signals[sys.argv[1]]
-signal.signal(number, signal.SIG_DFL)
+if number != signal.SIGKILL:
+    signal.signal(number, signal.SIG_DFL)
 guard = subprocess.Popen(sys.argv[2:], start_new_session=True)
 while not os.path.exists("held") and guard.poll() is None:
     time.sleep(0.02)
@@ -71,6 +72,28 @@ ends_cleanly_on() {
 
 @test "SIGHUP ends the compile, and leaves no child and no output" {
     ends_cleanly_on SIGHUP
+}
+
+is_out_of_date() {
+    [[ heavy.cu -nt heavy.o ]]
+}
+
+@test "after SIGKILL, what nvcc wrote is not up to date" {
+    hold_compile
+    run -0 interrupt SIGKILL nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
+    says "ended by SIGKILL"
+    [[ -f heavy.o ]]
+    wait_until is_out_of_date
+}
+
+@test "an output is not up to date until it has been judged, and then has its own date" {
+    # shellcheck disable=SC2016 # for the script
+    printf '%s\n' '#!/bin/sh' 'case " $* " in *" -S "*) stat -c %Y heavy.o >during ;; esac' 'exec g++ "$@"' >g++
+    chmod +x g++
+    launch heavy 512
+    echo 'void go() { heavy<<<1, 32>>>(0, 0); }' >>heavy.cu
+    nvcc-guard --guard-infer=always -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
+    [[ $(<during) == 1 && heavy.o -nt heavy.cu ]]
 }
 
 @test "under nohup, SIGHUP is ignored and the check still happens" {
@@ -124,11 +147,11 @@ without_room() {
     [[ ! -e heavy.o ]]
 }
 
-@test "a full disk that loses OUTPUT.guard fails the compile; one that loses the depfile's line warns" {
+@test "a full disk that loses OUTPUT.guard, or the depfile's line, costs a warning" {
     launch heavy 512
-    run -2 without_room -dc heavy.cu
-    says "heavy.o.guard"
-    [[ ! -e heavy.o ]]
+    run -0 without_room -dc heavy.cu
+    says "heavy.o.guard: warning"
+    [[ -s heavy.o ]]
     run -0 without_room -MMD -c heavy.cu
     says "heavy.d: warning"
     says "[unchecked]"

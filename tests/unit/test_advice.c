@@ -33,6 +33,7 @@ static Needs random_needs(const Arch *arch) {
     needs.static_smem = random_one_in(2) ? 0 : random_up_to(arch->smem_block_optin);
     needs.stack = random_one_in(4) ? random_up_to(600000) : 0;
     needs.parameter_bytes = random_up_to(arch->max_param_bytes * 5 / 4);
+    needs.calls_across_files = random_one_in(8);
     if (random_one_in(4))
         needs.launch_bounds = 1 + random_up_to(2047);
     if (!arch->max_cluster_portable)
@@ -58,6 +59,7 @@ static Needs random_needs(const Arch *arch) {
 static Attempt random_attempt(const Arch *arch, Gpu *gpu) {
     *gpu = (Gpu){.name = "random", .number = arch->number, .arch = arch};
     gpu->sms = random_one_in(4) ? 0 : random_between(1, 160);
+    gpu->most_sms = gpu->sms && random_one_in(4) ? gpu->sms * 2 : 0;
     gpu->memory_bytes = random_one_in(4) ? 0 : random_between(1, 96) << 30;
     Attempt attempt = {gpu, random_needs(arch), launch_config_default()};
     LaunchConfig *config = &attempt.config;
@@ -108,10 +110,10 @@ static void check_fix(const Attempt *attempt, Aspect aspect, Fix fix) {
 
 TEST(every_failure_gets_fixes_that_just_fit) {
     size_t causes[CAUSE_COUNT] = {0};
-    size_t kinds[FIX_NOT_COOPERATIVE + 1] = {0};
-    for (size_t check = 0; arch_at(check / TRIALS_PER_ARCH); check++) {
+    size_t kinds[FIX_SKIP_EMPTY + 1] = {0};
+    for (size_t round = 0; arch_at(round / TRIALS_PER_ARCH); round++) {
         Gpu gpu;
-        const Attempt attempt = random_attempt(arch_at(check / TRIALS_PER_ARCH), &gpu);
+        const Attempt attempt = random_attempt(arch_at(round / TRIALS_PER_ARCH), &gpu);
         for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
             const Cause cause = limits_check(&attempt, aspect).cause;
             const Fixes fixes = advice_for(&attempt, aspect);
@@ -145,9 +147,9 @@ static void check_offered(const Attempt *attempt, const Fixes *steps, Fix deepes
 
 TEST(every_step_just_gains_a_block) {
     size_t count = 0;
-    for (size_t check = 0; arch_at(check / TRIALS_PER_ARCH); check++) {
+    for (size_t round = 0; arch_at(round / TRIALS_PER_ARCH); round++) {
         Gpu gpu;
-        const Attempt attempt = random_attempt(arch_at(check / TRIALS_PER_ARCH), &gpu);
+        const Attempt attempt = random_attempt(arch_at(round / TRIALS_PER_ARCH), &gpu);
         const Fixes steps = advice_for_occupancy(&attempt);
         for (size_t i = 0; i < steps.count; i++, count++) {
             Fix step = steps.items[i];
@@ -183,7 +185,7 @@ TEST(a_grid_is_not_rounded_past_its_limit) {
 }
 
 TEST(the_stack_limit_is_the_measured_one) {
-    const Gpu gpu = {"H200", 90, arch_find(90), 132, (int64_t)141 << 30};
+    const Gpu gpu = {"H200", 90, arch_find(90), 132, (int64_t)141 << 30, 0};
     Attempt attempt = {&gpu, {.registers = 8, .stack = 523256}, launch_config_default()};
     assert_int_equal(limits_check(&attempt, ASPECT_STACK).cause, CAUSE_NONE);
     attempt.needs.stack = 523264;
@@ -191,7 +193,7 @@ TEST(the_stack_limit_is_the_measured_one) {
 }
 
 TEST(any_cluster_holds_a_cooperative_launch_to_8_blocks_an_sm) {
-    const Gpu gpu = {"H200", 90, arch_find(90), 132, 0};
+    const Gpu gpu = {"H200", 90, arch_find(90), 132, 0, 0};
     Attempt attempt = {&gpu, {.registers = 8}, launch_config_default()};
     attempt.config.cooperative = true;
     attempt.config.block = (Dim3){{32, 1, 1}};

@@ -122,7 +122,12 @@ ROWS(each_limit_has_its_rule,
     {"deep", "targets: A100\n" ENTRY("name: deep, block: 32"), .outcome = "fails | error local-memory deep A100"},
     {"deep", ENTRY("name: deep, block: 32"), "unchecked | warning unchecked deep sm_80", .says = "name a GPU"},
     {"light", "targets: A100\n" ENTRY("name: light, block: 1024, grid: 217, cooperative: true"),
-     "fails | error cooperative light A100", .says = "at most 216 blocks"})
+     "fails | error cooperative light A100", .says = "at most 216 blocks"},
+    {"light", "targets: RTX 3050\n" ENTRY("name: light, block: 1024, grid: 20, cooperative: true"),
+     "unchecked | warning cooperative light RTX 3050", .says = "the largest has 20 SMs"},
+    {"light", "targets: RTX 3050\n" ENTRY("name: light, block: 1024, grid: 21, cooperative: true"),
+     .outcome = "fails | error cooperative light RTX 3050"},
+    {"light", ENTRY("name: light, block: 32, grid: 0"), "fails | error grid-size light sm_80", .says = "help: skip the launch"})
 
 ROWS(rules_ignore_only_runtime_and_coverage_each_silence_a_finding,
     {"heavy light", "", "| warning unlisted heavy sm_80", .says = "at most 512 threads per block"},

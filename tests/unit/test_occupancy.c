@@ -73,7 +73,7 @@ TEST(blocks_per_sm_agree_with_the_toolkit) {
                    "the header should know sm_%u", arch->number);
             continue;
         }
-        for (size_t check = 0; check < TRIALS_PER_ARCH; check++)
+        for (size_t round = 0; round < TRIALS_PER_ARCH; round++)
             compare_one(arch, times_tightest);
     }
     for (size_t i = 0; i < LIMITER_COUNT; i++)

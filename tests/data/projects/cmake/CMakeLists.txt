@@ -1,6 +1,9 @@
 # The tests copy the sources in, and choose one way of building them with -DSHAPE=.
 cmake_minimum_required(VERSION 3.20)
-project(guarded LANGUAGES CXX CUDA)
+project(guarded LANGUAGES CXX)
+if(NOT SHAPE STREQUAL "subfolder")
+  enable_language(CUDA)
+endif()
 
 if(RULE_LAUNCHER)
   set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "${RULE_LAUNCHER}")
@@ -14,6 +17,8 @@ elseif(SHAPE STREQUAL "separable")
   set_target_properties(kernels PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 elseif(SHAPE STREQUAL "library")
   add_subdirectory(lib)
+elseif(SHAPE STREQUAL "subfolder")
+  add_subdirectory(gpu)
 endif()
 
 if(PACKAGE)

@@ -1,0 +1,2 @@
+enable_language(CUDA)
+add_library(kernels STATIC ../heavy.cu)
