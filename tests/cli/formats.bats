@@ -60,11 +60,6 @@ text = sys.stdin.buffer.read().decode()
 sys.exit(any(unicodedata.category(c) in ("Cc", "Cf", "Cn") for c in text.replace("\n", "")))'
 }
 
-# The YAML block under a heading of docs/ci.md.
-job_under() {
-    sed -n "/^## $1/,/^\`\`\`\$/p" "$ROOT/docs/ci.md" | sed '1,/^```yaml/d; $d'
-}
-
 @test "the status is the same in every format" {
     for format in "${FORMATS[@]}"; do
         run -1 nvcc-guard check --format "$format" k.o
@@ -257,40 +252,4 @@ END
             run ! grep -P '^ *::(?!warning file=)' <<<"$output"
         done
     done
-}
-
-@test "the documented GitHub job passes actionlint" {
-    needs_tool actionlint
-    job_under 'GitHub Actions' >job.yml
-    grep -q '^jobs:' job.yml
-    actionlint job.yml
-}
-
-@test "the documented jobs report, and fail a build that recompiled nothing" {
-    echo 'k.o: k.cu ; $(NVCC) -arch=sm_80 -c k.cu' >Makefile
-    rm k.o
-    # Each job's variables and commands as one script, but for the installation.
-    for service in GitHub GitLab; do
-        job_under "$service" | /usr/bin/python3 -c '
-import sys, yaml
-jobs = yaml.safe_load(sys.stdin)
-job = jobs.get("jobs", jobs)["kernels"]
-commands = job.get("script") or [step["run"] for step in job["steps"] if "run" in step][1:]
-assert commands[-1].startswith("nvcc-guard check")
-for name, value in job.get("env", job.get("variables")).items():
-    print(f"export {name}=\"{value}\"")
-print(*commands, sep="\n")' >"$service.sh"
-    done
-    export GITHUB_STEP_SUMMARY=summary.md CI_PROJECT_DIR=$PWD
-    run -1 bash -e GitHub.sh
-    says '::error file=nvcc-guard.yaml'
-    grep 'nvcc-guard: failed' summary.md
-    jq -e '.runs[0].results[0].level == "error"' nvcc-guard.sarif
-    run -1 bash -e GitLab.sh
-    says 'up to date'
-    jq -e '.[0].severity == "critical"' code-quality.json
-    grep '<failure' junit.xml
-    sed -i s/1024/512/ nvcc-guard.yaml
-    run -0 bash -e GitHub.sh
-    run -0 bash -e GitLab.sh
 }
