@@ -1,4 +1,4 @@
-# nvcc-guard. Targets: all, test, lint, bench, fuzz, test-gpu, install, uninstall, dist, clean.
+# nvcc-guard. Targets: all, test, lint, bench, fuzz, test-gpu, install, uninstall, dist, deb, wheel, clean.
 # It installs no packages: ./install.sh does that.
 
 VERSION := 0.1.0
@@ -15,8 +15,9 @@ endif
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -DVERSION='"$(VERSION)"'
+LIBRARY_NAMES := -lyaml -lelf -lz -lzstd -llz4 -ljansson -liberty -lunistring
 # Linked statically, so that the program needs only libc and starts in a millisecond.
-LIBRARIES ?= -Wl,-Bstatic -lyaml -lelf -lz -lzstd -llz4 -ljansson -liberty -lunistring -Wl,-Bdynamic
+LIBRARIES ?= -Wl,-Bstatic $(LIBRARY_NAMES) -Wl,-Bdynamic
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(LIBRARIES) -lutil -lm
@@ -29,7 +30,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wil
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 C_FILES := src/main.c $(SOURCES) $(wildcard tests/*/*.c)
 FORMATTED := $(C_FILES) $(wildcard src/*/*.h src/*/*.hpp tests/*/*.h tests/gpu/*.cu)
-SCRIPTS := install.sh $(wildcard .ci/* tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats) config/completion.bash
+SCRIPTS := install.sh $(wildcard .ci/* action/*.sh packaging/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats) config/completion.bash
 # The slowest files start first, so that the cores finish together.
 SLOW_TESTS := $(patsubst %,tests/cli/%.bats,transparency inference build_systems separate_compilation patterns)
 BATS_FILES ?= $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(wildcard tests/cli/*.bats))
@@ -40,8 +41,8 @@ PROGRAM := $(BIN)/nvcc-guard
 SANITIZED := BUILD=$(BUILD)/sanitized BIN=$(BUILD)/sanitized/bin CFLAGS="$(SANITIZE)"
 WITH_PROGRAM := GUARD="$(abspath $(PROGRAM))"
 
-.PHONY: all test test-unit test-cli test-sanitized test-gpu lint lint-format lint-tidy lint-shell lint-types \
-	lint-includes bench fuzz fuzzers install uninstall dist clean
+.PHONY: all test test-unit test-cli test-sanitized test-packages test-gpu lint lint-format lint-tidy lint-shell lint-types \
+	lint-includes bench fuzz fuzzers install uninstall clean
 .SECONDARY:
 
 all: $(PROGRAM)
@@ -72,7 +73,7 @@ $(FUZZERS): %: %.o $(BUILD)/libguard.a
 test: test-unit test-cli
 
 test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do $$test; done
+	@set -e; for test in $^; do $(EMULATOR) $$test; done
 
 test-cli: $(PROGRAM)
 	$(WITH_PROGRAM) bats $(BATS_OPTIONS) $(BATS_FILES)
@@ -80,6 +81,9 @@ test-cli: $(PROGRAM)
 test-sanitized:
 	$(MAKE) $(SANITIZED) -j"$$(nproc)" all test-unit
 	$(MAKE) $(SANITIZED) test-cli
+
+test-packages: $(PROGRAM) dist deb wheel
+	$(WITH_PROGRAM) bats --print-output-on-failure tests/packages
 
 test-gpu: $(PROGRAM)
 	$(WITH_PROGRAM) tests/gpu/run.sh
@@ -121,15 +125,7 @@ install: $(PROGRAM)
 uninstall:
 	./install.sh --remove "$$ROOT"
 
-DIST := nvcc-guard-$(VERSION)-linux-$(shell uname -m)
-
-dist: $(PROGRAM)
-	rm -rf $(BUILD)/$(DIST)
-	./install.sh --copy "$(PROGRAM)" $(BUILD)/$(DIST)
-	strip $(BUILD)/$(DIST)/bin/nvcc-guard
-	cp --parents install.sh README.md docs/*.md $(BUILD)/$(DIST)
-	mkdir -p dist
-	tar -C $(BUILD) --owner=0 --group=0 -czf dist/$(DIST).tar.gz $(DIST)
+include packaging/packages.mk
 
 clean:
 	rm -rf $(BUILD) dist $(PROGRAM)

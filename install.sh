@@ -20,6 +20,10 @@ TEST_PACKAGES=(
     python3-yaml:python:yaml python3-jsonschema:python:jsonschema python3-junitparser:python:junitparser
 )
 
+PACKAGING_PACKAGES=(
+    dpkg-dev:command:dpkg-shlibdeps lintian:command:lintian python3-wheel:python:wheel python3-venv:python:ensurepip
+)
+
 # Each file in a checkout, then its place under the prefix. The tarball is laid out like a prefix.
 FILES=(
     docs/commands.md:share/man/man1/nvcc-guard.1
@@ -42,13 +46,14 @@ declare -A MAN_NAMES=(
 )
 OWN_FOLDERS=(share/nvcc-guard/examples share/nvcc-guard lib/cmake/nvcc-guard lib/cmake/NvccGuard lib/nvcc-guard)
 OWN_TOOLKIT=lib/nvcc-guard/cuda
+NOTICES=(share/doc/nvcc-guard lib/nvcc-guard/nvcc-guard.o)
 
 usage() {
     cat <<'END'
 usage: ./install.sh [--prefix DIR]   build and install (default: /usr/local for root, else ~/.local)
        ./install.sh --demo           show a build refused, then fixed
        ./install.sh --test           run the tests
-       ./install.sh --prepare-tests  get all that the tests need, and run none
+       ./install.sh --prepare-tests  get all that the tests and the packages need, and run none
 
 Each installs the packages that it lacks, and conda-forge's nvcc if there is no other. None needs a GPU.
 
@@ -147,9 +152,13 @@ provide_host_compiler() {
     can_build "$toolkit"
 }
 
+find_conda() {
+    type -P micromamba || type -P mamba || type -P conda
+}
+
 fetch_toolkit() {
     local toolkit=$1 conda
-    if ! conda=$(type -P micromamba || type -P mamba || type -P conda); then
+    if ! conda=$(find_conda); then
         note "there is no nvcc: install NVIDIA's CUDA toolkit and put its bin on PATH," \
             "or install micromamba, mamba or conda and run this again to get conda-forge's"
         return 1
@@ -199,6 +208,8 @@ copy_files() {
     for row in "${FILES[@]}"; do
         place 644 "$(source_of "$row")" "$root/${row#*:}"
     done
+    # The tarball's program has libraries linked in, whose notices go with it.
+    is_checkout || [[ $HERE -ef $root ]] || tar -C "$HERE" -c "${NOTICES[@]}" | tar -C "$root" -x --no-same-owner
 }
 
 remove_files() {
@@ -206,7 +217,9 @@ remove_files() {
     for row in bin/nvcc-guard "${FILES[@]}"; do
         rm -f -- "$root/${row#*:}"
     done
-    rm -rf -- "${root:?}/$OWN_TOOLKIT"
+    for row in "$OWN_TOOLKIT" "${NOTICES[@]}"; do
+        rm -rf -- "${root:?}/$row"
+    done
     for folder in "${OWN_FOLDERS[@]}"; do
         [[ ! -d $root/$folder ]] || rmdir --ignore-fail-on-non-empty -- "$root/$folder"
     done
@@ -265,6 +278,26 @@ prepare_tests() {
     put_nvcc_on_path
 }
 
+# glibc 2.28, which the tarball and the wheel are linked against.
+fetch_sysroot() {
+    local arch=$1 conda folder=$CACHE/glibc-$1
+    [[ ! -d $folder/$arch-conda-linux-gnu/sysroot ]] || return 0
+    if ! conda=$(find_conda); then
+        note "make dist and make wheel need conda-forge's glibc 2.28: install micromamba, and run this again"
+    elif ! "$conda" create -q -y -p "$folder" --override-channels -c conda-forge "sysroot_linux-${arch#x86_}=2.28" >&2; then
+        rm -rf "$folder"
+        die "could not get glibc 2.28 from conda-forge"
+    fi
+}
+
+prepare_packages() {
+    provide_packages "${PACKAGING_PACKAGES[@]}"
+    fetch_sysroot "$(uname -m)"
+    [[ $(uname -m) != aarch64 ]] || return 0
+    provide_packages g++-aarch64-linux-gnu:command:aarch64-linux-gnu-g++ qemu-user:command:qemu-aarch64
+    fetch_sysroot aarch64
+}
+
 run_tests() {
     prepare_tests
     make -s -C "$HERE" -j"$(nproc)" test-unit
@@ -281,7 +314,10 @@ case $#:${1-} in
 2:--prefix) install_into "${2:?--prefix needs a folder}" ;;
 1:--demo) demo ;;
 1:--test) run_tests ;;
-1:--prepare-tests) prepare_tests ;;
+1:--prepare-tests)
+    prepare_tests
+    prepare_packages
+    ;;
 3:--copy) copy_files "$2" "${3:-/}" ;;
 2:--remove) remove_files "${2:-/}" ;;
 1:--help | 1:-h) usage ;;

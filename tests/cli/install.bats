@@ -9,13 +9,14 @@ setup_file() {
     export CLONE="$BATS_FILE_TMPDIR/a clone" CFLAGS=-O0
     local origin=$BATS_FILE_TMPDIR/origin
     mkdir "$origin"
-    cp -r "$ROOT"/{.gitignore,Makefile,README.md,install.sh,config,docs,examples,src} "$origin"
+    cp -r "$ROOT"/{.gitignore,Makefile,README.md,install.sh,config,docs,examples,packaging,src} "$origin"
     git -C "$origin" init -q
     git -C "$origin" add .
     git -C "$origin" -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit -qm snapshot
     git clone -q "$origin" "$CLONE"
     "$CLONE/install.sh" --prefix "$BATS_FILE_TMPDIR/from clone"
-    make -s -C "$CLONE" dist
+    # tests/packages has the real tarball. This one is of the program that was just built.
+    make -s -j2 -C "$CLONE" dist SYSROOT= PORTABLE=build
 }
 
 setup() {
@@ -58,7 +59,7 @@ stand_in() {
 # A machine that has these programs, the stand-ins, and no other.
 on_bare_machine() {
     local program
-    for program in bash sh env dirname mkdir install readlink rm nproc gcc; do
+    for program in bash sh env dirname mkdir install readlink rm nproc gcc tar; do
         ln -sf "$(type -P "$program")" "$STAND_INS"
     done
     PATH=$STAND_INS "$@"
@@ -73,7 +74,8 @@ on_bare_machine() {
     unpack
     "$BATS_TEST_TMPDIR/unpacked/install.sh" --prefix="$PREFIX"
     rm -r "$BATS_TEST_TMPDIR/unpacked"
-    diff <(files_under "$PREFIX") <(files_under "$BATS_FILE_TMPDIR/from clone")
+    [[ -s $PREFIX/share/doc/nvcc-guard/licences/libelf.txt ]]
+    diff <(files_under "$PREFIX" | grep -v -e ^share/doc/ -e '\.o ') <(files_under "$BATS_FILE_TMPDIR/from clone")
     guards_a_build "$PREFIX"
 }
 
