@@ -4,6 +4,7 @@
 #include <elf.h>
 #include <strings.h>
 
+#include "util/file.h"
 #include "util/mapping.h"
 #include "util/path.h"
 
@@ -100,8 +101,8 @@ static const char *foreign_source(Strings words) {
         else if (word[0] == '-')
             i += word_in(word, "-o -MF -MT -include");
         else if (!found && i &&
-                 (language ? word_in(language, "cuda cu") && *path_suffix(word)
-                           : has_compiler && string_ends_with(word, ".cu")))
+                 (language ? word_in(language, "cuda cu") : has_compiler && string_ends_with(word, ".cu")) &&
+                 file_is_regular(word))
             found = word;
     }
     return found;

@@ -57,9 +57,9 @@ static void locate(Arena *arena, const char *output, Results *results) {
     // A copy whose manifest was moved or removed must not answer to the original's.
     const char *old_source = path_absolute(
         arena, path_join(arena, path_decode(arena, links->folder), path_decode(arena, links->source)));
-    const char *old_nearest = manifest_find(arena, path_folder(arena, old_source));
+
     if (!string_equals(old_source, results->source_path) &&
-        string_equals(old_nearest, results->manifest_path))
+        string_equals(manifest_find(arena, path_folder(arena, old_source)), results->manifest_path))
         results->manifest_path = NULL;
 }
 

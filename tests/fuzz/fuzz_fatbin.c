@@ -1,5 +1,7 @@
 // Any bytes, as a fatbin, a host object, an archive or PTX: scanned, unpacked and read.
 #include "fuzz.h"
+#include "inputs/file_kind.h"
+#include "kernel/archive.h"
 #include "kernel/binary.h"
 #include "kernel/cubin.h"
 #include "kernel/fatbin.h"
@@ -29,6 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Unpacker unpacker = {0};
     Error error = {0};
     const Bytes input = {data, size};
+    Strings members = {0};
+    const char *obstacle = file_kind_obstacle(input);
+    assert(!obstacle || *obstacle);
+    if (archive_is_thin(input) && !archive_list_thin(arena, input, "thin.a", &members, &error))
+        assert(*error.message);
     if (binary_is_one(input) && !binary_scan(arena, input, &(Module){.input = "input"}, &modules, &error))
         assert(*error.message && !modules.count);
     for (size_t i = 0; i < modules.count; i++)

@@ -1,6 +1,7 @@
 // Any bytes, as a build log. It must read the same whole as in chunks.
 #include "fuzz.h"
 #include "kernel/log.h"
+#include "nvcc/dry_run.h"
 
 static Modules read_in_chunks(Arena *arena, Bytes text, size_t chunk_bytes) {
     Log *log = log_new(arena);
@@ -33,6 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     assert(whole.count == chunked.count);
     for (size_t i = 0; i < whole.count; i++)
         check_same(&whole.items[i], &chunked.items[i]);
+    dry_run_read(arena, string_slice(arena, (const char *)data, size), (Variables){0});
     arena_free(arena);
     return 0;
 }

@@ -21,6 +21,7 @@ seed_fatbin() {
     nvcc -arch=sm_90a -fatbin -Xfatbin -compress-all -maxrregcount=32 seed.cu -o packed.fatbin
     nvcc -arch=sm_80 -ptx seed.cu -o text.ptx
     ar rcs archive.a relocatable.o packed.fatbin
+    ar rcsT thin.a relocatable.o object.o
 }
 
 seed_cubin() {
