@@ -116,7 +116,7 @@ enter_build_folder() {
 
 @test "a copied checkout answers to its own manifest, whatever bytes its path has" {
     local old=$'old \xff%41\n' new=$'deeper/new \xfe'
-    mkdir -p "$old"/{.git,$'src \xfd',build} deeper
+    mkdir -p "$old"/{.git,build} "$old"/$'src \xfd' deeper
     cp caller.cu "$old"/src*
     echo 'void wide() { caller<<<1, 512>>>(0, 0); }' | tee -a "$old"/src*/caller.cu >/dev/null
     (cd "$old"/src* && launch caller 256)
