@@ -8,14 +8,8 @@
 
 const char *file_kind_obstacle(Bytes bytes) {
     // zip, gzip, zstd, xz, bzip2, RPM and Debian.
-    static const char *const packed[] = {"PK\3\4",
-                                         "\x1f\x8b",
-                                         "\x28\xb5\x2f\xfd",
-                                         "\xfd"
-                                         "7zXZ",
-                                         "BZh",
-                                         "\xed\xab\xee\xdb",
-                                         "!<arch>\ndebian-binary"};
+    static const char *const packed[] = {"PK\3\4", "\x1f\x8b",         "\x28\xb5\x2f\xfd",      "\3757zXZ",
+                                         "BZh",    "\xed\xab\xee\xdb", "!<arch>\ndebian-binary"};
     enum { TAR_MAGIC_OFFSET = 257 };
     if (!bytes.size)
         return "it is empty; build it again";
