@@ -20,9 +20,14 @@ enum {
 };
 
 // Values of cudaFuncAttribute.
-enum { MAX_DYNAMIC_SHARED_MEMORY_SIZE = 8, NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14 };
+enum {
+    MAX_DYNAMIC_SHARED_MEMORY_SIZE = 8,
+    REQUIRED_CLUSTER_WIDTH = 11,
+    NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14
+};
 
 typedef struct {
+    Dim3 cluster;
     int64_t opt_in_bytes;
     bool opt_in;
     bool non_portable_cluster;
@@ -100,6 +105,10 @@ static void read_attribute(Kernels *kernels, const char *const *operands) {
         add_opt_in(attributes, attribute == UNKNOWN ? UNKNOWN : value);
     if (attribute == NON_PORTABLE_CLUSTER_SIZE_ALLOWED || attribute == UNKNOWN)
         attributes->non_portable_cluster |= value != 0;
+    if (attribute >= REQUIRED_CLUSTER_WIDTH && attribute < REQUIRED_CLUSTER_WIDTH + AXES) {
+        int64_t *axis = &attributes->cluster.axis[attribute - REQUIRED_CLUSTER_WIDTH];
+        *axis = !*axis || *axis == value ? value : UNKNOWN;
+    }
 }
 
 static void apply_attributes(const Kernels *kernels, Launch *launch) {
@@ -108,6 +117,8 @@ static void apply_attributes(const Kernels *kernels, Launch *launch) {
     // The amount may have been another kernel's, and so must not limit this one.
     if (kernels->of_unknown_kernel.opt_in)
         add_opt_in(&attributes, UNKNOWN);
+    if (dim3_equals(launch->config.cluster, DIM3_NONE) && !dim3_equals(attributes.cluster, DIM3_NONE))
+        launch->config.cluster = dim3_volume(attributes.cluster) > 0 ? attributes.cluster : DIM3_UNKNOWN;
     launch->config.opt_in = attributes.opt_in;
     launch->config.opt_in_bytes = attributes.opt_in ? attributes.opt_in_bytes : UNKNOWN;
     launch->config.non_portable_cluster =

@@ -33,7 +33,8 @@ static Spans statements_up_to(const Tokens *tokens, const Site *site) {
         return statements;
     const size_t end = token_partner(tokens, brace);
     for (size_t first = brace + 1; first <= site->name;) {
-        const char *enders = token_in(tokens, first, CONTROL_WORDS) ? "; {" : ";";
+        const bool is_directive = *token_word(tokens, first)->text == '#';
+        const char *enders = is_directive || token_in(tokens, first, CONTROL_WORDS) ? "; {" : ";";
         size_t last = first;
         while (last < end && !token_in(tokens, last, enders))
             last = token_after(tokens, last);

@@ -134,7 +134,16 @@ static const char *skip_device_code(Lexer *lexer, const char *at) {
     return at;
 }
 
-// Other pragmas silence warnings, or get in the optimiser's way as OpenMP's do.
+// These give threads their own copies of variables, or must stand with one that does.
+static bool openmp_matters(const char *at, const char *end) {
+    static const char *const words[] = {"private", "reduction", "section"};
+    for (size_t i = 0; string_starts_with(at, "omp ") && i < COUNT_OF(words); i++)
+        if (memmem(at, (size_t)(end - at), words[i], strlen(words[i])))
+            return true;
+    return false;
+}
+
+// Other pragmas silence warnings, or get in the optimiser's way as the rest of OpenMP's do.
 static bool pragma_matters(const char *at) {
     static const char *const kept[] = {"pack", "GCC target", "GCC push_options", "GCC pop_options",
                                        "clang attribute"};
@@ -170,7 +179,7 @@ static const char *read_directive(Lexer *lexer, const char *start) {
         return skip_device_code(lexer, end);
     } else if (string_starts_with(at, "include")) {
         read_include(lexer, start, end);
-    } else if (!string_skip(&at, "pragma ") || pragma_matters(at)) {
+    } else if (!string_skip(&at, "pragma ") || pragma_matters(at) || openmp_matters(at, end)) {
         add_token(lexer, start, end);
     }
     return end;
@@ -238,9 +247,10 @@ void tokens_wrap(Tokens *tokens, Span span, const char *before, const char *afte
 }
 
 void tokens_erase(Tokens *tokens, Span span) {
-    // A directive may pair with one outside the span.
+    // A directive may pair with one outside the span, but OpenMP's belong to the code that follows them.
     for (size_t i = span.first; i < span.end; i++)
-        if (*tokens->list.items[i].text != '#')
+        if (*tokens->list.items[i].text != '#' ||
+            string_starts_with(tokens->list.items[i].text, "#pragma omp "))
             tokens->list.items[i].text = "";
 }
 

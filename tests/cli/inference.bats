@@ -152,3 +152,59 @@ SCRIPT
     [ -f heavy.o ]
     [ -z "$(ls -A "$TMPDIR")" ]
 }
+
+@test "what a thread of OpenMP does to its own copy leaves the block as it was" {
+    cat >threads.cu <<'SOURCE'
+__global__ void k() {}
+void work(int);
+static void unused(int n) {
+#pragma omp parallel for private(n)
+    for (int i = 0; i < 8; i++)
+        work(n = i);
+}
+void run() {
+    int block = 256;
+#pragma omp parallel firstprivate(block)
+    work(block *= 8);
+    k<<<1, block>>>();
+    // = k 256x1x1 1x1x1 0
+}
+void split(int n) {
+#pragma omp parallel sections firstprivate(n)
+    {
+#pragma omp section
+        work(n++);
+#pragma omp section
+        work(n--);
+    }
+k<<<1, n ? 32 : 64>>>();
+    // = k 32x1x1 1x1x1 0
+    // = k 64x1x1 1x1x1 0
+}
+SOURCE
+    nvcc-guard -arch=sm_90 -w -Xcompiler -fopenmp -c threads.cu
+    found_is threads.cu
+}
+
+@test "a cluster that is set on the function counts for its launches" {
+    cat >set.cu <<'SOURCE'
+__global__ void __cluster_dims__() pair() {}
+__global__ void __cluster_dims__() some() {}
+template <class K> void require(K kernel, int width) {
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterWidth, width);
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterHeight, 1);
+    cudaFuncSetAttribute(kernel, cudaFuncAttributeRequiredClusterDepth, 1);
+}
+void run(int width) {
+    require(pair, 2);
+    pair<<<4, 128>>>();
+    // = pair 128x1x1 4x1x1 0 cluster=2x1x1
+    require(some, 2);
+    require(some, width);
+    some<<<4, 128>>>();
+    // = some 128x1x1 4x1x1 0 cluster=?
+}
+SOURCE
+    nvcc-guard --guard-mode=strict -arch=sm_90 -c set.cu
+    found_is set.cu
+}
