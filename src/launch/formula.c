@@ -6,12 +6,6 @@ enum { MAX_DEPTH = 400, MAX_SIZE = 1 << 20, MAX_SPREAD_SIZE = 64 };
 
 #define TERM(formula) formula_term(pool, formula)
 
-size_t operation_arity(Operation op) {
-    if (op == OP_NUMBER || op == OP_INPUT || op == OP_LOST || op == OP_FACT || op == OP_HANDLE)
-        return 0;
-    return op == OP_WRAP || op == OP_FIT ? 1 : op == OP_IF ? 3 : 2;
-}
-
 static Formula append(Pool *pool, Term term) {
     term.size = term.size < MAX_SIZE ? term.size + 1 : MAX_SIZE;
     PUSH(pool->arena, &pool->terms, term);

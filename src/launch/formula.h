@@ -45,7 +45,11 @@ typedef struct {
 Pool pool_new(Arena *arena);
 // A copy of its terms that outlasts the pool.
 Terms formula_keep_terms(Arena *arena, const Pool *pool);
-size_t operation_arity(Operation op);
+static inline size_t operation_arity(Operation op) {
+    if (op == OP_NUMBER || op == OP_INPUT || op == OP_LOST || op == OP_FACT || op == OP_HANDLE)
+        return 0;
+    return op == OP_WRAP || op == OP_FIT ? 1 : op == OP_IF ? 3 : 2;
+}
 
 // The pointer lasts until the next term is made.
 static inline Term *formula_term(const Pool *pool, Formula formula) {

@@ -16,10 +16,12 @@ enum {
 // A term in an arm that is not taken need have no value, so only needed terms may narrow their operands.
 enum { NEEDED = 1, EXACT = 2 };
 enum { UNDER_FOCUS = 1, NEAR_FOCUS = 2 };
+enum { JUST_CHANGED = 2 };
 
 typedef struct {
     Range *values;
     uint8_t *needs;
+    uint8_t *freshness; // for how many more rounds its last change may bear on its neighbours
 } State;
 
 typedef struct {
@@ -34,11 +36,13 @@ typedef struct {
 } Question;
 
 static void require(Question *question, State state, Formula formula, Range range, uint8_t need) {
-    const Range before = state.values[formula];
-    state.values[formula] = range_meet(before, range);
-    question->changed |= (state.needs[formula] & need) != need ||
-                         (!range_is_empty(before) && !range_within(before, state.values[formula]));
+    Range *value = &state.values[formula];
+    if ((state.needs[formula] & need) == need && (range_within(*value, range) || range_is_empty(*value)))
+        return;
+    *value = range_meet(*value, range);
     state.needs[formula] |= need;
+    state.freshness[formula] = JUST_CHANGED;
+    question->changed = true;
 }
 
 static void narrow_choice(Question *question, State state, const Term *term, Range value, uint8_t need) {
@@ -77,20 +81,32 @@ static void narrow_operands(Question *question, State state, Formula formula) {
     }
 }
 
+// An operand that a term does not have is the number 0, which soon stops changing.
+static bool is_fresh(const Question *question, State state, Formula formula) {
+    const Formula *operands = question->terms[formula].operands;
+    return state.freshness[formula] | state.freshness[operands[0]] | state.freshness[operands[1]] |
+           state.freshness[operands[2]];
+}
+
 static bool narrow(Question *question, State state) {
+    const Formula count = (Formula)question->count;
     question->changed = true;
     for (size_t round = 0; question->changed && round < MAX_ROUNDS; round++) {
-        question->search->steps_left -= (int64_t)question->count;
-        for (Formula i = 0; i < question->count; i++)
-            require(question, state, i, search_evaluate(question->search, &question->terms[i], state.values),
-                    0);
+        question->search->steps_left -= count;
+        for (Formula i = 0; i < count; i++)
+            if (is_fresh(question, state, i))
+                require(question, state, i,
+                        search_evaluate(question->search, &question->terms[i], state.values), 0);
         question->changed = false;
-        for (Formula i = (Formula)question->count; i--;) {
-            if (state.needs[i] && range_is_empty(state.values[i]))
+        for (Formula i = count; i--;) {
+            if (!state.needs[i] || !is_fresh(question, state, i))
+                continue;
+            if (range_is_empty(state.values[i]))
                 return false;
-            if (state.needs[i])
-                narrow_operands(question, state, i);
+            narrow_operands(question, state, i);
         }
+        for (Formula i = 0; i < count; i++)
+            state.freshness[i] /= 2;
     }
     return true;
 }
@@ -162,12 +178,14 @@ static size_t parts_of(Range range, Range parts[4]) {
 
 static State new_state(const Question *question) {
     return (State){NEW(question->arena, Range, question->count),
+                   NEW(question->arena, uint8_t, question->count),
                    NEW(question->arena, uint8_t, question->count)};
 }
 
 static void copy_state(const Question *question, State to, State from) {
     memcpy(to.values, from.values, question->count * sizeof(Range));
     memcpy(to.needs, from.needs, question->count);
+    memcpy(to.freshness, from.freshness, question->count);
 }
 
 // With every leaf settled, each needed term must come out as the one value that was asked of it.
@@ -198,7 +216,7 @@ static Answer explore(Question *question, State state, size_t depth) {
     Answer answer = ANSWER_NO;
     for (size_t i = 0; i < count && answer != ANSWER_YES; i++) {
         copy_state(question, inner, state);
-        inner.values[split.formula] = parts[i];
+        require(question, inner, split.formula, parts[i], 0);
         const Answer own = explore(question, inner, depth + 1);
         answer = own == ANSWER_NO ? answer : own;
     }
@@ -209,6 +227,7 @@ static State start(Question *question, const Goal *goals, size_t count) {
     const State state = new_state(question);
     for (size_t i = 0; i < question->count; i++)
         state.values[i] = RANGE_ALL;
+    memset(state.freshness, JUST_CHANGED, question->count);
     for (size_t i = 0; i < count; i++)
         require(question, state, goals[i].formula, goals[i].range,
                 goals[i].is_exact ? NEEDED | EXACT : NEEDED);
@@ -247,7 +266,7 @@ static Answer explore_small_values(Question *question, State state) {
         if (operation_arity(question->terms[i].op) || !state.needs[i] ||
             state.values[i].high - low <= SMALL_SPAN)
             continue;
-        small.values[i] = (Range){low, low + SMALL_SPAN};
+        require(question, small, (Formula)i, (Range){low, low + SMALL_SPAN}, 0);
     }
     question->last_step = (int64_t)wide_max(last_step, question->search->steps_left - STEPS_A_QUESTION / 16);
     const Answer answer = explore(question, small, 0);
@@ -259,6 +278,7 @@ static Answer explore_small_values(Question *question, State state) {
 static Answer explore_by_walking(Question *question, const GoalSlice *slice, State state, size_t most_moves) {
     const State walked = new_state(question);
     copy_state(question, walked, state);
+    memset(walked.freshness, JUST_CHANGED, question->count);
     return walk_to_goals(question->search, question->arena, slice, most_moves, walked.values)
                ? explore(question, walked, 0)
                : ANSWER_NO;

@@ -1,6 +1,7 @@
 #include "launch/walk.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { STEPS_A_WALK = 150000, MAX_RANDOM_BITS = 10, MAX_DESCENTS = 8 };
 
@@ -9,6 +10,7 @@ typedef struct {
     const GoalSlice *slice;
     const Range *ranges;
     Range *values;
+    bool *has_changed;  // since the terms were last evaluated
     uint16_t random[3]; // it starts the same each time, so that results do not depend on the run
 } Walk;
 
@@ -22,14 +24,26 @@ static bool is_met(const Walk *walk, size_t index) {
            range_within(walk->values[goal->formula], goal->range);
 }
 
-// Evaluates the terms from `first` on, and gives the number of goals that are not met.
+static void set_value(const Walk *walk, Formula formula, Range value) {
+    walk->has_changed[formula] |=
+        value.low != walk->values[formula].low || value.high != walk->values[formula].high;
+    walk->values[formula] = value;
+}
+
+// Evaluates what has changed from `first` on, and gives the number of goals that are not met.
 static size_t count_unmet(const Walk *walk, Formula first) {
     const Terms *terms = &walk->slice->terms;
+    const bool *has_changed = walk->has_changed;
     size_t unmet = 0;
     walk->search->steps_left -= (int64_t)(terms->count - first);
-    for (size_t i = first; i < terms->count; i++)
-        if (operation_arity(terms->items[i].op))
-            walk->values[i] = search_evaluate(walk->search, &terms->items[i], walk->values);
+    for (Formula i = first; i < terms->count; i++) {
+        const Term *term = &terms->items[i];
+        if ((has_changed[term->operands[0]] | has_changed[term->operands[1]] |
+             has_changed[term->operands[2]]) &&
+            operation_arity(term->op))
+            set_value(walk, i, search_evaluate(walk->search, term, walk->values));
+    }
+    memset(walk->has_changed, false, terms->count);
     for (size_t i = 0; i < walk->slice->goals.count; i++)
         unmet += !is_met(walk, i);
     return unmet;
@@ -54,7 +68,8 @@ static Formula descend(Walk *walk, Formula formula, Wide *hint) {
 }
 
 static void set_leaf(const Walk *walk, Formula leaf, Wide value) {
-    walk->values[leaf] = range_of(wide_max(walk->ranges[leaf].low, wide_min(value, walk->ranges[leaf].high)));
+    set_value(walk, leaf,
+              range_of(wide_max(walk->ranges[leaf].low, wide_min(value, walk->ranges[leaf].high))));
 }
 
 // Keeps the change unless fewer goals are then met.
@@ -74,14 +89,16 @@ static size_t move(Walk *walk, size_t unmet) {
     const size_t now = count_unmet(walk, leaf);
     if (now <= unmet)
         return now;
-    walk->values[leaf] = before;
+    set_value(walk, leaf, before);
     return count_unmet(walk, leaf);
 }
 
 bool walk_to_goals(Search *search, Arena *arena, const GoalSlice *slice, size_t most_moves, Range *ranges) {
     const Terms *terms = &slice->terms;
     const int64_t last_step = search->steps_left - STEPS_A_WALK;
-    Walk walk = {search, slice, ranges, .values = NEW(arena, Range, terms->count)};
+    Walk walk = {search, slice, ranges, NEW(arena, Range, terms->count),
+                 .has_changed = NEW(arena, bool, terms->count)};
+    memset(walk.has_changed, true, terms->count);
     for (Formula i = 0; i < terms->count; i++)
         set_leaf(&walk, i, slice->start ? slice->start[i] : 1);
     size_t unmet = count_unmet(&walk, 0);

@@ -75,12 +75,17 @@ static int number_pairs_equal(const void *left, const void *right) {
     return memcmp(left, right, sizeof((NumberPair *)NULL)->key) == 0;
 }
 
+// libiberty's own hash takes a byte at a time.
+static NumberPair number_pair_for(uint64_t a, uint64_t b, uint64_t c) {
+    const uint64_t mixed = a * 0x9e3779b97f4a7c15U + b * 0xc2b2ae3d27d4eb4fU + c * 0x165667b19e3779f9U;
+    return (NumberPair){{a, b, c}, .hash = (hashval_t)(mixed ^ mixed >> 32)};
+}
+
 uint32_t *number_map_slot(NumberMap *map, uint64_t a, uint64_t b, uint64_t c) {
     if (!map->table)
         map->table =
             htab_create_alloc_ex(31, number_pair_hash, number_pairs_equal, NULL, map->arena, allocate, NULL);
-    NumberPair wanted = {.key = {a, b, c}};
-    wanted.hash = iterative_hash(wanted.key, sizeof wanted.key, 0);
+    const NumberPair wanted = number_pair_for(a, b, c);
     NumberPair **slot = (NumberPair **)htab_find_slot(map->table, &wanted, INSERT);
     if (!*slot)
         *slot = COPY(map->arena, &wanted);
@@ -88,8 +93,7 @@ uint32_t *number_map_slot(NumberMap *map, uint64_t a, uint64_t b, uint64_t c) {
 }
 
 uint32_t number_map_get(const NumberMap *map, uint64_t a, uint64_t b, uint64_t c) {
-    NumberPair wanted = {.key = {a, b, c}};
-    wanted.hash = iterative_hash(wanted.key, sizeof wanted.key, 0);
+    const NumberPair wanted = number_pair_for(a, b, c);
     const NumberPair *found = map->table ? htab_find(map->table, &wanted) : NULL;
     return found ? found->value : 0;
 }
