@@ -73,6 +73,13 @@ static bool leave_out_invalid(Prover *prover) {
         else
             prover->figures[figure] = formula_number(&prover->pool, number);
     }
+    // An opt-in takes an int, so a size that follows the inputs beyond that has overflowed.
+    const Formula smem = prover->figures[FIGURE_SMEM];
+    if (prover->attempt.config.opt_in && formula_has(&prover->pool, smem, HAS_INPUT))
+        prover->valid =
+            goals_with(prover->valid,
+                       formula_apply(&prover->pool, OP_LESS, formula_number(&prover->pool, INT32_MAX), smem),
+                       range_of(0));
     return prover->valid.count == FIGURE_GRID ||
            search_solve(&prover->search, &prover->valid, FORMULA_ZERO) != ANSWER_NO;
 }

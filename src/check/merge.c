@@ -12,9 +12,7 @@ typedef LIST(Reading) Readings;
 
 static bool prove(const KernelCheck *check, const Claim *claim, Proof *proof) {
     *proof = proof_of(check->judge->arena, &check->choice->gpu, &check->kernel->needs, claim);
-    const StatedInput *empty = proof->empty_input;
-    return !empty || FAIL_AT(check->judge->error, empty->name.place, "the range of '%.80s' is empty on %s",
-                             empty->name.text, check->choice->gpu.name);
+    return proof_has_inputs(proof, &check->choice->gpu, check->judge->error);
 }
 
 static void report_gaps(const KernelCheck *check, const Claim *claim, const Scope *scope) {

@@ -107,3 +107,9 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
     arena_free(scratch);
     return proof;
 }
+
+bool proof_has_inputs(const Proof *proof, const Gpu *gpu, Error *error) {
+    const StatedInput *empty = proof->empty_input;
+    return !empty || FAIL_AT(error, empty->name.place, "the range of '%.80s' is empty on %s",
+                             empty->name.text, gpu->name);
+}

@@ -45,6 +45,9 @@ typedef struct {
 
 // The architecture and the kernel's figures need not be known; then it says only what is launched.
 Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim);
+// False if the manifest's range for an input is empty on this GPU.
+bool proof_has_inputs(const Proof *proof, const Gpu *gpu, Error *error);
+
 // The figure that an aspect's problem is laid to.
 Part part_of_aspect(Aspect aspect);
 RuleId rule_of_problem(Aspect aspect, Cause cause);

@@ -178,7 +178,7 @@ static void import_source(Binder *binder, const Formulas *formulas) {
     }
     for (size_t i = 0; i < formulas->locals.count; i++) {
         const uint32_t copied =
-            *number_map_slot(&importer.copier.done, formulas->locals.items[i].formula, 0, 0);
+            number_map_get(&importer.copier.done, formulas->locals.items[i].formula, 0, 0);
         uint32_t *position = copied ? number_map_slot(&prover->local_of, copied - 1, 0, 0) : NULL;
         if (position && !*position) {
             PUSH(scratch, &prover->locals, (NamedTerm){formulas->locals.items[i].name, copied - 1});

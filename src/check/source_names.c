@@ -6,16 +6,25 @@
 
 enum { MAX_UNBOUND = 8, SHORT_FORMULA = 60 };
 
-static const char *local_name(Prover *prover, Formula formula) {
-    const uint32_t position = *number_map_slot(&prover->local_of, formula, 0, 0);
+static const char *local_name(const Prover *prover, Formula formula) {
+    const uint32_t position = number_map_get(&prover->local_of, formula, 0, 0);
     return position ? prover->locals.items[position - 1].name : NULL;
+}
+
+// A parameter that the function assigns to is a local too, but its name means the value that it came with.
+static bool names_input(const Terms *terms, const char *name) {
+    for (size_t i = 0; i < terms->count; i++)
+        if (terms->items[i].name && string_equals(terms->items[i].name, name))
+            return true;
+    return false;
 }
 
 const char *prover_text(Prover *prover, Formula formula) {
     const char **names =
         (const char **)arena_alloc(prover->pool.arena, prover->pool.terms.count, sizeof(void *));
     for (size_t i = 0; i < prover->locals.count; i++)
-        names[prover->locals.items[i].formula] = prover->locals.items[i].name;
+        if (!names_input(&prover->pool.terms, prover->locals.items[i].name))
+            names[prover->locals.items[i].formula] = prover->locals.items[i].name;
     const char *text =
         formula_named_text(prover->pool.arena, &prover->pool.terms, formula, SHORT_FORMULA, names);
     return text ? string_copy(prover->arena, text) : NULL;

@@ -64,9 +64,8 @@ static bool check_stray(Judge *judge, const Policy *policy, const Gpu *gpu, cons
         const Proof proof = proof_of(judge->arena, gpu, &kernel->needs, claim);
         Details details = {RULE_UNCHECKED, FOUND_STRAY_LAUNCH, .place = claim->source->place, .gpu = gpu,
                            .name = kernel->name};
-        if (proof.empty_input)
-            return FAIL_AT(judge->error, proof.empty_input->name.place, "the range of '%.80s' is empty on %s",
-                           proof.empty_input->name.text, gpu->name);
+        if (!proof_has_inputs(&proof, gpu, judge->error))
+            return false;
         if (!proof.is_launched ||
             !could_fail(&(Attempt){gpu, kernel->needs, proof.config}, &proof, is_complete, &details))
             continue;

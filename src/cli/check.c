@@ -8,32 +8,12 @@
 #include "results/baseline.h"
 #include "util/text.h"
 
-static const char *kernel_key(Arena *arena, const char *input, const char *symbol, const char *target) {
-    return string_printf(arena, "%s\n%s\n%s", input ? input : "", symbol ? symbol : "", target ? target : "");
-}
-
-static bool is_set_by_manifest(const Project *project, RuleId rule) {
-    for (size_t i = 0; i < project->policies.count; i++)
-        if (project->policies.items[i]->enforcement.is_set[rule])
-            return true;
-    return false;
-}
-
-// A saved finding does not say whether its launch fails or only may, but its kernel does.
 static void make_failures_errors(const Project *project, Results *results) {
-    Arena *arena = project->arena;
-    Map failing = {.arena = arena};
-    for (size_t i = 0; i < results->kernels.count; i++) {
-        const KernelResult *kernel = &results->kernels.items[i];
-        if (kernel_verdict(kernel) == VERDICT_FAILS)
-            map_add(&failing, kernel_key(arena, kernel->input, kernel->symbol, kernel->target));
-    }
-    for (size_t i = 0; i < results->findings.count; i++) {
-        Finding *finding = &results->findings.items[i];
-        if (rules[finding->rule].stops_launch && !is_set_by_manifest(project, finding->rule) &&
-            map_get(&failing, kernel_key(arena, finding->input, finding->symbol, finding->target)))
-            finding->severity = SEVERITY_ERROR;
-    }
+    bool is_set[RULE_COUNT] = {0};
+    for (size_t i = 0; i < project->policies.count; i++)
+        for (RuleId rule = 0; rule < RULE_COUNT; rule++)
+            is_set[rule] |= project->policies.items[i]->enforcement.is_set[rule];
+    results_make_failures_errors(project->arena, results, is_set);
 }
 
 static bool check(Project *project, FilesToJudge files, const char *baseline_path, const char *inferred,

@@ -77,3 +77,6 @@ typedef struct {
 bool arch_id_parse(const char *text, ArchId *id);
 // `prefix` is "sm" or "compute".
 const char *arch_id_text(Arena *arena, const char *prefix, ArchId id);
+
+// For a comparison by several keys: the next one counts if those before it were equal.
+#define THEN(order, next) ((order) = (order) ? (order) : (next))

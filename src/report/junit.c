@@ -29,10 +29,6 @@ typedef struct {
     Map names;
 } Suite;
 
-static const char *kernel_key(Arena *arena, const char *input, const char *symbol, const char *target) {
-    return string_printf(arena, "%s\n%s\n%s", input ? input : "", symbol ? symbol : "", target ? target : "");
-}
-
 // Services show one of two cases that share a name.
 static Case *add_case(Suite *suite, const char *group, const char *name) {
     Arena *arena = suite->arena;
@@ -48,7 +44,7 @@ static Case *add_case(Suite *suite, const char *group, const char *name) {
 }
 
 static void add_kernel(Suite *suite, const KernelResult *kernel) {
-    const char *key = kernel_key(suite->arena, kernel->input, kernel->symbol, kernel->target);
+    const char *key = results_kernel_key(suite->arena, kernel->input, kernel->symbol, kernel->target);
     Case *own = map_get(&suite->by_kernel, key);
     if (!own) {
         own = add_case(suite, kernel->source ? kernel->source : kernel->input,
@@ -66,8 +62,8 @@ static void add_kernel(Suite *suite, const KernelResult *kernel) {
 
 static void add_finding(Suite *suite, const Finding *finding) {
     Arena *arena = suite->arena;
-    Case *own =
-        map_get(&suite->by_kernel, kernel_key(arena, finding->input, finding->symbol, finding->target));
+    Case *own = map_get(&suite->by_kernel,
+                        results_kernel_key(arena, finding->input, finding->symbol, finding->target));
     if (!own)
         own = add_case(suite, annotation_path(finding), annotation_headline(arena, finding));
     if (finding_fails(finding) && !own->first_failure)

@@ -81,8 +81,6 @@ void results_add(Arena *arena, Results *results, const Results *other) {
     results->records_proofs &= other->records_proofs;
 }
 
-#define THEN(order, next) ((order) = (order) ? (order) : (next))
-
 static int compare_kernels(const void *left, const void *right) {
     const KernelResult *a = left;
     const KernelResult *b = right;
@@ -138,4 +136,24 @@ void results_sort_kernels(Results *results) {
 void results_sort_findings(Results *results) {
     results->findings.count = sort_unique((char *)results->findings.items, results->findings.count,
                                           sizeof(Finding), compare_findings);
+}
+
+const char *results_kernel_key(Arena *arena, const char *input, const char *symbol, const char *target) {
+    return string_printf(arena, "%s\n%s\n%s", input ? input : "", symbol ? symbol : "", target ? target : "");
+}
+
+// A saved finding does not say whether its launch fails or only may, but its kernel does.
+void results_make_failures_errors(Arena *arena, Results *results, const bool is_set[RULE_COUNT]) {
+    Map failing = {.arena = arena};
+    for (size_t i = 0; i < results->kernels.count; i++) {
+        const KernelResult *kernel = &results->kernels.items[i];
+        if (kernel_verdict(kernel) == VERDICT_FAILS)
+            map_add(&failing, results_kernel_key(arena, kernel->input, kernel->symbol, kernel->target));
+    }
+    for (size_t i = 0; i < results->findings.count; i++) {
+        Finding *finding = &results->findings.items[i];
+        if (rules[finding->rule].stops_launch && !is_set[finding->rule] &&
+            map_get(&failing, results_kernel_key(arena, finding->input, finding->symbol, finding->target)))
+            finding->severity = SEVERITY_ERROR;
+    }
 }

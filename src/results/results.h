@@ -191,3 +191,8 @@ void results_add(Arena *arena, Results *results, const Results *other);
 // Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
 void results_sort_kernels(Results *results);
 void results_sort_findings(Results *results);
+
+// The same for a kernel and for the findings about it. Each may be NULL.
+const char *results_kernel_key(Arena *arena, const char *input, const char *symbol, const char *target);
+// Makes an error of each finding that a launch fails, but for the rules whose severity is set.
+void results_make_failures_errors(Arena *arena, Results *results, const bool is_set[RULE_COUNT]);

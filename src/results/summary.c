@@ -148,8 +148,6 @@ static void count_kernel(Tally *tally, const Rows rows) {
     count_remedies(tally, rows);
 }
 
-#define THEN(order, next) ((order) = (order) ? (order) : (next))
-
 static int compare_kernels(const KernelResult *a, const KernelResult *b) {
     int order = string_compare(a->input, b->input);
     THEN(order, figure_compare(a->container, b->container));

@@ -39,7 +39,7 @@ static bool bears_on(Slice *slice, const Check *check) {
     const FormulaList leaves = leaves_of(tracer, told);
     bool bears = formula_has(&tracer->pool, told, HAS_FACT | HAS_GPU_INPUT) || told == FORMULA_ONE;
     for (size_t i = 0; !bears && i < leaves.count; i++)
-        bears = *number_map_slot(&slice->leaves, leaves.items[i], 0, 0);
+        bears = number_map_get(&slice->leaves, leaves.items[i], 0, 0);
     return bears;
 }
 

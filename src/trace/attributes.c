@@ -94,23 +94,26 @@ static bool has_fallback(Tracer *tracer, const Attribute *attribute) {
     return *known == 2;
 }
 
-// A program that gives up when it is refused has failed, so there the opt-in is taken to succeed.
-bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Formula *answer) {
+// A program that gives up when it is refused has failed, so a launch that needs the opt-in is judged as if it
+// had it.
+bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer) {
     Pool *pool = &tracer->pool;
-    const uint32_t position = *tracer_known(tracer, KNOWN_STATUS, status, 0, 0);
-    const Attribute *attribute = position ? &tracer->attributes.items[position - 1] : NULL;
+    Conditions *all = &tracer->conditions;
+    const uint32_t position = tracer_recall(tracer, KNOWN_STATUS, status);
+    if (!position)
+        return false;
+    const Attribute *attribute = &tracer->attributes.items[position - 1];
+    const Condition refused = condition_and(all, attribute->guard, condition_of(all, status));
+    const bool goes_on = figure != FIGURE_WHEN && condition_meets(all, tracer->path, refused);
+    const bool falls_back = has_fallback(tracer, attribute);
     *answer = FORMULA_ZERO;
-    if (!attribute || !has_fallback(tracer, attribute))
-        return attribute != NULL;
-    if (attribute->kernel != kernel ||
+    if (!goes_on && !falls_back)
+        return true;
+    // A check of the status itself is a way of giving up.
+    if ((figure == FIGURE_ASSUMED && !falls_back) || attribute->kernel != kernel ||
         attribute->attribute != formula_number(pool, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
         return false;
-    // A size that overflows its int is taken as refused too.
-    const Term amount = tracer_term(tracer, attribute->value);
-    const Formula bytes = amount.op == OP_WRAP && tracer_term(tracer, amount.operands[0]).range.low >= 0
-                              ? amount.operands[0]
-                              : attribute->value;
-    *answer = formula_or(pool, formula_apply(pool, OP_LESS, most_opt_in(pool), bytes),
-                         formula_apply(pool, OP_LESS, bytes, FORMULA_ZERO));
+    *answer = formula_or(pool, formula_apply(pool, OP_LESS, most_opt_in(pool), attribute->value),
+                         formula_apply(pool, OP_LESS, attribute->value, FORMULA_ZERO));
     return true;
 }

@@ -15,31 +15,31 @@ typedef struct {
 
 // Leaves out of a figure what the path settles; and puts in, there and in the condition, what depends on the
 // kernel.
-static Formula settle(Exporter *exporter, Formula formula, bool is_condition) {
+static Formula settle(Exporter *exporter, Formula formula, Figure figure) {
     Tracer *tracer = exporter->tracer;
-    uint32_t *slot = number_map_slot(&exporter->done, formula, is_condition, 0);
+    uint32_t *slot =
+        number_map_slot(&exporter->done, formula, figure < FIGURE_GRID ? figure : FIGURE_GRID, 0);
     if (*slot)
         return *slot - 1;
     Term term = tracer_term(tracer, formula);
-    Formula result = is_condition ? formula : value_here(tracer, formula);
+    Formula result = figure == FIGURE_WHEN ? formula : value_here(tracer, formula);
     tracer->steps_left--;
     if (result != formula) {
-        result = settle(exporter, result, false);
+        result = settle(exporter, result, figure);
     } else if (term.op == OP_OF_KERNEL) {
-        result = term.operands[0] == exporter->kernel ? settle(exporter, term.operands[1], is_condition)
+        result = term.operands[0] == exporter->kernel ? settle(exporter, term.operands[1], figure)
                                                       : value_lost(tracer, (IntType){31, SIGN_UNSIGNED},
                                                                    formula_fact(&tracer->pool, FACT_MAJOR));
     } else if (term.op == OP_LOST) {
-        result = attributes_answer(tracer, formula, exporter->kernel, &result)
-                     ? settle(exporter, result, is_condition)
+        result = attributes_answer(tracer, formula, exporter->kernel, figure, &result)
+                     ? settle(exporter, result, figure)
                      : formula;
     } else if (operation_arity(term.op)) {
         for (size_t i = 0; i < operation_arity(term.op); i++)
-            term.operands[i] = settle(exporter, term.operands[i], is_condition);
+            term.operands[i] = settle(exporter, term.operands[i], figure);
         result = formula_rebuild(&tracer->pool, &term);
     }
-    for (uint32_t i = *tracer_known(tracer, KNOWN_LOCAL, formula, 0, 0); i;
-         i = tracer->locals.items[i - 1].earlier)
+    for (uint32_t i = tracer_recall(tracer, KNOWN_LOCAL, formula); i; i = tracer->locals.items[i - 1].earlier)
         PUSH(exporter->done.arena, &exporter->locals, (NamedTerm){tracer->locals.items[i - 1].name, result});
     *slot = result + 1;
     return result;
@@ -55,13 +55,12 @@ static bool has_local(const Formulas *formulas, NamedTerm local) {
 
 static void keep_terms(Arena *arena, const Exporter *exporter, Copier *copier, Formulas *formulas) {
     const Terms *terms = &copier->to->terms;
-    formulas->terms =
-        (Terms){arena_copy(arena, terms->items, terms->count * sizeof(Term)), terms->count, terms->count};
+    formulas->terms = formula_keep_terms(arena, copier->to);
     for (size_t i = 0; i < terms->count; i++)
         if (terms->items[i].name)
             formulas->terms.items[i].name = string_copy(arena, terms->items[i].name);
     for (size_t i = 0; i < exporter->locals.count && formulas->locals.count < MAX_LOCALS; i++) {
-        const uint32_t copy = *number_map_slot(&copier->done, exporter->locals.items[i].formula, 0, 0);
+        const uint32_t copy = number_map_get(&copier->done, exporter->locals.items[i].formula, 0, 0);
         const NamedTerm local = {exporter->locals.items[i].name, copy - 1};
         if (copy && terms->items[local.formula].op != OP_NUMBER && !has_local(formulas, local))
             PUSH(arena, &formulas->locals, (NamedTerm){string_copy(arena, local.name), local.formula});
@@ -89,7 +88,7 @@ void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches
     Copier copier;
     bool is_plain = !draft->is_tested_unseen;
     for (Figure i = 0; i < FIGURE_COUNT; i++) {
-        draft->figures[i] = settle(&exporter, draft->figures[i], i == FIGURE_WHEN);
+        draft->figures[i] = settle(&exporter, draft->figures[i], i);
         is_plain &= formula_is_number(&tracer->pool, draft->figures[i]);
     }
     for (;; lose_largest(tracer, draft)) {

@@ -53,8 +53,8 @@ Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provis
     return input;
 }
 
-bool input_is_provisional(Tracer *tracer, Formula leaf) {
-    return *tracer_known(tracer, KNOWN_PROVISIONAL, leaf, 0, 0);
+bool input_is_provisional(const Tracer *tracer, Formula leaf) {
+    return tracer_recall(tracer, KNOWN_PROVISIONAL, leaf);
 }
 
 // Without its scopes, template arguments and ABI tags.

@@ -46,11 +46,13 @@ static bool adds_nothing(const Tracer *tracer, Formula figure) {
 }
 
 // Whether a root makes the same launch with inputs where this one, in a call of that root, has lost values.
-static bool is_covered(const Tracer *tracer, const Sighting *own) {
+static bool is_covered(Tracer *tracer, const Sighting *own) {
     bool has_lost = false;
     for (size_t i = TOLD_GRID; i < TOLD_KERNEL; i++)
         has_lost |= formula_has(&tracer->pool, own->told[i], HAS_LOST);
-    for (size_t i = 0; has_lost && own->is_instance && i < tracer->sightings.count; i++) {
+    for (size_t i = 0;
+         has_lost && own->is_instance && !tracer_is_spent(tracer) && i < tracer->sightings.count; i++) {
+        tracer->steps_left -= i % 32 == 0;
         const Sighting *other = &tracer->sightings.items[i];
         bool covers = !other->is_instance && other->told[TOLD_SITE] == own->told[TOLD_SITE];
         for (size_t j = TOLD_GRID; covers && j < TOLD_COUNT; j++)
@@ -65,11 +67,11 @@ static int compare_launches(const void *left, const void *right) {
     const Launch *a = left;
     const Launch *b = right;
     int order = string_compare(a->place.file, b->place.file);
-    order = order ? order : figure_compare(a->place.line, b->place.line);
-    order = order ? order : string_compare(a->symbol, b->symbol);
+    THEN(order, figure_compare(a->place.line, b->place.line));
+    THEN(order, string_compare(a->symbol, b->symbol));
     for (size_t i = 0; i < AXES; i++)
-        order = order ? order : figure_compare(a->config.block.axis[i], b->config.block.axis[i]);
-    return order ? order : figure_compare(a->config.dynamic_smem, b->config.dynamic_smem);
+        THEN(order, figure_compare(a->config.block.axis[i], b->config.block.axis[i]));
+    return THEN(order, figure_compare(a->config.dynamic_smem, b->config.dynamic_smem));
 }
 
 static Launches finish_all(Tracer *tracer, Arena *arena, const Places *sites, bool *is_unfinished) {

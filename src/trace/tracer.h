@@ -201,6 +201,11 @@ static inline uint32_t *tracer_known(Tracer *tracer, Known kind, uint32_t a, uin
     return number_map_slot(&tracer->known, (uint64_t)kind << 32 | a, b, c);
 }
 
+// What is known under a key of one number, or 0.
+static inline uint32_t tracer_recall(const Tracer *tracer, Known kind, uint32_t a) {
+    return number_map_get(&tracer->known, (uint64_t)kind << 32 | a, 0, 0);
+}
+
 static inline Term tracer_term(const Tracer *tracer, Formula formula) {
     return *formula_term(&tracer->pool, formula);
 }
@@ -266,7 +271,7 @@ bool variable_first_value(Tracer *tracer, const Address *address, Type type, int
 // A provisional name gives way to that of the first variable that holds the input.
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits);
 Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, FormulaList arguments);
-bool input_is_provisional(Tracer *tracer, Formula leaf);
+bool input_is_provisional(const Tracer *tracer, Formula leaf);
 // NULL if its object has none.
 const char *address_name(const Tracer *tracer, const Address *address);
 void value_name(Tracer *tracer, Formula value, const char *name);
@@ -305,9 +310,9 @@ typedef struct {
 
 // What the whole file sets on the kernel.
 KernelSettings attributes_of(Tracer *tracer, Formula kernel);
-// What an opt-in returned, as a launch of this kernel sees it. False if the leaf is no such status, or stays
-// lost.
-bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Formula *answer);
+// What an opt-in returned, as this figure of a launch on the current path sees it. False if the leaf is no
+// such status, or stays lost.
+bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer);
 
 // assumptions.c: the checks that bear on these formulas, for a launch on the current path.
 Formula assumptions_for(Tracer *tracer, const Sighting *sighting, bool *is_tested_unseen);

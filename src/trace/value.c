@@ -126,10 +126,10 @@ Formula value_compute(Tracer *tracer, const Instruction *instruction, Formula le
         return value_each(tracer, left, compute_with_each, &(Pair){instruction, right});
     if (instruction->type.kind == KIND_OTHER)
         return value_lost(tracer, TYPE_ANY, formula_apply(pool, OP_ADD, left, right));
-    const Address *pointee = instruction->op == OP_EQUAL && right == FORMULA_ZERO &&
-                                     *tracer_known(tracer, KNOWN_POINTEE, left, 0, 0)
-                                 ? address_in(tracer, left)
-                                 : NULL;
+    const Address *pointee =
+        instruction->op == OP_EQUAL && right == FORMULA_ZERO && tracer_recall(tracer, KNOWN_POINTEE, left)
+            ? address_in(tracer, left)
+            : NULL;
     if (pointee && condition_implies(&tracer->conditions, tracer->path, pointee->object->was_read))
         return FORMULA_ZERO;
     // Equality needs both sides read alike, and the one that is no number says how.

@@ -41,6 +41,31 @@ SOURCE
     says "tiled.cu:8: error: 'tiled' cannot launch on sm_80 when cols is 16,384"
 }
 
+@test "a size that depends on whether the opt-in was granted is the one that the GPU would get" {
+    cat >sizes.cu <<'SOURCE'
+template <int> __global__ void k() {}
+template <int N> static bool grants(size_t bytes) {
+    return cudaFuncSetAttribute(k<N>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes) == cudaSuccess;
+}
+void run(size_t n) {
+    k<1><<<1, 32, grants<1>(150000) ? 150000 : 40000>>>();
+    k<2><<<1, 32, grants<2>(150000) ? 150000 : 60000>>>();
+    grants<3>(8 * n) ? k<3><<<1, 32, 8 * n>>>() : k<4><<<1, 32>>>();
+}
+SOURCE
+    run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c sizes.cu
+    run -0 nvcc-guard check --targets 'A100,RTX 4090' --format json saved
+    json_is '[.kernels[] | select(.launches[0].outcome != "proved") | [.name, .target, .launches[0].outcome]]' \
+        '[["k<2>","RTX 4090","fails"]]'
+}
+
+@test "a ceiling does not give a parameter's name to what was assigned to it" {
+    echo '__global__ void k() {} void run(int rows, int cols) { if (cols > rows) rows = cols; k<<<dim3(1, rows), 32>>>(); }' >k.cu
+    nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c k.cu
+    run -0 nvcc-guard check --format json saved
+    json_is '[.kernels[].launches[].ceilings[] | [.of, .most]]' '[["max(rows, cols)",65535]]'
+}
+
 @test "a named target that nothing has code for is an error, and one file's lack is a warning" {
     echo '__global__ void k() {}' >k.cu
     nvcc -gencode arch=compute_86,code=sm_86 -cubin k.cu -o new.cubin

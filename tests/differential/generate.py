@@ -228,7 +228,8 @@ class Writer:
         call = f"cudaFuncSetAttribute({kernel}, cudaFuncAttributeMaxDynamicSharedMemorySize, {name})"
         fallback = "plain<<<1, 32, 0, HERE>>>(nullptr, 0);"
         self.add(self.pick((f"{call};", f"if ({name} > 49152) {call};", f"if ({call} != cudaSuccess) return;",
-                            f"if ({call} != cudaSuccess) {{ {fallback} return; }}")))
+                            f"if ({call} != cudaSuccess) {{ {fallback} return; }}",
+                            f"if ({call} != cudaSuccess) {name} = {self.pick((16384, 65536))};")))
         return name
 
     def launch(self) -> None:
