@@ -125,7 +125,7 @@ static bool get_host_code(SideCompile *side) {
            read_code(side, steps->stub_path, &side->stub);
 }
 
-static bool lower(SideCompile *side, const char *code, Program **program) {
+static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **program) {
     Arena *arena = side->arena;
     const bool is_clang = side->front_end.host_is_clang;
     const char *input = path_join(arena, side->inference->folder, "nvcc-guard-probe.cpp");
@@ -141,16 +141,17 @@ static bool lower(SideCompile *side, const char *code, Program **program) {
     PUSH(arena, &command, input);
     PUSH(arena, &command, "-o");
     PUSH(arena, &command, output);
-    dump_file(arena, side->source, "probe.cpp", bytes_of_string(code));
+    dump_file(arena, side->source, "probe.cpp", bytes_of_string(rewritten->code));
     // GCC adds to a dump that is there.
-    if (!file_write(input, bytes_of_string(code), side->error) ||
+    if (!file_write(input, bytes_of_string(rewritten->code), side->error) ||
         !file_write(lowered, (Bytes){0}, side->error) || !run_step(side, command) ||
         !read_code(side, lowered, &ir) || (!is_clang && !read_code(side, output, &assembly)))
         return false;
     dump_file(arena, side->source, is_clang ? "ll" : "ssa", ir);
     if (!is_clang)
         dump_file(arena, side->source, "s", assembly);
-    *program = is_clang ? program_read_clang(arena, ir) : program_read_gcc(arena, ir, assembly);
+    *program =
+        is_clang ? program_read_clang(arena, ir) : program_read_gcc(arena, ir, assembly, rewritten->types);
     return true;
 }
 
@@ -161,13 +162,13 @@ static bool probe(SideCompile *side, RewriteDepth depth, Launches *launches) {
         return false;
     if (!rewritten.code)
         return true;
-    if (!lower(side, rewritten.code, &program))
+    if (!lower(side, &rewritten, &program))
         return false;
     Arena *lasting = side->inference->arena;
     for (size_t i = 0; i < rewritten.sites.count; i++)
         rewritten.sites.items[i].file =
             string_copy(lasting, path_absolute(lasting, rewritten.sites.items[i].file));
-    program->unions = rewritten.unions;
+
     Launches found;
     if (!trace_launches(lasting, program, &rewritten.sites, &found))
         return FAIL(side->error, "%s lowers the host code to a form that is not known",
@@ -178,7 +179,8 @@ static bool probe(SideCompile *side, RewriteDepth depth, Launches *launches) {
 }
 
 static bool read_launches(SideCompile *side, Launches *launches) {
-    return !side->stub.size || probe(side, REWRITE_PRUNED, launches) || probe(side, REWRITE_WHOLE, launches);
+    const RewriteDepth first = side->front_end.host_is_clang ? REWRITE_PRUNED : REWRITE_WITH_LAYOUTS;
+    return !side->stub.size || probe(side, first, launches) || probe(side, REWRITE_WHOLE, launches);
 }
 
 static bool read_file(SideCompile *side, const char *source, Launches *launches) {

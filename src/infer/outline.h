@@ -3,6 +3,7 @@
 #pragma once
 
 #include "infer/tokens.h"
+#include "util/text.h"
 
 typedef enum { DECLARES_OTHER, DECLARES_CLASS, DECLARES_FUNCTION, DECLARES_OPERATOR } DeclarationKind;
 
@@ -35,6 +36,12 @@ typedef struct {
 
 static inline bool declaration_is_function(const Declaration *declaration) {
     return declaration->kind == DECLARES_FUNCTION || declaration->kind == DECLARES_OPERATOR;
+}
+
+// nvcc's own functions, through which a kernel's host side launches it.
+static inline bool word_names_stub(const Word *word) {
+    return word && (string_starts_with(word->text, "__device_stub_") ||
+                    string_starts_with(word->text, "__wrapper__device_stub_"));
 }
 
 // In the order of the text. A class is followed by its members.

@@ -46,6 +46,8 @@ static Span head_of(const Declaration *declaration) {
 static bool stands_alone(const Tokens *tokens, const Outline *outline, size_t index) {
     const Declaration *declaration = &outline->items[index];
     const Span head = head_of(declaration);
+    if (word_names_stub(declaration->name))
+        return false;
     const bool is_generic = declaration->is_template && !token_is(tokens, declaration->span.first + 2, ">");
     if (tokens_mention(tokens, head, "constructor __constructor__ destructor __destructor__ used __used__") ||
         token_is(tokens, head.first, "template"))
@@ -110,12 +112,24 @@ static bool is_bulk(const Tokens *tokens, const Declaration *declaration) {
     return file_name_has_any(path, text_headers, COUNT_OF(text_headers));
 }
 
-// Takes away the body of a bulk function. A call of it is then opaque, which can only make a figure unknown.
-// Returns the part of the declaration that is left, less a class's members.
+// On the host, all that a kernel does is to call its stub.
+static bool is_kernel(const Tokens *tokens, const Declaration *declaration) {
+    size_t i = declaration->body.first + 1;
+    while (token_is(tokens, i, "::") || token_is(tokens, i + 1, "::"))
+        i++;
+    return declaration->body.end && word_names_stub(token_word(tokens, i));
+}
+
+// Empties a kernel, and takes away the body of a bulk function. A call of that is then opaque, which can only
+// make a figure unknown. Returns the part of the declaration that is left, less a class's members.
 static Span hollow_out(Tokens *tokens, const Declaration *declaration) {
     const Span whole = declaration->span;
     if (declaration->kind == DECLARES_CLASS && declaration->body.end)
         return (Span){whole.first, declaration->body.first};
+    if (is_kernel(tokens, declaration)) {
+        tokens_erase(tokens, (Span){declaration->body.first + 1, declaration->body.end - 1});
+        return (Span){whole.first, declaration->body.first};
+    }
     if (!is_bulk(tokens, declaration))
         return whole;
     // GCC refuses to call such a function if it has no body.

@@ -1,7 +1,9 @@
 #include "infer/rewrite.h"
 
+#include "infer/layouts.h"
 #include "infer/prune.h"
 #include "infer/sites.h"
+#include "infer/typedefs.h"
 #include "infer/unions.h"
 #include "util/embed.h"
 
@@ -45,9 +47,11 @@ bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteDepth depth
             PUSH(arena, &program->sites, (Place){.file = name->file->path, .line = name->line});
         site_probe(&tokens, &sites.items[i], launches ? program->sites.count : 0);
     }
-    if (depth == REWRITE_PRUNED)
+    if (depth != REWRITE_WHOLE)
         prune_unused(&tokens, &outline);
-    program->unions = unions_find(&tokens);
+    if (depth == REWRITE_WITH_LAYOUTS)
+        layouts_describe(&tokens, &outline);
+    program->types = (SourceTypes){unions_find(&tokens), typedefs_find(&tokens)};
 
     Text code = {.arena = arena};
     // All of it is a system header, since part of it compiles only as one.

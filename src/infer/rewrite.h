@@ -4,14 +4,15 @@
 #include "trace/trace.h"
 
 typedef enum {
-    REWRITE_PRUNED, // without the code that is not used
-    REWRITE_WHOLE,  // for code that does not compile so
+    REWRITE_PRUNED,       // without the code that is not used
+    REWRITE_WITH_LAYOUTS, // the same, with what GCC does not tell of structures
+    REWRITE_WHOLE,        // for code that does not compile so
 } RewriteDepth;
 
 typedef struct {
     const char *code; // C++ for the host compiler; NULL if the user's code has no launch
     Places sites;     // with paths as the host code spells them
-    Map unions;       // as a Program has them
+    SourceTypes types;
 } ProbeProgram;
 
 // `host_code` is the text of X.cudafe1.cpp, and `stub` that of X.cudafe1.stub.c.

@@ -87,9 +87,7 @@ Sites sites_find(const Tokens *tokens, const Outline *outline) {
         const Declaration *declaration = &outline->items[i];
         const bool members_follow = declaration->kind == DECLARES_CLASS;
         // nvcc gives each kernel template a placeholder that calls cudaLaunchKernel with zeros.
-        const bool is_placeholder =
-            declaration->name && string_starts_with(declaration->name->text, "__wrapper__device_stub_");
-        if (!owner_is_nvidia(declaration->owner) && !members_follow && !is_placeholder)
+        if (!owner_is_nvidia(declaration->owner) && !members_follow && !word_names_stub(declaration->name))
             find_in(tokens, declaration, &sites);
     }
     return sites;

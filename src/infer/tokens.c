@@ -3,6 +3,8 @@
 // A `<` with no `>` this near is a comparison.
 enum { MAX_TEMPLATE_ARGUMENT_TOKENS = 2000, MAX_RAW_DELIMITER = 16 };
 
+enum { LEAST_BYTES_A_TOKEN = 4 }; // on average, in usual code
+
 typedef struct {
     Tokens *tokens;
     Bytes stub;
@@ -213,6 +215,9 @@ static void lex(Lexer *lexer, Bytes code) {
 bool tokens_read(Arena *arena, Bytes host_code, Bytes stub, Tokens *tokens, Error *error) {
     static const SourceFile no_file = {.path = ""};
     *tokens = (Tokens){.arena = arena, .words = {.arena = arena}};
+    // Growing the list would touch its memory twice, and room that is not used costs nothing.
+    tokens->list.capacity = (host_code.size + stub.size) / LEAST_BYTES_A_TOKEN;
+    tokens->list.items = NEW(arena, Token, tokens->list.capacity);
     Lexer lexer = {.tokens = tokens,
                    .stub = stub,
                    .files = {.arena = arena},

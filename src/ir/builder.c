@@ -3,8 +3,8 @@
 #include "util/text.h"
 
 Builder builder_start(Arena *arena, bool has_layouts) {
-    const Program program = {
-        arena, {.arena = arena}, {.arena = arena}, {.arena = arena}, .has_layouts = has_layouts};
+    const Program program = {arena, .by_name.arena = arena, .fields.arena = arena,
+                             .has_layouts = has_layouts};
     return (Builder){arena, COPY(arena, &program), .values.arena = arena, .blocks.arena = arena};
 }
 

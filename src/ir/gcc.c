@@ -188,13 +188,14 @@ static bool is_returned(const Function *function, uint32_t index) {
     return false;
 }
 
-// An SSA name has only its parameter's name, if that has one.
+// An SSA name has only its parameter's name, if that has one. An aggregate has no SSA name.
 static void bind_default(Function *function, uint32_t index, const char *spelling) {
     const char *name = function->registers.items[index];
     Parameter *found = NULL;
     size_t count = 0;
     for (size_t i = 0; i < function->parameters.count; i++)
-        if (string_equals(function->parameters.items[i].variable.name, name) && !count++)
+        if (function->parameters.items[i].variable.type.kind != KIND_AGGREGATE &&
+            string_equals(function->parameters.items[i].variable.name, name) && !count++)
             found = &function->parameters.items[i];
     if ((!found || !name) && (is_returned(function, index) || *spelling == '<')) {
         function->destination = index;
@@ -244,9 +245,10 @@ static void read_signature(Reader *reader, const char *line) {
         read_parameters(&reader->gcc, at + 1, end);
 }
 
-Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly) {
+Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceTypes types) {
     Reader reader = {.gcc.builder = builder_start(arena, false)};
     Builder *builder = &reader.gcc.builder;
+    builder->program->types = types;
     const Strings lines = lines_of(arena, dump);
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];

@@ -4,7 +4,7 @@
 
 enum { MAX_NESTING = 16 };
 
-// A typedef that is not here is an integer of some size.
+// A typedef that is neither here nor told by the source is an integer of some size.
 static const struct {
     const char *names;
     IntType type;
@@ -39,7 +39,7 @@ const char *gcc_source_name(Arena *arena, const char *name) {
     return *name && !strpbrk(name, ".<") ? name : NULL;
 }
 
-static Type type_of(Arena *arena, const char *text) {
+static Type plain_type_of(Arena *arena, const char *text) {
     Type type = {0};
     if (strpbrk(text, "*&"))
         return POINTER_TYPE;
@@ -66,6 +66,17 @@ static Type type_of(Arena *arena, const char *text) {
     return type;
 }
 
+static Type type_of(const GccReader *reader, const char *text) {
+    Arena *arena = reader->builder.arena;
+    const Type type = plain_type_of(arena, text);
+    const Strings words =
+        type.kind == KIND_INTEGER && !type.integer.bits ? string_split(arena, text, " ") : (Strings){0};
+    const char *meaning =
+        words.count ? map_get(&reader->builder.program->types.typedefs, without_uid(arena, *LAST(&words)))
+                    : NULL;
+    return meaning ? plain_type_of(arena, meaning) : type;
+}
+
 static const char *structure_in(Arena *arena, const char *type) {
     const char *name = strstr(type, "struct ");
     return name ? string_slice(arena, name, strlen("struct ") + strcspn(name + strlen("struct "), " )")) : "";
@@ -78,7 +89,7 @@ GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local) {
     const char *name = string_slice(arena, last, strcspn(last, "["));
     const char *type = string_slice(arena, declaration, (size_t)(last - declaration));
     *local = (Local){gcc_source_name(arena, name),
-                     strchr(last, '[') ? (Type){.kind = KIND_AGGREGATE} : type_of(arena, type),
+                     strchr(last, '[') ? (Type){.kind = KIND_AGGREGATE} : type_of(reader, type),
                      .is_volatile = strstr(type, "volatile ") && !strpbrk(type, "*&")};
     local->is_constant = local->type.kind == KIND_INTEGER && strstr(type, "const ");
     // Two variables of one name may differ in type, and their SSA names do not say which is meant.

@@ -38,7 +38,7 @@ typedef LIST(Operand) Operands;
 
 typedef struct {
     const char *name; // NULL for a base class
-    int64_t offset; // Clang gives these; the probe gives the few that matter of GCC's, with the owner's size
+    int64_t offset;   // Clang gives these; the probe gives those that matter of GCC's, with the owner's size
     int64_t owner_size;
     int64_t size; // of Clang's
     uint32_t fact;
@@ -154,8 +154,13 @@ typedef struct {
 typedef LIST(Membership) Memberships;
 
 typedef struct {
+    Map unions;   // Memberships, by a field's name
+    Map typedefs; // the dump has only their names, and these are the types, as text
+} SourceTypes;
+
+typedef struct {
     Arena *arena;
-    Map unions; // Memberships, by a field's name
+    SourceTypes types;
     Map by_name;
     Map fields;
     LIST(Symbol *) symbols;
@@ -163,5 +168,5 @@ typedef struct {
 } Program;
 
 // Neither fails: what is not understood gives an unknown value.
-Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly);
+Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceTypes types);
 Program *program_read_clang(Arena *arena, Bytes module);

@@ -82,8 +82,11 @@ const Address *address_settle(Tracer *tracer, const Address *address, int64_t si
 // A class and its bases have one set of fields, so that a cast between them changes nothing.
 const Address *address_field(Tracer *tracer, const Address *address, Field *field) {
     if (address->field && address->field->is_base && !address->bytes && !address->index &&
-        !address->unknown_index)
+        !address->unknown_index) {
         address = address->parent;
+        // It no longer has one place in one owner.
+        field->owner_size = 0;
+    }
     address = address_settle(tracer, address, field->owner_size);
     const int64_t bytes = tracer->program->has_layouts ? address->bytes + field->offset : 0;
     if (bytes > MAX_OFFSET)
@@ -121,8 +124,8 @@ static bool contains(const Address *outer, int64_t size, const Address *inner) {
 }
 
 static bool may_overlap(const Program *program, const Field *a, const Field *b) {
-    const Memberships *first = a->name ? map_get(&program->unions, a->name) : NULL;
-    const Memberships *second = first && b && b->name ? map_get(&program->unions, b->name) : NULL;
+    const Memberships *first = a->name ? map_get(&program->types.unions, a->name) : NULL;
+    const Memberships *second = first && b && b->name ? map_get(&program->types.unions, b->name) : NULL;
     for (size_t i = 0; second && i < first->count; i++)
         for (size_t j = 0; j < second->count; j++)
             if (first->items[i].owner == second->items[j].owner &&

@@ -22,17 +22,31 @@ bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol) {
            map_get(&tracer->program->by_name, string_printf(tracer->arena, "_ZGVZ%s", name));
 }
 
-// Without layouts, only arrays of numbers and the few structures that the probe describes can be placed.
+// Without layouts, only arrays and the structures that the probe describes can be placed. Negative for
+// others.
 static int64_t offset_of(const Tracer *tracer, const Address *address, int64_t size) {
-    const Address *parent = address->parent;
+    const Field *field = address->field;
     if (tracer->program->has_layouts)
         return address->bytes;
-    if (!parent)
-        return address->index * size;
-    const bool is_std_array = string_equals(address->field->name, "_M_elems") && !parent->index;
-    if (parent->parent || (!address->field->owner_size && !is_std_array))
+    if (address->bytes || (address->index && !size))
         return -1;
-    return parent->index * address->field->owner_size + address->field->offset + address->index * size;
+    if (!address->parent)
+        return address->index * size;
+    const int64_t start = field->owner_size || string_equals(field->name, "_M_elems")
+                              ? offset_of(tracer, address->parent, field->owner_size)
+                              : -1;
+    return start < 0 || start > INT32_MAX ? -1 : start + field->offset + address->index * size;
+}
+
+// The size of a number whose type does not tell it.
+static int64_t size_at(const Tracer *tracer, const Symbol *symbol, const Address *address) {
+    const bool is_field = address->field && !address->field->is_array;
+    const int64_t offset = is_field ? offset_of(tracer, address, 0) : -1;
+    for (size_t i = 0; i < symbol->cells.count; i++)
+        if (symbol->cells.items[i].offset == offset || !address->parent ||
+            (!address->parent->parent && !address->field->owner_size))
+            return symbol->cells.items[i].size;
+    return 0;
 }
 
 bool variable_first_value(Tracer *tracer, const Address *address, Type type, int64_t size, Formula *value) {
@@ -40,9 +54,9 @@ bool variable_first_value(Tracer *tracer, const Address *address, Type type, int
     *value = FORMULA_ZERO;
     if (is_guard(symbol))
         return variable_is_set_once(tracer, symbol);
-    if (!variable_is_constant(tracer, symbol) || address->is_vague)
+    if (!variable_is_constant(tracer, symbol) || address->is_vague || type.kind == KIND_OTHER)
         return false;
-    size = size || !symbol->cells.count ? size : symbol->cells.items[0].size;
+    size = size ? size : size_at(tracer, symbol, address);
     const int64_t offset = offset_of(tracer, address, size);
     if (offset < 0 || offset + size > symbol->known_bytes || !symbol->known_bytes)
         return false;

@@ -51,6 +51,30 @@ found_is() {
     found_is forms.cu calls.cu paths.cu memory.cu control.cu
 }
 
+@test "constant tables of structures, typedefs and optionals, with either compiler" {
+    nvcc-guard -arch=sm_90 -std=c++17 -c types.cu
+    found_is types.cu
+    nvcc-guard -arch=sm_90 -std=c++17 -c types.cu -ccbin clang++
+    found_is types.cu
+}
+
+@test "a base's field in a constant table is not read from the wrong place" {
+    cat >derived.cu <<'SOURCE'
+__global__ void k() {}
+struct Base { int threads; };
+struct Derived : Base { int smem; };
+static const Base plain[] = {{10}, {11}};
+static const Derived table[] = {{{21}, 22}, {{23}, 24}};
+static int threads_of(const Base &base) { return base.threads; }
+void run(int i) {
+    if (i == 1)
+        k<<<1, threads_of(table[i & 1]), plain[i & 1].threads>>>();
+}
+SOURCE
+    nvcc-guard -arch=sm_90 -std=c++17 -c derived.cu
+    [[ $(found) =~ ^9\ k\ (\?|23x1x1)\ 1x1x1\ (\?|11)$ ]]
+}
+
 @test "AArch64 as the host" {
     needs_tool aarch64-linux-gnu-g++
     nvcc-guard -arch=sm_90 -ccbin aarch64-linux-gnu-g++ -target-dir "$(uname -m)-linux" -c forms.cu

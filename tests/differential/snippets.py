@@ -15,6 +15,9 @@ PLAIN = (
     "int $v = std::abs(int($a) % 2048);",
     "signed char ${v}_byte = $a; unsigned short $v = ${v}_byte;",
     "static const int ${v}_once = divide_up($n, 4) * 32; int $v = ${v}_once;",
+    "typedef unsigned short ${v}_half; using ${v}_byte = uint8_t; ${v}_half $v = $a; ${v}_byte ${v}_low = $b; $v += ${v}_low;",
+    "static const Tile ${v}_tiles[] = {{$n, 8, 0, {1, 2}}, {64, $n, 4096, {3, 4}}}; int $v = ${v}_tiles[$c].area() + ${v}_tiles[$a & 1].bytes;",
+    "static const struct { short most; int size; } ${v}_rows[] = {{$n, 64}, {2000, $n}}; int $v = 32; for (auto &row : ${v}_rows) if ($a > row.most) $v = row.size;",
 )
 
 # It may lose these, but must not take them for something else.

@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ProbeProgram program;
     Error error;
     infer_rewrite(arena, input, input, REWRITE_WHOLE, &program, &error);
-    infer_rewrite(arena, (Bytes){(const uint8_t *)host_code.bytes, host_code.length}, input, REWRITE_PRUNED,
-                  &program, &error);
+    infer_rewrite(arena, (Bytes){(const uint8_t *)host_code.bytes, host_code.length}, input,
+                  REWRITE_WITH_LAYOUTS, &program, &error);
     arena_free(arena);
     return 0;
 }

@@ -144,11 +144,37 @@ static void unions_are_told_by_their_members(void **state) {
     const char *const names[] = {"whole", "low", "high", "real"};
     Membership of[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        of[i] = ((const Memberships *)map_get(&program.unions, names[i]))->items[0];
+        of[i] = ((const Memberships *)map_get(&program.types.unions, names[i]))->items[0];
     assert_true(of[0].owner == of[1].owner && of[0].member != of[1].member);
     assert_true(of[1].owner == of[2].owner && of[1].member == of[2].member);
     assert_true(of[3].owner != of[0].owner);
-    assert_null(map_get(&program.unions, "plain"));
+    assert_null(map_get(&program.types.unions, "plain"));
+}
+
+static void typedefs_are_told_where_one_name_means_one_built_in_type(void **state) {
+    (void)state;
+    const ProbeProgram program = rewrite(
+        TOOLKIT USER
+        "typedef unsigned Count; using Byte = const std::uint8_t; typedef short Both;\n"
+        "struct S { typedef int Both; typedef T Other; typedef int Kind; }; enum class Kind {};\n" MAIN(""),
+        REWRITE_WHOLE);
+    static const char *const meanings[][2] = {
+        {"Count", "unsigned int"}, {"Byte", "uint8_t"}, {"Both", ""}, {"Other", ""}, {"Kind", ""}};
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        assert_string_equal(map_get(&program.types.typedefs, meanings[i][0]), meanings[i][1]);
+}
+
+static void a_kernel_is_left_empty_and_its_stubs_go(void **state) {
+    (void)state;
+    const char *code =
+        rewrite(TOOLKIT USER
+                "void __device_stub__Z1kv() { launch_it(); } void k() { __device_stub__Z1kv(); }\n"
+                "template <int N> void __wrapper__device_stub_t() {} template <int N> void t() { "
+                "::a::__wrapper__device_stub_t<N>(); return; }\n" MAIN("t<1>();"),
+                REWRITE_PRUNED)
+            .code;
+    assert_int_equal(occurrences(code, "void k() {}") + occurrences(code, "void t() {}"), 2);
+    assert_int_equal(occurrences(code, "device_stub"), 0);
 }
 
 static const char *joined(Strings words) {
@@ -211,6 +237,8 @@ int main(void) {
         cmocka_unit_test(unused_library_code_is_dropped),
         cmocka_unit_test(the_users_code_stays_if_it_would_be_emitted),
         cmocka_unit_test(unions_are_told_by_their_members),
+        cmocka_unit_test(typedefs_are_told_where_one_name_means_one_built_in_type),
+        cmocka_unit_test(a_kernel_is_left_empty_and_its_stubs_go),
         cmocka_unit_test(a_dry_run_gives_the_steps),
         cmocka_unit_test(keep_is_added_only_where_it_is_invisible),
     };

@@ -1,0 +1,87 @@
+// Types of which GCC's dump tells too little. forms.cu explains the `// =` comments.
+#include <array>
+#include <cstdint>
+#include <optional>
+
+__global__ void k() {}
+
+enum Mode { NARROW = 3, WIDE = 5 };
+struct Shape {
+    short x, y = 2;
+};
+struct Tile {
+    char tag;
+    int64_t bytes;
+    Shape shape;
+    Mode mode;
+    unsigned low : 3, high : 5;
+    int steps[2];
+    const char *name;
+    static constexpr int most = 7;
+    int area() const { return shape.x * shape.y; }
+    dim3 grid;
+};
+static const Tile tiles[] = {{1, 100, {3, 4}, NARROW, 1, 2, {5, 6}, "a", {9, 10}},
+                             {0, 0, {13, 14}, WIDE, 3, 4, {15, 16}, "b", 1}};
+
+class Hidden {
+    int first;
+    int second;
+
+  public:
+    constexpr Hidden(int a, int b) : first{a}, second{b} {}
+    int last() const { return second; }
+};
+constexpr std::array<Hidden, 2> both{{{41, 42}, {43, 44}}};
+
+template <class T> struct Box {
+    T before;
+    int count;
+};
+const Box<double> boxes[] = {{1, 51}, {2, 52}};
+
+void tables(int n) {
+    int i = 1;
+    k<<<tiles[i - 1].grid, tiles[i].area(), tiles[i].bytes>>>();
+    // = k 182x1x1 9x10x1 0
+    k<<<tiles[i].steps[i], tiles[i].mode, tiles[i - 1].bytes>>>();
+    // = k 5x1x1 16x1x1 100
+    k<<<boxes[i].count, both[i].last()>>>();
+    // = k 44x1x1 52x1x1 0
+    static const struct {
+        int limit, threads;
+    } rows[] = {{100, 128}, {10000, 1024}};
+    for (const auto &row : rows)
+        if (n < row.limit) {
+            k<<<1, row.threads>>>();
+            // = k 128x1x1 1x1x1 0
+            // = k 1024x1x1 1x1x1 0
+            return;
+        }
+}
+
+typedef unsigned char Byte;
+typedef unsigned Count;
+using Half = std::uint16_t;
+
+void typedefs() {
+    int wide = 65536 + 300;
+    const Byte byte = wide;
+    const Half half = wide;
+    Count count = half;
+    count -= 301;
+    k<<<byte, half, count % 10>>>();
+    // = k 300x1x1 44x1x1 5
+}
+
+static std::optional<int> threads_for(int n) {
+    if (n < 0)
+        return std::nullopt;
+    return 96;
+}
+
+void optional(int n) {
+    if (const auto threads = threads_for(n))
+        k<<<1, *threads>>>();
+    // = k 96x1x1 1x1x1 0
+}
