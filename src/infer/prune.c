@@ -150,6 +150,31 @@ static Span hollow_out(Tokens *tokens, const Declaration *declaration) {
     return left;
 }
 
+// The host code defines a few macros, as for extended lambdas, and those that are used name declarations.
+static bool use_macros(Tokens *tokens, const Strings *macros) {
+    bool grew = false;
+    for (size_t i = 0; i < macros->count; i++) {
+        const Strings names = string_split(tokens->arena, macros->items[i], " (),:<>");
+        const Word *macro = names.count ? map_get(&tokens->words, names.items[0]) : NULL;
+        for (size_t j = 1; macro && macro->is_used && j < names.count; j++) {
+            Word *word = map_get(&tokens->words, names.items[j]);
+            if (word && !word->is_used)
+                grew = word->is_used = true;
+        }
+    }
+    return grew;
+}
+
+static Strings macros_of(const Tokens *tokens) {
+    Strings macros = {0};
+    for (size_t i = 0; i < tokens->list.count; i++) {
+        const char *text = tokens->list.items[i].text;
+        if (*text == '#' && string_skip(&text, "#define "))
+            PUSH(tokens->arena, &macros, text);
+    }
+    return macros;
+}
+
 void prune_unused(Tokens *tokens, const Outline *outline) {
     const Strings implicit = string_split(tokens->arena, implicit_names, " ");
     for (size_t i = 0; i < implicit.count; i++)
@@ -159,7 +184,8 @@ void prune_unused(Tokens *tokens, const Outline *outline) {
     for (size_t i = 0; i < outline->count; i++)
         is_root[i] = outline->items[i].owner == OWNER_USER && stands_alone(tokens, outline, i);
     use_instantiated_members(tokens, outline);
-    for (bool grew = true; grew;) {
+    const Strings macros = macros_of(tokens);
+    for (bool grew = true; grew; grew |= use_macros(tokens, &macros)) {
         grew = false;
         // A use mostly follows what it uses, so going backwards takes few rounds.
         for (size_t i = outline->count; i-- > 0;) {

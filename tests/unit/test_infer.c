@@ -177,6 +177,19 @@ static void a_kernel_is_left_empty_and_its_stubs_go(void **state) {
     assert_int_equal(occurrences(code, "device_stub"), 0);
 }
 
+static void what_a_used_macro_names_stays(void **state) {
+    (void)state;
+    const char *code =
+        rewrite(TOOLKIT
+                "# 1 \"/usr/include/x.h\" 3\n"
+                "template <class T> struct Wanted {}; template <class T> struct Spare {};\n"
+                "#define IS(X) Wanted< X>::value\n#define IDLE(X) Spare< X>::value\n" MAIN("IS(int);"),
+                REWRITE_PRUNED)
+            .code;
+    assert_int_equal(occurrences(code, "struct Wanted"), 1);
+    assert_int_equal(occurrences(code, "struct Spare"), 0);
+}
+
 static const char *joined(Strings words) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < words.count; i++)
@@ -237,6 +250,7 @@ int main(void) {
         cmocka_unit_test(unused_library_code_is_dropped),
         cmocka_unit_test(the_users_code_stays_if_it_would_be_emitted),
         cmocka_unit_test(unions_are_told_by_their_members),
+        cmocka_unit_test(what_a_used_macro_names_stays),
         cmocka_unit_test(typedefs_are_told_where_one_name_means_one_built_in_type),
         cmocka_unit_test(a_kernel_is_left_empty_and_its_stubs_go),
         cmocka_unit_test(a_dry_run_gives_the_steps),
