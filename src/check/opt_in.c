@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     Prover *prover;
     const Range *reached; // by term, for those that were there at the start
-    FormulaList smem_leaves;
+
     size_t arms;
 } Simplifier;
 
@@ -23,16 +23,6 @@ static Formula unconverted(const Pool *pool, Formula formula) {
     while (operation_arity(formula_term(pool, formula)->op) == 1)
         formula = formula_term(pool, formula)->operands[0];
     return formula;
-}
-
-static bool bears_on_smem(const Simplifier *simplifier, Formula condition) {
-    const Pool *pool = &simplifier->prover->pool;
-    const FormulaList leaves = formula_leaves(pool->arena, &pool->terms, condition);
-    for (size_t i = 0; i < leaves.count; i++)
-        for (size_t j = 0; j < simplifier->smem_leaves.count; j++)
-            if (leaves.items[i] == simplifier->smem_leaves.items[j])
-                return true;
-    return false;
 }
 
 static OptIn simplify(Simplifier *simplifier, Formula formula) {
@@ -56,9 +46,9 @@ static OptIn simplify(Simplifier *simplifier, Formula formula) {
         return simplify(simplifier, term.operands[simplifier->reached[condition].low ? 1 : 2]);
     const OptIn a = simplify(simplifier, term.operands[1]);
     const OptIn b = simplify(simplifier, term.operands[2]);
-    // An opt-in under a flag of its own is one that is made once.
+    // An opt-in under a condition that is lost is taken to be made.
     const Formula none = formula_number(pool, OPT_IN_NONE);
-    if ((a.bytes == none || b.bytes == none) && !bears_on_smem(simplifier, condition))
+    if ((a.bytes == none || b.bytes == none) && !formula_has(pool, condition, HAS_INPUT | HAS_STATED))
         return a.bytes == none ? b : a;
     return (OptIn){formula_if(pool, condition, a.bytes, b.bytes),
                    formula_if(pool, condition, a.is_wrong, b.is_wrong)};
@@ -69,9 +59,7 @@ Formula opt_in_simplify(Prover *prover) {
     const Goals reached = formulas_reached(prover->figures);
     if (formula_is_number(pool, prover->figures[FIGURE_OPT_IN]) || !search_narrow(&prover->search, &reached))
         return FORMULA_ZERO;
-    Simplifier simplifier = {prover, prover->search.values,
-                             .smem_leaves =
-                                 formula_leaves(pool->arena, &pool->terms, prover->figures[FIGURE_SMEM])};
+    Simplifier simplifier = {prover, .reached = prover->search.values};
     const OptIn opt_in = simplify(&simplifier, prover->figures[FIGURE_OPT_IN]);
     prover->figures[FIGURE_OPT_IN] = opt_in.bytes;
     return opt_in.is_wrong;

@@ -9,22 +9,8 @@ typedef struct {
     NumberMap leaves;
 } Slice;
 
-static FormulaList leaves_of(Tracer *tracer, Formula formula) {
-    uint32_t *slot = tracer_known(tracer, KNOWN_LEAVES, formula, 0, 0);
-    if (!*slot) {
-        Arena *scratch = arena_new();
-        const FormulaList leaves = formula_leaves(scratch, &tracer->pool.terms, formula);
-        PUSH(tracer->arena, &tracer->leaf_lists,
-             (FormulaList){arena_copy(tracer->arena, leaves.items, leaves.count * sizeof(Formula)),
-                           leaves.count, 0});
-        *slot = (uint32_t)tracer->leaf_lists.count;
-        arena_free(scratch);
-    }
-    return tracer->leaf_lists.items[*slot - 1];
-}
-
 static void include(Slice *slice, Formula formula) {
-    const FormulaList leaves = leaves_of(slice->tracer, formula);
+    const FormulaList leaves = value_leaves(slice->tracer, formula);
     for (size_t i = 0; i < leaves.count; i++)
         *number_map_slot(&slice->leaves, leaves.items[i], 0, 0) = true;
 }
@@ -36,7 +22,7 @@ static bool bears_on(Slice *slice, const Check *check) {
     const Formula told = check->holds
                              ? check->holds
                              : condition_formula(all, condition_given(all, check->guard, tracer->path));
-    const FormulaList leaves = leaves_of(tracer, told);
+    const FormulaList leaves = value_leaves(tracer, told);
     bool bears = formula_has(&tracer->pool, told, HAS_FACT | HAS_GPU_INPUT) || told == FORMULA_ONE;
     for (size_t i = 0; !bears && i < leaves.count; i++)
         bears = number_map_get(&slice->leaves, leaves.items[i], 0, 0);

@@ -27,33 +27,79 @@ static Formula most_opt_in(Pool *pool) {
 }
 
 // Of several amounts the largest counts, as far as the GPU allows: one that is refused leaves another in
-// force.
-static Formula opt_in_of(Tracer *tracer, Formula kernel) {
+// force. False if some amount is not definite.
+static bool largest_opt_in(Tracer *tracer, Formula kernel, const Attribute *left_out, Formula *largest) {
     Pool *pool = &tracer->pool;
     const Formula none = formula_number(pool, OPT_IN_NONE);
-    Formula largest = none;
-    Formula first = none;
+    Formula previous = none;
     bool differ = false;
+    *largest = none;
     if (tracer->may_miss_attributes && map_get(&tracer->program->by_name, HOOK_PREFIX "attribute"))
-        return formula_number(pool, OPT_IN_ENOUGH);
+        return false;
     for (size_t i = 0; i < tracer->attributes.count; i++) {
         const Attribute *attribute = &tracer->attributes.items[i];
-        if (!may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
+        if (attribute == left_out || !may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
             continue;
         if (!is_definite(tracer, attribute, kernel))
-            return formula_number(pool, OPT_IN_ENOUGH);
+            return false;
         const Condition on_gpu =
             condition_forget(&tracer->conditions, attribute->guard, HAS_INPUT | HAS_LOST);
-        largest = formula_apply(pool, OP_MAX, largest,
-                                condition_choose(&tracer->conditions, on_gpu, attribute->value, none));
-        differ |= first != none && first != attribute->value;
-        first = attribute->value;
+        *largest = formula_apply(pool, OP_MAX, *largest,
+                                 condition_choose(&tracer->conditions, on_gpu, attribute->value, none));
+        differ |= previous != none && previous != attribute->value;
+        previous = attribute->value;
     }
-    return differ ? formula_apply(pool, OP_MIN, largest, most_opt_in(pool)) : largest;
+    *largest = differ ? formula_apply(pool, OP_MIN, *largest, most_opt_in(pool)) : *largest;
+    return true;
 }
 
-KernelSettings attributes_of(Tracer *tracer, Formula kernel) {
-    KernelSettings settings = {.opt_in = opt_in_of(tracer, kernel)};
+static Condition refusal_of(Tracer *tracer, const Attribute *attribute) {
+    return condition_and(&tracer->conditions, attribute->guard,
+                         condition_of(&tracer->conditions, attribute->status));
+}
+
+// Whether the launch on the current path, or its size, is the program's answer to a refusal.
+static bool answers_refusal(Tracer *tracer, const Attribute *attribute, Formula smem) {
+    const FormulaList leaves = value_leaves(tracer, smem);
+    for (size_t i = 0; i < leaves.count; i++)
+        if (leaves.items[i] == attribute->status)
+            return true;
+    return condition_implies(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
+}
+
+static Formula opt_in_without(Tracer *tracer, Formula kernel, const Attribute *refused) {
+    Pool *pool = &tracer->pool;
+    Formula others;
+    if (largest_opt_in(tracer, kernel, refused, &others))
+        return others;
+    const Formula plain = formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_BLOCK),
+                                        formula_fact(pool, FACT_KERNEL_SMEM));
+    return formula_apply(pool, OP_MIN,
+                         formula_apply(pool, OP_MAX, value_lost(tracer, TYPE_ANY, FORMULA_ZERO), plain),
+                         most_opt_in(pool));
+}
+
+// An amount that is not definite counts as enough, but not for what the program does once that is refused.
+static Formula opt_in_of(Tracer *tracer, Formula kernel, Formula smem) {
+    Formula opt_in;
+    if (largest_opt_in(tracer, kernel, NULL, &opt_in))
+        return opt_in;
+    opt_in = formula_number(&tracer->pool, OPT_IN_ENOUGH);
+    for (size_t i = 0; i < tracer->attributes.count; i++) {
+        const Attribute *attribute = &tracer->attributes.items[i];
+        if (attribute->kernel == kernel &&
+            may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE) &&
+            answers_refusal(tracer, attribute, smem))
+            opt_in = condition_choose(
+                &tracer->conditions,
+                condition_given(&tracer->conditions, refusal_of(tracer, attribute), tracer->path),
+                opt_in_without(tracer, kernel, attribute), opt_in);
+    }
+    return opt_in;
+}
+
+KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem) {
+    KernelSettings settings = {.opt_in = opt_in_of(tracer, kernel, smem)};
     size_t axes_set = 0;
     for (size_t i = 0; i < tracer->attributes.count; i++) {
         const Attribute *attribute = &tracer->attributes.items[i];
@@ -98,13 +144,13 @@ static bool has_fallback(Tracer *tracer, const Attribute *attribute) {
 // had it.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer) {
     Pool *pool = &tracer->pool;
-    Conditions *all = &tracer->conditions;
     const uint32_t position = tracer_recall(tracer, KNOWN_STATUS, status);
     if (!position)
         return false;
     const Attribute *attribute = &tracer->attributes.items[position - 1];
-    const Condition refused = condition_and(all, attribute->guard, condition_of(all, status));
-    const bool goes_on = figure != FIGURE_WHEN && condition_meets(all, tracer->path, refused);
+
+    const bool goes_on = figure != FIGURE_WHEN &&
+                         condition_meets(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
     const bool falls_back = has_fallback(tracer, attribute);
     *answer = FORMULA_ZERO;
     if (!goes_on && !falls_back)

@@ -22,7 +22,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     const Formula *told = finisher->sighting->told;
     Pool *pool = &tracer->pool;
     Draft draft = finisher->draft;
-    const KernelSettings settings = attributes_of(tracer, draft.kernel);
+    const KernelSettings settings = attributes_of(tracer, draft.kernel, told[TOLD_SMEM]);
     const Formula opt_in = value_here(tracer, told[TOLD_OPT_IN]);
     const Formula portability = value_here(tracer, told[TOLD_NON_PORTABLE]);
     const Formula sets_cluster = formula_not(pool, has_mode(tracer, told[TOLD_CLUSTER], 0));

@@ -228,6 +228,7 @@ Formula value_here(Tracer *tracer, Formula formula);
 // Acts on each arm of a choice under that arm's condition, and joins the results and the paths.
 typedef Formula (*Action)(Tracer *tracer, Formula arm, const void *context);
 Formula value_each(Tracer *tracer, Formula formula, Action action, const void *context);
+FormulaList value_leaves(Tracer *tracer, Formula formula);
 // The number as a type reads it. A type with no bits or no sign takes it as it is, where it can.
 Formula value_as(Tracer *tracer, Formula value, IntType type);
 Formula value_equal(Tracer *tracer, Formula a, Formula b, IntType view);
@@ -308,8 +309,8 @@ typedef struct {
     bool non_portable_cluster;
 } KernelSettings;
 
-// What the whole file sets on the kernel.
-KernelSettings attributes_of(Tracer *tracer, Formula kernel);
+// What the whole file sets on the kernel, for a launch on the current path with this dynamic shared memory.
+KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem);
 // What an opt-in returned, as this figure of a launch on the current path sees it. False if the leaf is no
 // such status, or stays lost.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer);

@@ -60,6 +60,20 @@ Formula value_each(Tracer *tracer, Formula formula, Action action, const void *c
     return result;
 }
 
+FormulaList value_leaves(Tracer *tracer, Formula formula) {
+    uint32_t *slot = tracer_known(tracer, KNOWN_LEAVES, formula, 0, 0);
+    if (!*slot) {
+        Arena *scratch = arena_new();
+        const FormulaList leaves = formula_leaves(scratch, &tracer->pool.terms, formula);
+        PUSH(tracer->arena, &tracer->leaf_lists,
+             (FormulaList){arena_copy(tracer->arena, leaves.items, leaves.count * sizeof(Formula)),
+                           leaves.count, 0});
+        *slot = (uint32_t)tracer->leaf_lists.count;
+        arena_free(scratch);
+    }
+    return tracer->leaf_lists.items[*slot - 1];
+}
+
 Formula value_as(Tracer *tracer, Formula value, IntType type) {
     Term *term = formula_term(&tracer->pool, value);
     if (!type.bits || term->traits & HAS_HANDLE)

@@ -51,12 +51,15 @@ void run(size_t n) {
     k<1><<<1, 32, grants<1>(150000) ? 150000 : 40000>>>();
     k<2><<<1, 32, grants<2>(150000) ? 150000 : 60000>>>();
     grants<3>(8 * n) ? k<3><<<1, 32, 8 * n>>>() : k<4><<<1, 32>>>();
+    k<5><<<1, 32, grants<5>(8 * n) ? 8 * n : 40000>>>();
+    if (!grants<6>(n < 150000 ? n : 150000))
+        k<6><<<1, 32, 60000>>>();
 }
 SOURCE
     run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c sizes.cu
     run -0 nvcc-guard check --targets 'A100,RTX 4090' --format json saved
-    json_is '[.kernels[] | select(.launches[0].outcome != "proved") | [.name, .target, .launches[0].outcome]]' \
-        '[["k<2>","RTX 4090","fails"]]'
+    json_is '[.kernels[] | [.name, .target] + [.launches[].outcome] | select(.[2] != "proved")]' \
+        '[["k<2>","RTX 4090","fails"],["k<6>","A100"],["k<6>","RTX 4090","fails"]]'
 }
 
 @test "a ceiling does not give a parameter's name to what was assigned to it" {

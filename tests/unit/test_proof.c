@@ -249,6 +249,7 @@ ROWS(an_opt_in_may_be_a_formula,
     {"light", "smem: n * 4", .outcome = "ceiling n<=12288 |"},
     {"light", "smem: 65536; opt_in: if(lost, -1, 65536)", .outcome = "proved |"},
     {"light", "smem: min(n, 65536); opt_in: if(n > 60000, 65536, -1)", .outcome = "fails n=49153 | warning shared-memory @1"},
+    {"light", "smem: 65536; opt_in: if(n > 9, -1, 65536)", .outcome = "fails n=10 | warning shared-memory @1"},
     {"light", "smem: 65536; opt_in: m", .outcome = "unchecked m? |"},
     {"light", "smem: 65536; opt_in: device.sharedMemPerBlockOptin", .outcome = "proved |"})
 
