@@ -1,13 +1,7 @@
 #include "trace/condition.h"
 
 // Each kind of answer is remembered under its own key, as one more than its value.
-enum {
-
-    KNOWN_FORGOTTEN,
-    KNOWN_CONDITION,
-    KNOWN_FORMULA,
-    KNOWN_VALUE
-};
+enum { KNOWN_FORGOTTEN, KNOWN_VALUE };
 
 static uint32_t *known(Conditions *all, uint32_t kind, uint32_t a, uint32_t b, uint32_t c) {
     return number_map_slot(&all->known, (uint64_t)kind << 32 | a, b, c);
@@ -34,8 +28,8 @@ Conditions conditions_new(Pool *pool, int64_t *steps_left) {
     Conditions all = {pool, NEW(pool->arena, Recalled, 1 << RECALLED_BITS), .shared.arena = pool->arena,
                       .known.arena = pool->arena};
     all.steps_left = steps_left;
-    PUSH(pool->arena, &all.decisions, (Decision){UINT32_MAX, NEVER, NEVER});
-    PUSH(pool->arena, &all.decisions, (Decision){UINT32_MAX, ALWAYS, ALWAYS});
+    PUSH(pool->arena, &all.decisions, (Decision){UINT32_MAX, NEVER, NEVER, 0});
+    PUSH(pool->arena, &all.decisions, (Decision){UINT32_MAX, ALWAYS, ALWAYS, 0});
     return all;
 }
 
@@ -44,7 +38,7 @@ static Condition decide(Conditions *all, uint32_t test, Condition then, Conditio
         return then;
     uint32_t *slot = number_map_slot(&all->shared, test, then, otherwise);
     if (!*slot) {
-        PUSH(all->pool->arena, &all->decisions, (Decision){test, then, otherwise});
+        PUSH(all->pool->arena, &all->decisions, (Decision){test, then, otherwise, 0});
         *slot = (uint32_t)all->decisions.count;
     }
     return *slot - 1;
@@ -56,7 +50,7 @@ static uint32_t earlier_test(const Conditions *all, Condition condition, uint32_
 
 static Decision split_on(const Conditions *all, Condition condition, uint32_t test) {
     const Decision own = all->decisions.items[condition];
-    return own.test == test ? own : (Decision){test, condition, condition};
+    return own.test == test ? own : (Decision){test, condition, condition, 0};
 }
 
 static Condition choice(Conditions *all, Condition condition, Condition a, Condition b) {
@@ -119,12 +113,18 @@ bool condition_implies(Conditions *all, Condition a, Condition b) {
     return !can_be(all, a, b, false);
 }
 
+// The pointer lasts until the next call.
+static Condition *of_formula(Conditions *all, Formula formula) {
+    while (all->of_formula.count <= formula)
+        PUSH(all->pool->arena, &all->of_formula, 0);
+    return &all->of_formula.items[formula];
+}
+
 Condition condition_of(Conditions *all, Formula formula) {
     if (formula_is_number(all->pool, formula))
         return formula != FORMULA_ZERO;
-    uint32_t *slot = known(all, KNOWN_CONDITION, formula, 0, 0);
-    if (*slot)
-        return *slot - 1;
+    if (*of_formula(all, formula))
+        return *of_formula(all, formula) - 1;
     const Term term = *formula_term(all->pool, formula);
     Condition result;
     if (!range_within(term.range, (Range){0, 1})) {
@@ -140,7 +140,7 @@ Condition condition_of(Conditions *all, Formula formula) {
         PUSH(all->pool->arena, &all->tests, formula);
         result = decide(all, (uint32_t)all->tests.count - 1, ALWAYS, NEVER);
     }
-    *slot = result + 1;
+    *of_formula(all, formula) = result + 1;
     return result;
 }
 
@@ -188,17 +188,16 @@ Condition condition_forget(Conditions *all, Condition condition, uint32_t traits
 Formula condition_formula(Conditions *all, Condition condition) {
     if (condition <= ALWAYS)
         return condition ? FORMULA_ONE : FORMULA_ZERO;
-    uint32_t *slot = known(all, KNOWN_FORMULA, condition, 0, 0);
-    if (!*slot) {
-        const Decision own = all->decisions.items[condition];
-        const Formula then = condition_formula(all, own.then);
-        const Formula formula =
-            formula_if(all->pool, all->tests.items[own.test], then, condition_formula(all, own.otherwise));
-        uint32_t *back = known(all, KNOWN_CONDITION, formula, 0, 0);
-        *back = *back ? *back : condition + 1;
-        *slot = formula + 1;
-    }
-    return *slot - 1;
+    const Decision own = all->decisions.items[condition];
+    if (own.formula)
+        return own.formula - 1;
+    const Formula then = condition_formula(all, own.then);
+    const Formula formula =
+        formula_if(all->pool, all->tests.items[own.test], then, condition_formula(all, own.otherwise));
+    Condition *back = of_formula(all, formula);
+    *back = *back ? *back : condition + 1;
+    all->decisions.items[condition].formula = formula + 1;
+    return formula;
 }
 
 static Formula arm_of(const Pool *pool, Formula formula, Formula test, size_t arm) {

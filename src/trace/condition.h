@@ -12,6 +12,7 @@ typedef struct {
     uint32_t test; // earlier tests are nearer the top
     Condition then;
     Condition otherwise;
+    Formula formula; // 1 + its formula, once that is made
 } Decision;
 
 typedef struct Recalled Recalled;
@@ -22,6 +23,7 @@ typedef struct {
     LIST(Decision) decisions;
     NumberMap shared;
     FormulaList tests;
+    LIST(Condition) of_formula; // by formula: 1 + its condition, once that is made
     NumberMap known;
     int64_t *steps_left; // once there are none, the answers mean nothing
 } Conditions;

@@ -17,6 +17,13 @@ static Formula held_within(Tracer *tracer, const Held *held, Condition path) {
         held = held->earlier;
     if (!held->earlier || condition_implies(all, path, held->guard))
         return held->value;
+    // The turns of a loop lie one within another, and each then needs only its own test.
+    const Held *outer = held->earlier;
+    if (condition_implies(all, held->guard, outer->guard) && condition_implies(all, outer->guard, path)) {
+        const Formula either =
+            condition_choose(all, condition_given(all, held->guard, outer->guard), held->value, outer->value);
+        return held_within(tracer, &(Held){outer->earlier, either, outer->guard}, path);
+    }
     const Formula earlier = held_within(tracer, held->earlier, condition_but_not(all, path, held->guard));
     return condition_choose(all, condition_given(all, held->guard, path), held->value, earlier);
 }
