@@ -10,7 +10,6 @@ typedef struct {
 typedef struct {
     Prover *prover;
     const Range *reached; // by term, for those that were there at the start
-
     size_t arms;
 } Simplifier;
 

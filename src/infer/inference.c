@@ -168,7 +168,6 @@ static bool probe(SideCompile *side, RewriteDepth depth, Launches *launches) {
     for (size_t i = 0; i < rewritten.sites.count; i++)
         rewritten.sites.items[i].file =
             string_copy(lasting, path_absolute(lasting, rewritten.sites.items[i].file));
-
     Launches found;
     if (!trace_launches(lasting, program, &rewritten.sites, &found))
         return FAIL(side->error, "%s lowers the host code to a form that is not known",

@@ -148,7 +148,6 @@ bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure fi
     if (!position)
         return false;
     const Attribute *attribute = &tracer->attributes.items[position - 1];
-
     const bool goes_on = figure != FIGURE_WHEN &&
                          condition_meets(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
     const bool falls_back = has_fallback(tracer, attribute);
