@@ -4,9 +4,11 @@
 
 #include "ir/builder.h"
 
+typedef LIST(Type) Types;
+
 typedef struct {
     Builder builder;
-    Map types;        // of SSA names, and of variables by their names in the source
+    Map types;        // of SSA names, and of all the variables that have one name in the source
     Map structures;   // the same keys: the structure that each is, or points to
     Map labels;       // the Block of each
     Strings defaults; // the SSA names that hold a value on entry
@@ -28,6 +30,9 @@ const char *gcc_source_name(Arena *arena, const char *name);
 GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local);
 // Emits what it takes to reach the operand.
 GccValue gcc_operand(GccReader *reader, const char *text);
+// For an SSA name that variables of several types share. Arithmetic gives it the operand's type, and a
+// conversion another. Returns the types that it may still have, or NULL.
+const Types *gcc_settle_type(GccReader *reader, const char *text, Type operand, bool converts, Type *type);
 
 // gcc_statement.c. `words` are what stands between the statement's angle brackets.
 Operand gcc_passed(GccReader *reader, const char *text);

@@ -82,6 +82,17 @@ static const char *structure_in(Arena *arena, const char *type) {
     return name ? string_slice(arena, name, strlen("struct ") + strcspn(name + strlen("struct "), " )")) : "";
 }
 
+static bool types_equal(Type a, Type b) {
+    return a.kind == b.kind && a.integer.bits == b.integer.bits && a.integer.sign == b.integer.sign;
+}
+
+static bool has_type(const Types *types, Type type) {
+    for (size_t i = 0; i < types->count; i++)
+        if (types_equal(types->items[i], type))
+            return true;
+    return false;
+}
+
 GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local) {
     Arena *arena = reader->builder.arena;
     const char *space = strrchr(declaration, ' ');
@@ -92,11 +103,10 @@ GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local) {
                      strchr(last, '[') ? (Type){.kind = KIND_AGGREGATE} : type_of(reader, type),
                      .is_volatile = strstr(type, "volatile ") && !strpbrk(type, "*&")};
     local->is_constant = local->type.kind == KIND_INTEGER && strstr(type, "const ");
-    // Two variables of one name may differ in type, and their SSA names do not say which is meant.
-    void **known = map_slot(&reader->types, without_uid(arena, name));
-    *known = COPY(arena,
-                  *known && memcmp(*known, &local->type, sizeof(Kind) + 1) != 0 ? &(Type){0} : &local->type);
-    known = map_slot(&reader->structures, *without_uid(arena, name) ? without_uid(arena, name) : name);
+    Types *types = MAP_OBTAIN(&reader->types, without_uid(arena, name), Types);
+    if (local->type.kind != KIND_AGGREGATE && !has_type(types, local->type))
+        PUSH(arena, types, local->type);
+    void **known = map_slot(&reader->structures, *without_uid(arena, name) ? without_uid(arena, name) : name);
     *known =
         (void *)(*known && !string_equals(*known, structure_in(arena, type)) ? ""
                                                                              : structure_in(arena, type));
@@ -124,6 +134,27 @@ static const char *read_name(Arena *arena, const char **at) {
     return name;
 }
 
+// Two variables of one name may differ in type, and their SSA names do not say which is meant.
+static const Types *possible_types(const GccReader *reader, const char *name) {
+    const Types *own = map_get(&reader->types, name);
+    const char *version = strrchr(name, '_');
+    return own || !version
+               ? own
+               : map_get(&reader->types, string_slice(reader->builder.arena, name, (size_t)(version - name)));
+}
+
+const Types *gcc_settle_type(GccReader *reader, const char *text, Type operand, bool converts, Type *type) {
+    const char *name = read_name(reader->builder.arena, &text);
+    const Types *types = possible_types(reader, name);
+    GccValue *kept = map_get(&reader->builder.values, name);
+    if (!kept || !types || types->count < 2)
+        return NULL;
+    if (!operand.integer.bits || !has_type(types, operand) || (converts && types->count > 2))
+        return types;
+    *type = kept->type = converts ? types->items[types_equal(types->items[0], operand)] : operand;
+    return NULL;
+}
+
 static GccValue named(GccReader *reader, const char *name) {
     Builder *builder = &reader->builder;
     Arena *arena = builder->arena;
@@ -135,10 +166,9 @@ static GccValue named(GccReader *reader, const char *name) {
     if (string_equals(name, "<retval>")) {
         value.operand = builder_local(builder, (Local){0});
     } else if (version && is_digit(version[1]) && !uid_in(version)) {
-        const Type *type = map_get(&reader->types, name);
-        type = type ? type : map_get(&reader->types, string_slice(arena, name, (size_t)(version - name)));
+        const Types *types = possible_types(reader, name);
         value = (GccValue){builder_register(builder, gcc_source_name(arena, name)),
-                           .type = type ? *type : (Type){0}};
+                           .type = types && types->count == 1 ? types->items[0] : (Type){0}};
         if (string_ends_with(name, "(D)"))
             PUSH(arena, &reader->defaults, name);
     } else if (*name) {

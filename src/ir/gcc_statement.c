@@ -3,6 +3,10 @@
 
 #include "util/text.h"
 
+#define TYPE_KEEPING_CODES                                                                                   \
+    "plus_expr minus_expr mult_expr trunc_div_expr exact_div_expr trunc_mod_expr negate_expr "               \
+    "lshift_expr rshift_expr bit_and_expr bit_ior_expr bit_xor_expr bit_not_expr min_expr max_expr abs_expr"
+
 static const struct {
     const char *codes;
     Operation op;
@@ -91,6 +95,28 @@ Operand gcc_operation(GccReader *reader, const char *code, GccValue result, GccV
     return EMIT(builder, instruction, left.operand, right.operand);
 }
 
+static void assign(GccReader *reader, const char *const *words, GccValue result, GccValue left,
+                   GccValue right) {
+    const Builder *builder = &reader->builder;
+    const char *code = words[0];
+    const bool converts = word_in(code, "nop_expr convert_expr");
+    const Type operand = left.type.integer.bits || strstr(code, "shift") ? left.type : right.type;
+    const Types *types = !result.type.integer.bits && (converts || word_in(code, TYPE_KEEPING_CODES))
+                             ? gcc_settle_type(reader, words[1], operand, converts, &result.type)
+                             : NULL;
+    Operand value = gcc_operation(reader, code, types ? (GccValue){0} : result, left, right);
+    if (!types)
+        return;
+    // It is known where every type that it may have leaves it as it is.
+    for (size_t i = 0; i < types->count; i++) {
+        const Operand converted = EMIT(builder, ((Instruction){DO_CONVERT, .type = types->items[i]}), value);
+        const Operand is_kept =
+            compute(builder, OP_EQUAL, (GccValue){.type.integer = TYPE_BOOL}, converted, value);
+        value = EMIT(builder, ((Instruction){.opcode = DO_SELECT}), is_kept, value, NO_OPERAND);
+    }
+    EMIT(builder, ((Instruction){DO_CONVERT, .result = result.operand.index}), value);
+}
+
 void gcc_assignment(GccReader *reader, const char *const *words) {
     const Builder *builder = &reader->builder;
     if (string_starts_with(words[2], "{CLOBBER"))
@@ -110,7 +136,7 @@ void gcc_assignment(GccReader *reader, const char *const *words) {
     } else if (result.operand.kind == OPERAND_REGISTER && left.is_place) {
         load(builder, left, result.type, result.operand.index);
     } else if (result.operand.kind == OPERAND_REGISTER) {
-        gcc_operation(reader, words[0], result, left, gcc_operand(reader, words[3]));
+        assign(reader, words, result, left, gcc_operand(reader, words[3]));
     }
 }
 

@@ -47,5 +47,8 @@ MISLEADING = (
     "int $v = 0; for (int i = 0; i < uint8_t($a) * 8; i++) $v += i % 2;",
     "unsigned $v = $n; for (unsigned rest = $a; rest;) { unsigned next = $v % rest; $v = rest; rest = next; }",
     "int $v = 1 << (31 - __builtin_clz(uint8_t($a) | 1));",
+    "int $v; { unsigned same = $a; $v = same / 4; } { int same = $n - $b; $v += same / 4; }",
+    "int $v; { uint8_t same = $a; if ($c) same = 255; same++; $v = same; } { int64_t same = $b; $v += same % 9; }",
+    "int $v = 0; for (size_t same = 0; same < 3; same++) $v += $n; for (short same = $a; same > 0 && $v < 4096; same /= 8) $v += 32;",
     "volatile int ${v}_held = $n; if ($c) ${v}_held = $a; int $v = ${v}_held;",
 )

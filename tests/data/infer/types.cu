@@ -85,3 +85,27 @@ void optional(int n) {
         k<<<1, *threads>>>();
     // = k 96x1x1 1x1x1 0
 }
+
+void namesakes() {
+    int wide = 65536 + 300, few = 3;
+    {
+        unsigned count = few;
+        k<<<count, 1>>>();
+        // = k 1x1x1 3x1x1 0
+    }
+    {
+        int count = few - 11;
+        k<<<count / 4 + 10, 1>>>();
+        // = k 1x1x1 8x1x1 0
+    }
+    {
+        unsigned short part = wide;
+        k<<<part, 1>>>();
+        // = k 1x1x1 300x1x1 0
+    }
+    {
+        int part = wide + 1;
+        k<<<part, 1>>>();
+        // = k 1x1x1 65837x1x1 0
+    }
+}
