@@ -1,6 +1,8 @@
 #include "ir/builder.h"
 
 #include "util/text.h"
+#include <math.h>
+#include <stdlib.h>
 
 Builder builder_start(Arena *arena, bool has_layouts) {
     const Program program = {arena, .by_name.arena = arena, .fields.arena = arena,
@@ -74,4 +76,11 @@ bool read_number(const char **cursor, Wide *number) {
     *number = is_negative ? -*number : *number;
     *cursor = at;
     return range_within(range_of(*number), range_of_type(TYPE_ANY));
+}
+
+Operand real_operand(const char *text) {
+    const double value = strtod(text, NULL);
+    return fabs(value) <= 1 << FLOAT_PRECISION && value == trunc(value)
+               ? (Operand){(Wide)value, .kind = OPERAND_REAL}
+               : NO_OPERAND;
 }

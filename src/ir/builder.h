@@ -31,3 +31,5 @@ Operand builder_emit(const Builder *builder, Instruction instruction, const Oper
 Strings lines_of(Arena *arena, Bytes text);
 // Reads a decimal number of at most 64 bits.
 bool read_number(const char **cursor, Wide *number);
+// The floating-point constant at the start of the text, if it is an OPERAND_REAL.
+Operand real_operand(const char *text);

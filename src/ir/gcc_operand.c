@@ -47,14 +47,17 @@ static Type plain_type_of(Arena *arena, const char *text) {
     Wide bits;
     if (bit_field && (bit_field += strlen("signed:"), read_number(&bit_field, &bits)) && bits > 0 &&
         bits <= 64)
-        return (Type){KIND_INTEGER, {(uint8_t)bits, strstr(text, "unsigned:") ? SIGN_UNSIGNED : SIGN_SIGNED}};
+        return (Type){KIND_INTEGER,
+                      .integer = {(uint8_t)bits, strstr(text, "unsigned:") ? SIGN_UNSIGNED : SIGN_SIGNED}};
     const Strings words = string_split(arena, text, " ");
     for (size_t i = 0; i < words.count; i++) {
         const char *word = without_uid(arena, words.items[i]);
         if (word_in(word, "struct union"))
             return (Type){.kind = KIND_AGGREGATE};
-        if (word_in(word, "float double complex __int128 _Float16") || string_starts_with(word, "vector("))
+        if (word_in(word, "complex __int128 _Float16") || string_starts_with(word, "vector("))
             return (Type){.kind = KIND_OTHER};
+        if (word_in(word, "float double"))
+            return (Type){KIND_OTHER, .precision = *word == 'f' ? FLOAT_PRECISION : DOUBLE_PRECISION};
         type.integer.sign = string_equals(word, "unsigned") ? SIGN_UNSIGNED : type.integer.sign;
         if (word_in(word, "long short") || (string_equals(word, "char") && strstr(text, "signed")))
             type.integer.bits = *word == 'l' ? 64 : *word == 's' ? 16 : 8;
@@ -83,7 +86,8 @@ static const char *structure_in(Arena *arena, const char *type) {
 }
 
 static bool types_equal(Type a, Type b) {
-    return a.kind == b.kind && a.integer.bits == b.integer.bits && a.integer.sign == b.integer.sign;
+    return a.kind == b.kind && a.integer.bits == b.integer.bits && a.integer.sign == b.integer.sign &&
+           a.precision == b.precision;
 }
 
 static bool has_type(const Types *types, Type type) {
@@ -220,9 +224,13 @@ static GccValue read_memory(GccReader *reader, const char **at, size_t depth) {
 }
 
 static GccValue read_primary(GccReader *reader, const char **at, size_t depth) {
+    const char *start = *at;
     Wide number;
-    if (read_number(at, &number))
-        return (GccValue){.operand = **at == '.' || **at == 'e' ? NO_OPERAND : NUMBER(number)};
+    if (read_number(at, &number)) {
+        const bool is_real = **at == '.' || **at == 'e';
+        *at += is_real ? strspn(*at, "0123456789.e+-") : 0;
+        return (GccValue){.operand = is_real ? real_operand(start) : NUMBER(number)};
+    }
     if (string_starts_with(*at, "MEM[") || string_starts_with(*at, "MEM <"))
         return read_memory(reader, at, depth);
     if (string_skip(at, "OBJ_TYPE_REF("))

@@ -90,7 +90,11 @@ Operand gcc_operation(GccReader *reader, const char *code, GccValue result, GccV
     Instruction instruction = plain;
     if (string_equals(code, "pointer_plus_expr"))
         instruction = (Instruction){DO_INDEX, .result = plain.result, .size = 1};
-    else if (word_in(code, "ssa_name integer_cst nop_expr convert_expr addr_expr paren_expr"))
+    else if (word_in(code, "float_expr fix_trunc_expr"))
+        instruction.opcode = string_equals(code, "float_expr") ? DO_TO_REAL : DO_TRUNCATE;
+    else if (string_equals(code, "rdiv_expr") && result.type.precision)
+        instruction = (Instruction){DO_COMPUTE, OP_DIVIDE, .result = plain.result, .type = result.type};
+    else if (word_in(code, "ssa_name integer_cst real_cst nop_expr convert_expr addr_expr paren_expr"))
         instruction.opcode = DO_CONVERT;
     return EMIT(builder, instruction, left.operand, right.operand);
 }

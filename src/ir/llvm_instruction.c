@@ -15,6 +15,8 @@ static const struct {
     {"and", OP_AND, SIGN_EITHER},
     {"or", OP_OR, SIGN_EITHER},
     {"xor", OP_XOR, SIGN_EITHER},
+    {"fmul", OP_MULTIPLY, SIGN_SIGNED},
+    {"fdiv", OP_DIVIDE, SIGN_SIGNED},
     {"sdiv", OP_DIVIDE, SIGN_SIGNED},
     {"udiv", OP_DIVIDE, SIGN_UNSIGNED},
     {"srem", OP_REMAINDER, SIGN_SIGNED},
@@ -50,7 +52,8 @@ static void read_arithmetic(LlvmReader *reader, Instruction instruction, Sign si
     sign = instruction.cannot_overflow           ? SIGN_SIGNED
            : sign == SIGN_EITHER && !is_signless ? SIGN_UNSIGNED
                                                  : sign;
-    instruction.type = (Type){layout->type.kind, with_sign(layout, sign)};
+    instruction.type = layout->type;
+    instruction.type.integer = with_sign(layout, sign);
     instruction.view = is_signless ? TYPE_ANY : instruction.type.integer;
     EMIT(&reader->builder, instruction, left, right);
 }
@@ -81,8 +84,14 @@ static void read_cast(LlvmReader *reader, const char *word, uint32_t result) {
     llvm_skip(reader, "to ");
     const Layout *to = llvm_type(reader);
     Instruction cast = {DO_CONVERT, .result = result, .type = to->type};
-    if (word_in(word, "zext sext"))
+    if (word_in(word, "zext sext sitofp uitofp"))
         cast.view = (IntType){from->type.integer.bits, *word == 's' ? SIGN_SIGNED : SIGN_UNSIGNED};
+    if (string_ends_with(word, "tofp")) {
+        cast.opcode = DO_TO_REAL;
+    } else if (string_starts_with(word, "fpto")) {
+        cast.opcode = DO_TRUNCATE;
+        cast.type.integer.sign = string_equals(word, "fptosi") ? SIGN_SIGNED : SIGN_UNSIGNED;
+    }
     // Clang narrows to one bit only what holds a bool.
     if (to->type.integer.bits == 1)
         EMIT(&reader->builder, ((Instruction){DO_SELECT, .result = result, .type = to->type}), value,
@@ -224,7 +233,9 @@ void llvm_instruction(LlvmReader *reader, const char *word, const char *name) {
         }
     } else if (string_equals(word, "icmp")) {
         read_comparison(reader, result);
-    } else if (word_in(word, "zext sext trunc bitcast ptrtoint inttoptr")) {
+    } else if (word_in(
+                   word,
+                   "zext sext trunc bitcast ptrtoint inttoptr sitofp uitofp fptosi fptoui fpext fptrunc")) {
         read_cast(reader, word, result);
     } else if (string_equals(word, "phi")) {
         read_phi(reader, result);

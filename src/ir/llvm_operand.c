@@ -8,7 +8,7 @@ enum { MAX_NESTING = 200 };
 #define OTHER_TYPES "void half bfloat float double x86_fp80 fp128 metadata label token opaque"
 #define CASTS "bitcast inttoptr ptrtoint addrspacecast"
 
-static const Layout pointer_layout = {{KIND_POINTER, {64, SIGN_UNSIGNED}}, 8, .alignment = 8};
+static const Layout pointer_layout = {{KIND_POINTER, .integer = {64, SIGN_UNSIGNED}}, 8, .alignment = 8};
 static const Layout other_layout = {{.kind = KIND_OTHER}, 0, .alignment = 1};
 
 bool llvm_skip(LlvmReader *reader, const char *text) {
@@ -108,7 +108,10 @@ static const Layout *read_scalar(LlvmReader *reader, const char *word) {
         layout.size *= 2;
     layout.alignment = layout.size;
     if (is_integer)
-        layout.type = (Type){KIND_INTEGER, {(uint8_t)bits, bits == 1 ? SIGN_UNSIGNED : SIGN_EITHER}};
+        layout.type =
+            (Type){KIND_INTEGER, .integer = {(uint8_t)bits, bits == 1 ? SIGN_UNSIGNED : SIGN_EITHER}};
+    else if (word_in(word, "float double"))
+        layout.type.precision = *word == 'f' ? FLOAT_PRECISION : DOUBLE_PRECISION;
     return COPY(reader->builder.arena, &layout);
 }
 
@@ -165,10 +168,13 @@ Operand llvm_value(LlvmReader *reader) {
         Operand *value = MAP_OBTAIN(&builder->values, llvm_name(reader), Operand);
         return *value = value->kind ? *value : builder_register(builder, NULL);
     }
-    if (read_number(&reader->at, &number) && *reader->at != '.' && *reader->at != 'x')
+    const char *start = reader->at;
+    const bool has_digits = read_number(&reader->at, &number);
+    if (has_digits && *reader->at != '.' && *reader->at != 'x')
         return NUMBER(number);
+    const bool is_real = has_digits && *reader->at == '.' && builder->function;
     reader->at += strcspn(reader->at, ",)]}");
-    return NO_OPERAND;
+    return is_real ? real_operand(start) : NO_OPERAND;
 }
 
 // Outside a function, all that it can do is to add to a symbol.

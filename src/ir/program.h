@@ -11,9 +11,12 @@ typedef enum { KIND_INTEGER, KIND_POINTER, KIND_AGGREGATE, KIND_OTHER } Kind;
 typedef struct {
     Kind kind;
     IntType integer;
+    uint8_t precision; // of a float or a double
 } Type;
 
-#define POINTER_TYPE ((Type){KIND_POINTER, {64, SIGN_UNSIGNED}})
+enum { FLOAT_PRECISION = 24, DOUBLE_PRECISION = 53 }; // in bits
+
+#define POINTER_TYPE ((Type){KIND_POINTER, .integer = {64, SIGN_UNSIGNED}})
 
 // Sizes are in bytes. GCC gives no layouts, so there a size is a scalar's, 0 for "one of whatever is there",
 // or one of these.
@@ -24,7 +27,14 @@ typedef struct Symbol Symbol;
 typedef struct Function Function;
 typedef struct Block Block;
 
-typedef enum { OPERAND_UNKNOWN, OPERAND_NUMBER, OPERAND_REGISTER, OPERAND_LOCAL, OPERAND_SYMBOL } OperandKind;
+typedef enum {
+    OPERAND_UNKNOWN,
+    OPERAND_NUMBER,
+    OPERAND_REAL, // a whole number in floating point, which even a float holds exactly
+    OPERAND_REGISTER,
+    OPERAND_LOCAL,
+    OPERAND_SYMBOL
+} OperandKind;
 
 // A local or a symbol stands for its address, to which `number` is added.
 typedef struct {
@@ -48,15 +58,17 @@ typedef struct {
 
 typedef enum {
     DO_UNKNOWN,
-    DO_CONVERT, // value
-    DO_COMPUTE, // left, right
-    DO_SELECT,  // condition, value, other value
-    DO_FIELD,   // address
-    DO_INDEX,   // address, index; `size` is the stride, or 0 for an element of a GCC array
-    DO_LOAD,    // address
-    DO_STORE,   // address, value
-    DO_EXTRACT, // aggregate, offset
-    DO_CALL,    // callee, where an aggregate result goes, arguments
+    DO_CONVERT,  // value
+    DO_TO_REAL,  // integer
+    DO_TRUNCATE, // floating-point value
+    DO_COMPUTE,  // left, right
+    DO_SELECT,   // condition, value, other value
+    DO_FIELD,    // address
+    DO_INDEX,    // address, index; `size` is the stride, or 0 for an element of a GCC array
+    DO_LOAD,     // address
+    DO_STORE,    // address, value
+    DO_EXTRACT,  // aggregate, offset
+    DO_CALL,     // callee, where an aggregate result goes, arguments
 } Opcode;
 
 enum { CALL_CALLEE, CALL_DESTINATION, CALL_ARGUMENTS };

@@ -17,6 +17,8 @@ Formula operand_value(Tracer *tracer, Operand operand) {
     switch (operand.kind) {
     case OPERAND_NUMBER:
         return formula_number(&tracer->pool, operand.number);
+    case OPERAND_REAL:
+        return real_of_constant(tracer, operand.number);
     case OPERAND_REGISTER:
         return held_value(tracer, tracer->frame->registers[operand.index]);
     case OPERAND_LOCAL:
@@ -115,7 +117,13 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
     const Formula first = operand_at(tracer, instruction, 0);
     switch (instruction->opcode) {
     case DO_CONVERT:
+        if (!instruction->type.integer.bits)
+            return real_as(tracer, value_as(tracer, first, instruction->view), instruction->type);
         return value_as(tracer, value_as(tracer, first, instruction->view), instruction->type.integer);
+    case DO_TO_REAL:
+        return real_of_integer(tracer, value_as(tracer, first, instruction->view), instruction->type);
+    case DO_TRUNCATE:
+        return real_truncate(tracer, first, instruction->type.integer);
     case DO_COMPUTE:
         return value_compute(tracer, instruction, first, operand_at(tracer, instruction, 1));
     case DO_SELECT: {

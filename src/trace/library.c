@@ -10,7 +10,7 @@ static const char harmless[] = "printf fprintf puts fputs putchar fputc fwrite f
                                "__fprintf_chk strlen strcmp getenv atoi atol "
                                "malloc calloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
                                "__cxa_guard_release __cxa_guard_abort __cxa_atexit "
-                               "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync ceil ceilf floor floorf "
+                               "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync "
                                "sqrt sqrtf log logf log2 log2f pow powf exp expf";
 // These may run the program's own code, or write after they return.
 static const char *const far_reaching[] = {"Callback", "HostFunc", "Graph", "Async", "Synchronize", "Query"};
@@ -93,6 +93,9 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
         const Formula value = value_as(tracer, first, (IntType){bits, SIGN_UNSIGNED});
         *result =
             formula_apply(pool, OP_SUBTRACT, formula_number(pool, bits - 1), highest_bit(pool, value, bits));
+    } else if (word_in(name,
+                       "ceil ceilf llvm.ceil.f32 llvm.ceil.f64 floor floorf llvm.floor.f32 llvm.floor.f64")) {
+        *result = real_round(tracer, first, strstr(name, "ceil") ? ROUND_UP : ROUND_DOWN);
     } else if (string_equals(name, "__cxa_guard_acquire")) {
         *result = FORMULA_ONE;
     } else {

@@ -28,7 +28,6 @@ typedef struct {
     uint32_t shown_at;   // what it held until this time is exposed
     size_t depth;        // of its frame
     bool is_outside;     // what it holds at first is an input
-
     bool is_volatile;
     bool is_constant;
 } Object;
@@ -73,10 +72,17 @@ typedef struct {
     uint32_t copied_at; // 0 for the address itself
 } Handle;
 
+// A floating-point value that is the ratio of two whole numbers, but for rounding.
+typedef struct {
+    Formula numerator;
+    Formula denominator;
+    uint8_t precision; // the lowest that it has had
+    uint8_t roundings;
+} Real;
+
 typedef struct {
     Condition guard;
     Formula holds;
-
     size_t spans; // of one that only sums up a call: the checks before it that were made under its guard
 } Check;
 
@@ -164,6 +170,7 @@ typedef struct {
     NumberMap known;
     Map tags;
     LIST(Handle) handles;
+    LIST(Real) reals;
     LIST(Object *) pointees;
     LIST(const Write *) journal;
     LIST(Upset) upsets;
@@ -194,6 +201,7 @@ typedef enum {
     KNOWN_EXPOSED,
     KNOWN_STATUS,
     KNOWN_CHECK,
+    KNOWN_REAL,
     KNOWN_LEAVES
 } Known;
 
@@ -233,6 +241,16 @@ FormulaList value_leaves(Tracer *tracer, Formula formula);
 Formula value_as(Tracer *tracer, Formula value, IntType type);
 Formula value_equal(Tracer *tracer, Formula a, Formula b, IntType view);
 Formula value_compute(Tracer *tracer, const Instruction *instruction, Formula left, Formula right);
+
+// real.c: a floating-point value is a lost one, which may have a Real on record.
+Formula real_of_constant(Tracer *tracer, Wide number);
+Formula real_of_integer(Tracer *tracer, Formula integer, Type type);
+// For a type that has no bits. Any value that is no floating-point one stays as it is.
+Formula real_as(Tracer *tracer, Formula value, Type type);
+Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, Type type);
+typedef enum { ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO } Rounding;
+Formula real_round(Tracer *tracer, Formula value, Rounding rounding);
+Formula real_truncate(Tracer *tracer, Formula value, IntType type);
 
 // address.c
 Object *object_new(Tracer *tracer, Object object);

@@ -146,7 +146,7 @@ Formula value_compute(Tracer *tracer, const Instruction *instruction, Formula le
     if (formula_has(pool, left, HAS_HANDLE) || formula_has(pool, right, HAS_HANDLE))
         return value_each(tracer, left, compute_with_each, &(Pair){instruction, right});
     if (instruction->type.kind == KIND_OTHER)
-        return value_lost(tracer, TYPE_ANY, formula_apply(pool, OP_ADD, left, right));
+        return real_compute(tracer, instruction->op, left, right, instruction->type);
     const Address *pointee =
         instruction->op == OP_EQUAL && right == FORMULA_ZERO && tracer_recall(tracer, KNOWN_POINTEE, left)
             ? address_in(tracer, left)

@@ -79,3 +79,26 @@ SOURCE
     run -0 nvcc-guard check --targets T4 new.cubin old.cubin
     says "warning: new.cubin has no code in sight for T4"
 }
+
+@test "a ratio that is rounded in floating point is followed as far as it is exact" {
+    cat >ratios.cu <<'SOURCE'
+#include <cmath>
+template <int> __global__ void k() {}
+void run(int n, size_t size, float scale) {
+    k<1><<<dim3(1, ceil(n / 16.0)), 256>>>();
+    k<2><<<dim3(1, std::ceil(float(n) / 32)), 256>>>();
+    k<3><<<ceilf(size / 256.0f), 256>>>();
+    k<4><<<1, min(2048, int(floor(n / 32.0) * 32))>>>();
+    k<5><<<dim3(1, ceilf(n / 512.0f)), 256>>>();
+    k<6><<<dim3(1, ceil(n / 2.5)), 256>>>();
+    k<7><<<dim3(1, ceil(n * scale)), 256>>>();
+}
+SOURCE
+    for compiler in g++ clang++; do
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c ratios.cu
+        says "'k<4>' cannot launch on sm_80 once n is 1,056 or more"
+        run -0 nvcc-guard check --format json saved
+        json_is '[.kernels | sort_by(.name)[].launches[] | .ceilings[0].most // .outcome]' \
+            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked"]'
+    done
+}

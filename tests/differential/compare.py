@@ -91,8 +91,9 @@ def admits_failure(prediction: Prediction, part: str, call: Call, record: Record
     ceilings = [ceiling for ceiling in launch.get("ceilings", []) if PART_OF_RULE[ceiling["rule"]] == part]
     values = [value_of(ceiling["of"], launch, call, record) for ceiling in ceilings]
     is_beyond = any(value is Gap.ANY or value > ceiling["most"] for value, ceiling in zip(values, ceilings))
-    # Proofs leave out the values that overflow on their way to a figure.
-    return part in prediction.wrapped or (part in launch.get("unproved", []) and (not ceilings or is_beyond))
+    # Proofs leave out the values that overflow on their way to a figure, or to the int that its opt-in takes.
+    overflows = part in prediction.wrapped or (part == "dynamic_smem" and launch["opt_in"] and record.dynamic_smem >= 2**31)
+    return overflows or (part in launch.get("unproved", []) and (not ceilings or is_beyond))
 
 
 def must_be_made(prediction: Prediction, run: Run) -> bool:

@@ -71,6 +71,8 @@ class Evaluator:
         if op in ("wrap", "fit"):
             return self.convert(op, operands[0], self.value(operands[1]))
         a, b = self.value(operands[0]), self.value(operands[1])
+        if (a, op, b) == (Gap.ANY, "%", 1):
+            return 0
         if isinstance(a, Gap) or isinstance(b, Gap):
             return Gap.NONE if Gap.NONE in (a, b) else Gap.ANY
         return BINARY[op](a, b)

@@ -18,6 +18,10 @@ PLAIN = (
     "typedef unsigned short ${v}_half; using ${v}_byte = uint8_t; ${v}_half $v = $a; ${v}_byte ${v}_low = $b; $v += ${v}_low;",
     "static const Tile ${v}_tiles[] = {{$n, 8, 0, {1, 2}}, {64, $n, 4096, {3, 4}}}; int $v = ${v}_tiles[$c].area() + ${v}_tiles[$a & 1].bytes;",
     "static const struct { short most; int size; } ${v}_rows[] = {{$n, 64}, {2000, $n}}; int $v = 32; for (auto &row : ${v}_rows) if ($a > row.most) $v = row.size;",
+    "int $v = int(std::ceil(short($a) / float($n)));",
+    "int64_t $v = ceil(int($a) / $n.0) * 32;",
+    "const double ${v}_ratio = 1.0 * short($a) / (short($b) | 1); int $v = ceilf(${v}_ratio); $v += int(${v}_ratio);",
+    "const float ${v}_ratio = float(short($a)) / (short($b) | 1); int $v = std::floor(${v}_ratio); $v += int(std::ceil(${v}_ratio));",
 )
 
 # It may lose these, but must not take them for something else.
@@ -42,7 +46,9 @@ MISLEADING = (
     "int ${v}_all[4] = {$n, 32, 64, 128}, *${v}_at = ${v}_all + ($a & 1); *++${v}_at = 8; int $v = ${v}_all[1];",
     "std::vector<int> ${v}_all(2, $n); if ($c) ${v}_all.push_back($a); int $v = ${v}_all.back();",
     "int *${v}_cell = new int($n); if ($c) *${v}_cell = $a; int $v = *${v}_cell; delete ${v}_cell;",
-    "int $v = int(std::ceil(short($a) / float($n)));",
+    "int64_t $v = std::ceil(float(int64_t($a) / 4) / $n);",
+    "double ${v}_wide = int($a) * 4097.0; float ${v}_narrow = $c ? ${v}_wide : 1.0; int64_t $v = ${v}_narrow;",
+    "double ${v}_wide = (short($a) + 16777000) * 1.0; float ${v}_narrow = ${v}_wide; int $v = int(${v}_narrow) - 16777000;",
     "int $v = short($a) * 0.75;",
     "int $v = 0; for (int i = 0; i < uint8_t($a) * 8; i++) $v += i % 2;",
     "unsigned $v = $n; for (unsigned rest = $a; rest;) { unsigned next = $v % rest; $v = rest; rest = next; }",

@@ -1,0 +1,118 @@
+// Floating point, as far as launches use it: products and a quotient of whole numbers, as in ceil(n / 16.0).
+#include "trace/tracer.h"
+
+// Below 2 to the power of the precision, whole numbers are exact and no quotient is rounded onto or past one.
+// Each multiple of that power, or part of one, adds less than this to the error of so many roundings.
+enum { MAX_ROUNDINGS = 6, MOST_ERROR = 16 };
+
+#define LARGEST_PRODUCT ((Wide)1 << 96)
+
+static Formula record(Tracer *tracer, Real real, Formula cause) {
+    const Formula value = value_lost(tracer, TYPE_ANY, cause);
+    const Term numerator = tracer_term(tracer, real.numerator);
+    const Range held =
+        numerator.op == OP_NUMBER ? range_of_type(TYPE_ANY) : (Range){-LARGEST_PRODUCT, LARGEST_PRODUCT};
+    if (real.precision && real.roundings <= MAX_ROUNDINGS && range_within(numerator.range, held) &&
+        !(numerator.traits & HAS_HANDLE)) {
+        PUSH(tracer->arena, &tracer->reals, real);
+        *tracer_known(tracer, KNOWN_REAL, value, 0, 0) = (uint32_t)tracer->reals.count;
+    }
+    return value;
+}
+
+// Its precision is 0 if there is none.
+static Real recall(const Tracer *tracer, Formula value) {
+    const uint32_t position =
+        tracer_term(tracer, value).op == OP_LOST ? tracer_recall(tracer, KNOWN_REAL, value) : 0;
+    return position ? tracer->reals.items[position - 1] : (Real){0};
+}
+
+static uint8_t lower(uint8_t a, uint8_t b) {
+    return a < b ? a : b;
+}
+
+Formula real_of_constant(Tracer *tracer, Wide number) {
+    return record(tracer, (Real){formula_number(&tracer->pool, number), FORMULA_ONE, DOUBLE_PRECISION, 0},
+                  FORMULA_ZERO);
+}
+
+Formula real_of_integer(Tracer *tracer, Formula integer, Type type) {
+    return record(tracer, (Real){integer, FORMULA_ONE, type.precision, 1}, integer);
+}
+
+Formula real_as(Tracer *tracer, Formula value, Type type) {
+    Real real = recall(tracer, value);
+    const bool is_choice = type.precision && tracer_term(tracer, value).op == OP_IF;
+    if (real.precision <= type.precision && !is_choice)
+        return value;
+    real.precision = lower(real.precision, type.precision);
+    real.roundings++;
+    return record(tracer, real, value);
+}
+
+Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, Type type) {
+    const Real a = recall(tracer, left);
+    const Real b = recall(tracer, right);
+    Real result = {0};
+    if (a.denominator == FORMULA_ONE && b.denominator == FORMULA_ONE &&
+        (op == OP_MULTIPLY || op == OP_DIVIDE))
+        result = (Real){
+            op == OP_DIVIDE ? a.numerator : formula_apply(&tracer->pool, op, a.numerator, b.numerator),
+            op == OP_DIVIDE ? b.numerator : FORMULA_ONE,
+            lower(type.precision, lower(a.precision, b.precision)), (uint8_t)(a.roundings + b.roundings + 1)};
+    return record(tracer, result, formula_apply(&tracer->pool, OP_ADD, left, right));
+}
+
+static Formula negated(Pool *pool, Formula value) {
+    return formula_apply(pool, OP_SUBTRACT, FORMULA_ZERO, value);
+}
+
+static Formula divide_by_positive(Pool *pool, Formula numerator, Formula denominator, Rounding rounding) {
+    const Formula plain = formula_apply(pool, OP_DIVIDE, numerator, denominator);
+    const Formula step = formula_apply(pool, OP_SUBTRACT, denominator, FORMULA_ONE);
+    const Formula moved = formula_apply(pool, rounding == ROUND_UP ? OP_ADD : OP_SUBTRACT, numerator, step);
+    const Formula outward = formula_apply(pool, OP_DIVIDE, moved, denominator);
+    return formula_if(pool, formula_apply(pool, OP_LESS, numerator, FORMULA_ZERO),
+                      rounding == ROUND_UP ? plain : outward, rounding == ROUND_UP ? outward : plain);
+}
+
+static Formula divide(Pool *pool, Formula numerator, Formula denominator, Rounding rounding) {
+    if (rounding == ROUND_TO_ZERO)
+        return formula_apply(pool, OP_DIVIDE, numerator, denominator);
+    const Formula mirrored =
+        divide_by_positive(pool, negated(pool, numerator), negated(pool, denominator), rounding);
+    return formula_if(pool, formula_apply(pool, OP_LESS, denominator, FORMULA_ZERO), mirrored,
+                      divide_by_positive(pool, numerator, denominator, rounding));
+}
+
+// The error is a lost value's remainder, which is 0 while the numerator is small enough.
+static Formula whole_part(Tracer *tracer, Real real, Rounding rounding) {
+    Pool *pool = &tracer->pool;
+    const Formula exact = divide(pool, real.numerator, real.denominator, rounding);
+    const Formula size = formula_apply(pool, OP_MAX, real.numerator, negated(pool, real.numerator));
+    const Formula multiples =
+        formula_apply(pool, OP_SHIFT_RIGHT, formula_apply(pool, OP_MAX, size, FORMULA_ZERO),
+                      formula_number(pool, real.precision));
+    if (!real.roundings || multiples == FORMULA_ZERO)
+        return exact;
+    const Formula span = formula_apply(
+        pool, OP_ADD, formula_apply(pool, OP_MULTIPLY, multiples, formula_number(pool, MOST_ERROR)),
+        FORMULA_ONE);
+    return formula_apply(pool, OP_ADD, exact,
+                         formula_apply(pool, OP_REMAINDER, value_lost(tracer, TYPE_ANY, FORMULA_ZERO), span));
+}
+
+Formula real_round(Tracer *tracer, Formula value, Rounding rounding) {
+    const Real real = recall(tracer, value);
+    return record(tracer,
+                  (Real){real.precision ? whole_part(tracer, real, rounding) : FORMULA_ZERO, FORMULA_ONE,
+                         real.precision, 0},
+                  value);
+}
+
+Formula real_truncate(Tracer *tracer, Formula value, IntType type) {
+    const Real real = recall(tracer, value);
+    return real.precision
+               ? formula_convert(&tracer->pool, OP_FIT, type, whole_part(tracer, real, ROUND_TO_ZERO))
+               : value_lost(tracer, type, value);
+}
