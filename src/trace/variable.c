@@ -40,11 +40,11 @@ static int64_t offset_of(const Tracer *tracer, const Address *address, int64_t s
 
 // The size of a number whose type does not tell it.
 static int64_t size_at(const Tracer *tracer, const Symbol *symbol, const Address *address) {
-    const bool is_field = address->field && !address->field->is_array;
-    const int64_t offset = is_field ? offset_of(tracer, address, 0) : -1;
+    const Field *field = address->field;
+    const bool is_uniform = !field || (!address->parent->parent && !field->owner_size);
+    const int64_t offset = field && !field->is_array ? offset_of(tracer, address, 0) : -1;
     for (size_t i = 0; i < symbol->cells.count; i++)
-        if (symbol->cells.items[i].offset == offset || !address->parent ||
-            (!address->parent->parent && !address->field->owner_size))
+        if (is_uniform || symbol->cells.items[i].offset == offset)
             return symbol->cells.items[i].size;
     return 0;
 }
