@@ -140,6 +140,7 @@ static Formula read_again(Tracer *tracer, const Address *address, const Load *lo
         *slot = formula_input(&tracer->pool, term.type, name ? name : term.name, term.tag, term.traits);
     return *slot;
 }
+
 static Formula read_first(Tracer *tracer, const Address *address, const Load *load, const Write *older,
                           uint32_t upset) {
     Formula value;
@@ -187,9 +188,10 @@ static Formula read_at(Tracer *tracer, const Address *address, const Load *load,
     while (found.count--)
         value = condition_choose(all, found.items[found.count].guard, found.items[found.count].value, value);
     tracer->path = path;
-    // A static keeps what its first call gave it.
+    // A static keeps what its first call gave it. A floating-point value does not show its inputs.
     const Symbol *symbol = address->object->symbol;
-    if (symbol && formula_has(&tracer->pool, value, HAS_INPUT) && variable_is_set_once(tracer, symbol))
+    if (symbol && (load->type.precision || formula_has(&tracer->pool, value, HAS_INPUT)) &&
+        variable_is_set_once(tracer, symbol))
         return read_unseen(tracer, address, load, 0, false, value);
     return value;
 }

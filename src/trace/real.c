@@ -63,33 +63,28 @@ Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, 
     return record(tracer, result, formula_apply(&tracer->pool, OP_ADD, left, right));
 }
 
-static Formula negated(Pool *pool, Formula value) {
-    return formula_apply(pool, OP_SUBTRACT, FORMULA_ZERO, value);
-}
-
-static Formula divide_by_positive(Pool *pool, Formula numerator, Formula denominator, Rounding rounding) {
-    const Formula plain = formula_apply(pool, OP_DIVIDE, numerator, denominator);
-    const Formula step = formula_apply(pool, OP_SUBTRACT, denominator, FORMULA_ONE);
-    const Formula moved = formula_apply(pool, rounding == ROUND_UP ? OP_ADD : OP_SUBTRACT, numerator, step);
-    const Formula outward = formula_apply(pool, OP_DIVIDE, moved, denominator);
-    return formula_if(pool, formula_apply(pool, OP_LESS, numerator, FORMULA_ZERO),
-                      rounding == ROUND_UP ? plain : outward, rounding == ROUND_UP ? outward : plain);
-}
-
+// C's division rounds to zero, so the numerator is first moved outward where that is the wrong way.
 static Formula divide(Pool *pool, Formula numerator, Formula denominator, Rounding rounding) {
-    if (rounding == ROUND_TO_ZERO)
-        return formula_apply(pool, OP_DIVIDE, numerator, denominator);
-    const Formula mirrored =
-        divide_by_positive(pool, negated(pool, numerator), negated(pool, denominator), rounding);
-    return formula_if(pool, formula_apply(pool, OP_LESS, denominator, FORMULA_ZERO), mirrored,
-                      divide_by_positive(pool, numerator, denominator, rounding));
+    const Formula is_negative = formula_apply(pool, OP_LESS, denominator, FORMULA_ZERO);
+    const Formula step = formula_apply(pool, OP_SUBTRACT, denominator,
+                                       formula_if(pool, is_negative, formula_number(pool, -1), FORMULA_ONE));
+    const Formula is_below_zero =
+        formula_apply(pool, OP_XOR, formula_apply(pool, OP_LESS, numerator, FORMULA_ZERO), is_negative);
+    if (rounding == ROUND_UP)
+        numerator =
+            formula_apply(pool, OP_ADD, numerator, formula_if(pool, is_below_zero, FORMULA_ZERO, step));
+    else if (rounding == ROUND_DOWN)
+        numerator =
+            formula_apply(pool, OP_SUBTRACT, numerator, formula_if(pool, is_below_zero, step, FORMULA_ZERO));
+    return formula_apply(pool, OP_DIVIDE, numerator, denominator);
 }
 
 // The error is a lost value's remainder, which is 0 while the numerator is small enough.
 static Formula whole_part(Tracer *tracer, Real real, Rounding rounding) {
     Pool *pool = &tracer->pool;
     const Formula exact = divide(pool, real.numerator, real.denominator, rounding);
-    const Formula size = formula_apply(pool, OP_MAX, real.numerator, negated(pool, real.numerator));
+    const Formula size = formula_apply(pool, OP_MAX, real.numerator,
+                                       formula_apply(pool, OP_SUBTRACT, FORMULA_ZERO, real.numerator));
     const Formula multiples =
         formula_apply(pool, OP_SHIFT_RIGHT, formula_apply(pool, OP_MAX, size, FORMULA_ZERO),
                       formula_number(pool, real.precision));

@@ -92,6 +92,7 @@ void run(int n, size_t size, float scale) {
     k<5><<<dim3(1, ceilf(n / 512.0f)), 256>>>();
     k<6><<<dim3(1, ceil(n / 2.5)), 256>>>();
     k<7><<<dim3(1, ceil(n * scale)), 256>>>();
+    k<8><<<1, ceil(n / 2.0)>>>();
 }
 SOURCE
     for compiler in g++ clang++; do
@@ -99,6 +100,6 @@ SOURCE
         says "'k<4>' cannot launch on sm_80 once n is 1,056 or more"
         run -0 nvcc-guard check --format json saved
         json_is '[.kernels | sort_by(.name)[].launches[] | .ceilings[0].most // .outcome]' \
-            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked"]'
+            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048]'
     done
 }

@@ -36,6 +36,7 @@ MISLEADING = (
     "int $v = $n; try { Doubler doubler{$v}; if ($c) throw 1; $v = 8; } catch (int) {}",
     "static int ${v}_calls = 0; int $v = ++${v}_calls % 8 * $n;",
     "static int ${v}_first = $w; int $v = ${v}_first;",
+    "static const double ${v}_first = short($w) / 2.0; int $v = ceil(${v}_first);",
     "static int ${v}_last = $n; int $v = ${v}_last; ${v}_last = $a;",
     "Sizer ${v}_narrow; WideSizer ${v}_wide; int $v = ($c ? &${v}_narrow : &${v}_wide)->size($a);",
     "Halves ${v}_halves; ${v}_halves.whole = $n; ${v}_halves.half[0] = $a; int $v = ${v}_halves.whole;",
