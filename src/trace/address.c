@@ -36,10 +36,13 @@ const Address *address_of_symbol(Tracer *tracer, Symbol *symbol) {
     symbol = symbol_resolve(symbol);
     Object **object = &tracer->symbols[symbol->number].object;
     if (!*object) {
-        const bool is_fixed = variable_is_constant(tracer, symbol) || variable_is_set_once(tracer, symbol);
+        const bool is_constant = variable_is_constant(tracer, symbol);
+        const bool is_fixed = is_constant || variable_is_set_once(tracer, symbol);
         const bool is_outside = !symbol->is_internal && !symbol->is_exported && !symbol->known_bytes;
-        *object =
-            object_new(tracer, (Object){.symbol = symbol, .exposed_at = !is_fixed, .is_outside = is_outside});
+        *object = object_new(tracer, (Object){.symbol = symbol,
+                                              .exposed_at = !is_fixed,
+                                              .is_outside = is_outside,
+                                              .is_constant = is_constant});
     }
     return address_start(tracer, *object);
 }

@@ -117,18 +117,14 @@ static bool is_accessor(Tracer *tracer, const Symbol *callee, const Call *call, 
 // A long formula that a call has made of lost values, as a hash table's search does, tells no more than its
 // range.
 static Formula summarise(Tracer *tracer, Formula result, IntType type, Formula first_new) {
-    Pool *pool = &tracer->pool;
     const Term term = tracer_term(tracer, result);
     const bool is_truth = range_within(term.range, (Range){0, 1});
     if (!(term.traits & HAS_LOST) || term.traits & HAS_HANDLE ||
-        figure_min(term.size, (int64_t)(pool->terms.count - first_new)) <
+        figure_min(term.size, (int64_t)(tracer->pool.terms.count - first_new)) <
             (is_truth ? MAX_LOST_TEST : MAX_LOST_SIZE) ||
         (term.traits & HAS_FACT && !is_truth))
         return result;
-    const Range range = range_meet(term.range, range_of_type(TYPE_ANY));
-    const Formula lost = value_lost(tracer, is_truth ? TYPE_BOOL : type, result);
-    return formula_apply(pool, OP_MIN, formula_apply(pool, OP_MAX, lost, formula_number(pool, range.low)),
-                         formula_number(pool, range.high));
+    return value_kept_within(tracer, value_lost(tracer, is_truth ? TYPE_BOOL : type, result), term.range);
 }
 
 // A function that leads to no launch gets few steps. If they do not do, or if it keeps spending them on what

@@ -136,8 +136,11 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
     case DO_INDEX:
         return value_each(tracer, first, step_from, &(Step){instruction, operand_at(tracer, instruction, 1)});
     case DO_LOAD:
-        return instruction->is_volatile ? value_lost(tracer, instruction->type.integer, FORMULA_ZERO)
-                                        : memory_load(tracer, first, instruction->type, instruction->size);
+        if (!instruction->is_volatile)
+            return memory_load(tracer, first, instruction->type, instruction->size);
+        return variable_guards_set_once(tracer, first)
+                   ? FORMULA_ZERO
+                   : value_lost(tracer, instruction->type.integer, FORMULA_ZERO);
     case DO_EXTRACT:
         return memory_extract(tracer, first, (int64_t)instruction->operands[1].number, instruction->type,
                               instruction->size);

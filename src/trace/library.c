@@ -9,7 +9,7 @@ static const char queries[] =
 static const char harmless[] = "printf fprintf puts fputs putchar fputc fwrite fflush perror __printf_chk "
                                "__fprintf_chk strlen strcmp getenv atoi atol "
                                "malloc calloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
-                               "__cxa_guard_release __cxa_guard_abort __cxa_atexit "
+                               "__cxa_guard_abort __cxa_atexit "
                                "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync "
                                "sqrt sqrtf log logf log2 log2f pow powf exp expf";
 // These may run the program's own code, or write after they return.
@@ -96,11 +96,21 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
     } else if (word_in(name,
                        "ceil ceilf llvm.ceil.f32 llvm.ceil.f64 floor floorf llvm.floor.f32 llvm.floor.f64")) {
         *result = real_round(tracer, first, strstr(name, "ceil") ? ROUND_UP : ROUND_DOWN);
-    } else if (string_equals(name, "__cxa_guard_acquire")) {
-        *result = FORMULA_ONE;
     } else {
         return false;
     }
+    return true;
+}
+
+// The initialiser is run as if for the first time. It may really have run long ago, so it learns nothing from
+// this call, and this call nothing from what else it writes: the release is a call out of sight.
+static bool pass_guard(Tracer *tracer, const char *name, Formula argument, Formula *result) {
+    const bool takes = string_equals(name, "__cxa_guard_acquire");
+    if (!(takes || string_starts_with(name, "__atomic_load")) || !variable_guards_set_once(tracer, argument))
+        return false;
+    if (takes)
+        memory_upset(tracer, NULL);
+    *result = takes ? FORMULA_ONE : FORMULA_ZERO;
     return true;
 }
 
@@ -112,9 +122,7 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
     if (calculate(tracer, name, call, result) ||
         (call->arguments.count > 2 && move_bytes(tracer, name, call->arguments.items)))
         return true;
-    if (string_starts_with(name, "__atomic_load") && call->arguments.count &&
-        symbol_in(tracer, call->arguments.items[0]) &&
-        variable_is_set_once(tracer, symbol_in(tracer, call->arguments.items[0])))
+    if (call->arguments.count && pass_guard(tracer, name, call->arguments.items[0], result))
         return true;
     const bool is_harmless = word_in(name, harmless) || string_starts_with(name, "llvm.lifetime") ||
                              string_starts_with(name, "llvm.dbg");

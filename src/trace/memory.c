@@ -27,7 +27,7 @@ void memory_expose(Tracer *tracer, Formula value) {
         return;
     const Handle handle = tracer->handles.items[term.tag];
     Object *object = handle.address->object;
-    if (!handle.copied_at && !object->exposed_at && !object->symbol && !object->is_constant) {
+    if (!handle.copied_at && !object->exposed_at && !object->is_constant) {
         object->exposed_at = ++tracer->time;
         tracer->exposures++;
     }
@@ -153,6 +153,18 @@ static Formula read_first(Tracer *tracer, const Address *address, const Load *lo
                        address->object->is_outside || (upset && !address->object->symbol), FORMULA_ZERO);
 }
 
+// A static has the inputs of its first call, not of this one. A floating-point value does not show its
+// inputs.
+static Formula read_kept(Tracer *tracer, const Address *address, const Load *load, Formula value) {
+    const Term term = tracer_term(tracer, value);
+    if (!load->type.precision && !(term.traits & HAS_INPUT))
+        return value;
+    const Formula lost = read_unseen(tracer, address, load, 0, false, value);
+    return load->type.kind == KIND_INTEGER && !(term.traits & HAS_HANDLE)
+               ? value_kept_within(tracer, lost, term.range)
+               : lost;
+}
+
 static Formula read_at(Tracer *tracer, const Address *address, const Load *load, uint32_t time) {
     Conditions *all = &tracer->conditions;
     const Condition path = tracer->path;
@@ -188,12 +200,8 @@ static Formula read_at(Tracer *tracer, const Address *address, const Load *load,
     while (found.count--)
         value = condition_choose(all, found.items[found.count].guard, found.items[found.count].value, value);
     tracer->path = path;
-    // A static keeps what its first call gave it. A floating-point value does not show its inputs.
     const Symbol *symbol = address->object->symbol;
-    if (symbol && (load->type.precision || formula_has(&tracer->pool, value, HAS_INPUT)) &&
-        variable_is_set_once(tracer, symbol))
-        return read_unseen(tracer, address, load, 0, false, value);
-    return value;
+    return symbol && variable_is_set_once(tracer, symbol) ? read_kept(tracer, address, load, value) : value;
 }
 
 Formula memory_copy(Tracer *tracer, const Address *address) {
@@ -244,6 +252,9 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     }
     if (!address)
         return FORMULA_ZERO;
+    // Later calls can follow a pointer that a static keeps.
+    if (address->object->symbol)
+        memory_expose(tracer, write.value);
     const Term value = tracer_term(tracer, write.value);
     const Address *member = write.size == SIZE_SOME_BYTES && value.op == OP_HANDLE
                                 ? address_like(address, tracer->handles.items[value.tag].address)

@@ -1,5 +1,6 @@
 #include "trace/survey.h"
 
+#include "trace/initializer.h"
 #include "util/text.h"
 
 Symbol *symbol_resolve(Symbol *symbol) {
@@ -16,7 +17,8 @@ typedef struct {
     Arena *arena;
     Survey *surveys;
     Symbol *user;
-    Symbol **within; // by register: the symbol that it points into
+    const Symbol *initialized; // by the current block
+    Symbol **within;           // by register: the symbol that it points into
 } Surveyor;
 
 static Symbol *note_use(const Surveyor *surveyor, Operand operand, bool may_change) {
@@ -27,6 +29,7 @@ static Symbol *note_use(const Surveyor *surveyor, Operand operand, bool may_chan
         return NULL;
     Survey *survey = &surveyor->surveys[symbol->number];
     survey->changes += may_change;
+    survey->first_changes += may_change && symbol == surveyor->initialized;
     if (!survey->users.count || *LAST(&survey->users) != surveyor->user)
         PUSH(surveyor->arena, &survey->users, surveyor->user);
     return symbol;
@@ -54,14 +57,19 @@ static void survey_instruction(const Surveyor *surveyor, const Instruction *inst
     }
 }
 
-static void survey_function(Surveyor *surveyor, const Function *function) {
+static void survey_function(Surveyor *surveyor, const Program *program, const Function *function) {
+    Initializer *const *initializers = initializers_of(surveyor->arena, program, function);
     surveyor->user = function->symbol;
     surveyor->within = NEW(surveyor->arena, Symbol *, function->registers.count);
     for (size_t i = 0; i < function->blocks.count; i++) {
         const Block *block = function->blocks.items[i];
+        surveyor->initialized = initializers[i]->is_entangled ? NULL : initializers[i]->variable;
+        if (surveyor->initialized)
+            surveyor->surveys[initializers[i]->guard->number].guarded = initializers[i]->variable;
         for (size_t j = 0; j < block->instructions.count; j++)
             survey_instruction(surveyor, &block->instructions.items[j]);
     }
+    surveyor->initialized = NULL;
     for (size_t i = 0; i < function->blocks.count; i++) {
         const Block *block = function->blocks.items[i];
         note_use(surveyor, block->operand, true);
@@ -87,7 +95,7 @@ Survey *survey_program(Arena *arena, const Program *program) {
         Symbol *symbol = program->symbols.items[i];
         const char *hook = symbol->name;
         if (symbol->function)
-            survey_function(&surveyor, symbol->function);
+            survey_function(&surveyor, program, symbol->function);
         surveys[symbol_resolve(symbol)->number].is_root |=
             symbol->is_exported || symbol->is_replaceable || symbol->is_in_data;
         surveys[symbol_resolve(symbol)->number].changes += symbol->is_in_data;

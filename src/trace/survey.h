@@ -11,11 +11,13 @@
 typedef LIST(Symbol *) Symbols;
 
 typedef struct {
-    Symbols users;  // the functions that name it
-    size_t changes; // the uses of its address that are neither a load nor a call of it
-    bool matters;   // it leads to a launch or an opt-in
-    bool describes; // it tells of kernels or fields, and so runs first
-    bool is_root;   // code out of sight may call it
+    Symbols users;        // the functions that name it
+    size_t changes;       // the uses of its address that are neither a load nor a call of it
+    size_t first_changes; // those of them that a static's initialiser makes, the same in any call
+    Symbol *guarded;      // the static whose guard it is, if that has such an initialiser
+    bool matters;         // it leads to a launch or an opt-in
+    bool describes;       // it tells of kernels or fields, and so runs first
+    bool is_root;         // code out of sight may call it
 } Survey;
 
 // By the symbols' numbers.

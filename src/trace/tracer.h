@@ -228,6 +228,7 @@ static inline void tracer_give_up(Tracer *tracer) {
 
 // value.c
 Formula value_lost(Tracer *tracer, IntType type, Formula cause);
+Formula value_kept_within(Tracer *tracer, Formula value, Range range);
 const Held *held_add(Tracer *tracer, const Held *earlier, Formula value, Condition guard);
 // The value on the current path, which the guards cover.
 Formula held_value(Tracer *tracer, const Held *held);
@@ -284,6 +285,7 @@ void memory_upset(Tracer *tracer, const Address *store);
 // variable.c: what the file's own variables hold when a root begins.
 bool variable_is_constant(const Tracer *tracer, const Symbol *symbol);
 bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol);
+bool variable_guards_set_once(Tracer *tracer, Formula pointer);
 bool variable_first_value(Tracer *tracer, const Address *address, Type type, int64_t size, Formula *value);
 
 // name.c

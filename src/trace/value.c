@@ -6,6 +6,13 @@ Formula value_lost(Tracer *tracer, IntType type, Formula cause) {
     return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits);
 }
 
+Formula value_kept_within(Tracer *tracer, Formula value, Range range) {
+    Pool *pool = &tracer->pool;
+    range = range_meet(range, range_of_type(TYPE_ANY));
+    return formula_apply(pool, OP_MIN, formula_apply(pool, OP_MAX, value, formula_number(pool, range.low)),
+                         formula_number(pool, range.high));
+}
+
 const Held *held_add(Tracer *tracer, const Held *earlier, Formula value, Condition guard) {
     const bool replaces = earlier && earlier->guard == guard;
     return COPY(tracer->arena, (&(Held){replaces ? earlier->earlier : earlier, value, guard}));

@@ -2,10 +2,6 @@
 
 #include "util/text.h"
 
-static bool is_guard(const Symbol *symbol) {
-    return string_starts_with(symbol->name, "_ZGVZ");
-}
-
 bool variable_is_constant(const Tracer *tracer, const Symbol *symbol) {
     const bool is_local_static = string_starts_with(symbol->name, "_ZZ");
     return symbol->function || (symbol->is_read_only && !symbol->is_replaceable) ||
@@ -14,12 +10,14 @@ bool variable_is_constant(const Tracer *tracer, const Symbol *symbol) {
 
 // A static of a function that only its initialiser writes is set anew in each call, by taking its guard as 0.
 bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol) {
-    const char *name = symbol->name;
-    if (!string_skip(&name, "_ZGVZ") && !string_skip(&name, "_ZZ"))
-        return false;
-    const Symbol *variable = map_get(&tracer->program->by_name, string_printf(tracer->arena, "_ZZ%s", name));
-    return variable && tracer->surveys[variable->number].changes == 1 &&
-           map_get(&tracer->program->by_name, string_printf(tracer->arena, "_ZGVZ%s", name));
+    const Survey *survey = &tracer->surveys[symbol->number];
+    return survey->first_changes && survey->first_changes == survey->changes;
+}
+
+bool variable_guards_set_once(Tracer *tracer, Formula pointer) {
+    const Symbol *guard = symbol_in(tracer, pointer);
+    const Symbol *guarded = guard ? tracer->surveys[guard->number].guarded : NULL;
+    return guarded && variable_is_set_once(tracer, guarded);
 }
 
 // Without layouts, only arrays and the structures that the probe describes can be placed. Negative for
@@ -52,8 +50,6 @@ static int64_t size_at(const Tracer *tracer, const Symbol *symbol, const Address
 bool variable_first_value(Tracer *tracer, const Address *address, Type type, int64_t size, Formula *value) {
     const Symbol *symbol = address->object->symbol;
     *value = FORMULA_ZERO;
-    if (is_guard(symbol))
-        return variable_is_set_once(tracer, symbol);
     if (!variable_is_constant(tracer, symbol) || address->is_vague || type.kind == KIND_OTHER)
         return false;
     size = size ? size : size_at(tracer, symbol, address);

@@ -103,3 +103,30 @@ SOURCE
             '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048]'
     done
 }
+
+@test "a static keeps the device's limit, or the cap on what its first call read" {
+    cat >cached.cu <<'SOURCE'
+#include <algorithm>
+int setting();
+template <int> __global__ void k() {}
+static int most_threads() {
+    int most;
+    cudaDeviceGetAttribute(&most, cudaDevAttrMaxThreadsPerBlock, 0);
+    return most;
+}
+void run(int n) {
+    static const int most = most_threads();
+    static const int low = std::min(setting(), 256), high = std::min(setting(), 2048);
+    k<1><<<1, std::min(n, most)>>>();
+    k<2><<<1, std::min(n, 2 * most)>>>();
+    k<3><<<1, low>>>();
+    k<4><<<1, high>>>();
+}
+SOURCE
+    for compiler in g++ clang++; do
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c cached.cu
+        says "'k<2>' cannot launch on sm_80 once n is 1,025 or more"
+        run -0 nvcc-guard check --format json saved
+        json_is '[.kernels | sort_by(.name)[].launches[].outcome]' '["proved","fails","proved","unchecked"]'
+    done
+}

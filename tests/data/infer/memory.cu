@@ -36,6 +36,56 @@ void variables(int n) {
     // = k 65x1x1 1x1x1 0
 }
 
+static int round_up(int n, int step) {
+    return (n + step - 1) / step * step;
+}
+
+static int wanted;
+static int read_wanted() {
+    return wanted;
+}
+
+struct Enrolled {
+    int threads;
+    Enrolled() : threads(32) { keep(&threads); }
+};
+
+static void first_call_decides(int n) {
+    static const int rounded = round_up(100, 32);
+    k<<<1, rounded>>>();
+    // = k 128x1x1 1x1x1 0
+    static dim3 tile(round_up(5, 8), 4);
+    k<<<1, tile>>>();
+    // = k 8x4x1 1x1x1 0
+    static const int by_lambda = [] { return round_up(70, 32); }();
+    k<<<1, by_lambda>>>();
+    // = k 96x1x1 1x1x1 0
+    static int from_argument = round_up(n, 32);
+    k<<<1, from_argument>>>();
+    // = k ? 1x1x1 0
+    static thread_local int for_thread = n;
+    k<<<1, for_thread>>>();
+    // = k ? 1x1x1 0
+    wanted = n;
+    static int from_variable = read_wanted();
+    k<<<1, from_variable>>>();
+    // = k ? 1x1x1 0
+    static int with_effect = (wanted = 2048, round_up(1, 32));
+    k<<<with_effect, wanted>>>();
+    // = k ? 32x1x1 0
+    static Enrolled enrolled;
+    k<<<1, enrolled.threads>>>();
+    // = k ? 1x1x1 0
+}
+
+void first_caller() {
+    first_call_decides(32);
+}
+
+void other_caller() {
+    first_call_decides(2048);
+}
+
 static void remembers(int n) {
     static int first = n + choose();
     static int calls = 1;
