@@ -10,10 +10,22 @@ static const char harmless[] = "printf fprintf puts fputs putchar fputc fwrite f
                                "__fprintf_chk strlen strcmp getenv atoi atol "
                                "malloc calloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
                                "__cxa_guard_abort __cxa_atexit "
-                               "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync "
-                               "sqrt sqrtf log logf log2 log2f pow powf exp expf";
+                               "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync";
+// What these give was computed in the file, and so is no input. Each may end in `f`, `l` or `ll`.
+static const char arithmetic[] =
+    "sqrt cbrt log log2 log10 pow exp exp2 ldexp fabs fmod fmin fmax ceil floor trunc round "
+    "lround llround rint lrint llrint nearbyint ilogb ffs ctz popcount parity clrsb "
+    "bswap16 bswap32 bswap64";
 // These may run the program's own code, or write after they return.
 static const char *const far_reaching[] = {"Callback", "HostFunc", "Graph", "Async", "Synchronize", "Query"};
+
+static bool only_computes(Arena *arena, const char *name) {
+    const size_t length = strlen(name);
+    const size_t suffix =
+        string_ends_with(name, "ll") ? 2 : string_ends_with(name, "l") || string_ends_with(name, "f");
+    return word_in(name, arithmetic) ||
+           (suffix && word_in(string_slice(arena, name, length - suffix), arithmetic));
+}
 
 static bool writes_only_its_arguments(const char *name) {
     for (size_t i = 0; i < COUNT_OF(far_reaching); i++)
@@ -27,8 +39,9 @@ static bool writes_only_its_arguments(const char *name) {
 // there.
 static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
     const WriteKind kind = *(const WriteKind *)context;
-    const Address *address =
-        tracer_term(tracer, pointer).op == OP_HANDLE ? address_in(tracer, pointer) : NULL;
+    const Address *address = kind == WROTE_LOST || tracer_term(tracer, pointer).op == OP_HANDLE
+                                 ? address_in(tracer, pointer)
+                                 : NULL;
     if (!address && !formula_is_number(&tracer->pool, pointer) && kind == WROTE_LOST)
         memory_upset(tracer, NULL);
     if (!address || (address->object->symbol && variable_is_constant(tracer, address->object->symbol)))
@@ -96,6 +109,14 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
     } else if (word_in(name,
                        "ceil ceilf llvm.ceil.f32 llvm.ceil.f64 floor floorf llvm.floor.f32 llvm.floor.f64")) {
         *result = real_round(tracer, first, strstr(name, "ceil") ? ROUND_UP : ROUND_DOWN);
+    } else if (call->arguments.count == 2 &&
+               word_in(
+                   name,
+                   "fmin fminf llvm.minnum.f32 llvm.minnum.f64 fmax fmaxf llvm.maxnum.f32 llvm.maxnum.f64")) {
+        const bool is_float = string_ends_with(name, "f") || string_ends_with(name, "f32");
+        *result =
+            real_compute(tracer, strstr(name, "min") ? OP_MIN : OP_MAX, first, call->arguments.items[1],
+                         (Type){KIND_OTHER, .precision = is_float ? FLOAT_PRECISION : DOUBLE_PRECISION});
     } else {
         return false;
     }
@@ -124,7 +145,8 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
         return true;
     if (call->arguments.count && pass_guard(tracer, name, call->arguments.items[0], result))
         return true;
-    const bool is_harmless = word_in(name, harmless) || string_starts_with(name, "llvm.lifetime") ||
+    const bool is_harmless = word_in(name, harmless) || only_computes(tracer->arena, name) ||
+                             string_starts_with(name, "llvm.lifetime") ||
                              string_starts_with(name, "llvm.dbg");
     if (!is_harmless && !writes_only_its_arguments(name))
         return false;

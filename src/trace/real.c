@@ -1,4 +1,4 @@
-// Floating point, as far as launches use it: products and a quotient of whole numbers, as in ceil(n / 16.0).
+// Floating point, as far as launches use it: products, extremes and a quotient of whole numbers.
 #include "trace/tracer.h"
 
 // Below 2 to the power of the precision, whole numbers are exact and no quotient is rounded onto or past one.
@@ -55,7 +55,7 @@ Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, 
     const Real b = recall(tracer, right);
     Real result = {0};
     if (a.denominator == FORMULA_ONE && b.denominator == FORMULA_ONE &&
-        (op == OP_MULTIPLY || op == OP_DIVIDE))
+        (op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_MIN || op == OP_MAX))
         result = (Real){
             op == OP_DIVIDE ? a.numerator : formula_apply(&tracer->pool, op, a.numerator, b.numerator),
             op == OP_DIVIDE ? b.numerator : FORMULA_ONE,

@@ -93,6 +93,7 @@ void run(int n, size_t size, float scale) {
     k<6><<<dim3(1, ceil(n / 2.5)), 256>>>();
     k<7><<<dim3(1, ceil(n * scale)), 256>>>();
     k<8><<<1, ceil(n / 2.0)>>>();
+    k<9><<<dim3(1, fmin(ceil(n / 16.0), 65535)), fmaxf(32, fminf(size, 1024))>>>();
 }
 SOURCE
     for compiler in g++ clang++; do
@@ -100,7 +101,7 @@ SOURCE
         says "'k<4>' cannot launch on sm_80 once n is 1,056 or more"
         run -0 nvcc-guard check --format json saved
         json_is '[.kernels | sort_by(.name)[].launches[] | .ceilings[0].most // .outcome]' \
-            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048]'
+            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048,"proved"]'
     done
 }
 
@@ -128,5 +129,26 @@ SOURCE
         says "'k<2>' cannot launch on sm_80 once n is 1,025 or more"
         run -0 nvcc-guard check --format json saved
         json_is '[.kernels | sort_by(.name)[].launches[].outcome]' '["proved","fails","proved","unchecked"]'
+    done
+}
+
+@test "what a builtin, libm or a copy into the heap gives is no input, and so no witness" {
+    cat >computed.cu <<'SOURCE'
+#include <cmath>
+#include <vector>
+template <int> __global__ void k() {}
+void run(int n) {
+    k<1><<<1, min(2048, __builtin_popcount(n) * 32)>>>();
+    k<2><<<1, min(2048L, lround(sqrt(n % 1000)))>>>();
+    const std::vector<int> sizes = {128, 256};
+    for (const int threads : sizes)
+        k<3><<<1, min(threads, 2048)>>>();
+}
+SOURCE
+    for compiler in g++ clang++; do
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c computed.cu
+        [ -z "$output" ]
+        run -0 nvcc-guard check --format json saved
+        json_is '[.kernels[] | any(.launches[]; .ceilings == null)]' '[true,true,true]'
     done
 }

@@ -20,6 +20,7 @@ PLAIN = (
     "static const struct { short most; int size; } ${v}_rows[] = {{$n, 64}, {2000, $n}}; int $v = 32; for (auto &row : ${v}_rows) if ($a > row.most) $v = row.size;",
     "int $v = int(std::ceil(short($a) / float($n)));",
     "int64_t $v = ceil(int($a) / $n.0) * 32;",
+    "int $v = fmin(ceil(short($a) / $n.0), $n); $v += int(fmaxf(short($b), 32));",
     "const double ${v}_ratio = 1.0 * short($a) / (short($b) | 1); int $v = ceilf(${v}_ratio); $v += int(${v}_ratio);",
     "const float ${v}_ratio = float(short($a)) / (short($b) | 1); int $v = std::floor(${v}_ratio); $v += int(std::ceil(${v}_ratio));",
 )
@@ -54,6 +55,8 @@ MISLEADING = (
     "double ${v}_wide = int($a) * 4097.0; float ${v}_narrow = $c ? ${v}_wide : 1.0; int64_t $v = ${v}_narrow;",
     "double ${v}_wide = (short($a) + 16777000) * 1.0; float ${v}_narrow = ${v}_wide; int $v = int(${v}_narrow) - 16777000;",
     "int $v = short($a) * 0.75;",
+    "int64_t $v = fminf(int($a) * 4099.0f, 16777216); $v -= 16777000; $v += int64_t(fmaxf(int($b), 16777215)) % 64;",
+    "int $v = __builtin_ctz($a | 256) + __builtin_popcountll($b) + lround(short($a) / 3.0);",
     "int $v = 0; for (int i = 0; i < uint8_t($a) * 8; i++) $v += i % 2;",
     "unsigned $v = $n; for (unsigned rest = $a; rest;) { unsigned next = $v % rest; $v = rest; rest = next; }",
     "int $v = 1 << (31 - __builtin_clz(uint8_t($a) | 1));",
