@@ -96,9 +96,11 @@ def admits_failure(prediction: Prediction, part: str, call: Call, record: Record
     return overflows or (part in launch.get("unproved", []) and (not ceilings or is_beyond))
 
 
-def must_be_made(prediction: Prediction, run: Run) -> bool:
-    """A program that gives up on a refused opt-in has failed, and `assumed` has no checks of unrelated inputs."""
-    return not run.refused and (run.ending == "returned" or prediction.inputs >= run.call.inputs.keys())
+def must_be_made(prediction: Prediction, run: Run, has_lost_values: bool) -> bool:
+    """A program that gives up on a refused opt-in has failed. `assumed` has only the checks that share a leaf with
+    the launch, so it lacks those of other inputs, and those of a value that is rightly lost."""
+    has_every_check = prediction.inputs >= run.call.inputs.keys() and not has_lost_values
+    return not run.refused and (run.ending == "returned" or has_every_check)
 
 
 class Comparison:
@@ -132,7 +134,7 @@ class Comparison:
         for prediction in predictions:
             line = prediction.launch["line"]
             if (prediction.is_made == 1 and not any(matches(prediction, record) for record in run.records)
-                    and must_be_made(prediction, run)):
+                    and must_be_made(prediction, run, is_misleading(self.program.cases[run.call.case].seed))):
                 self.fault("a formula gives a launch that did not run", run.call, line,
                            f"{prediction.launch['symbol']} {prediction.figures}")
         for record in run.records:
