@@ -75,6 +75,7 @@ static Formula read_unseen(Tracer *tracer, const Address *address, const Load *l
     if (!*slot) {
         const char *name = is_input ? address_name(tracer, address) : NULL;
         name = is_input && !name ? address_name(tracer, load->asked) : name;
+        name = !name && load->asked->field ? load->asked->field->name : name;
         const uint32_t traits = tracer_term(tracer, cause).traits & HAS_GPU_INPUT;
         *slot = is_input ? input_new(tracer, load->type.integer, name ? name : "value", true, traits)
                          : value_lost(tracer, load->type.integer, cause);

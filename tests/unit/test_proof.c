@@ -12,7 +12,7 @@
 #include "results/json.h"
 
 typedef struct {
-    const char *kernel;   // "light", "heavy" (896 threads at most) or "paired" (a cluster of 2)
+    const char *kernel; // "light", "heavy" (896 threads at most), "paired" (2 blocks) or "sized" (64 threads)
     const char *launches; // "block: n; when: n > 0", with | between launches
     const char *outcome;  // each launch's, then "|" and the findings
     const char *says;     // part of a finding's text, or NULL
@@ -103,7 +103,8 @@ static ModuleToJudge module_of(const Row *row) {
     Image image = {.arch.number = 80};
     Needs needs = {.registers = string_equals(row->kernel, "heavy") ? 72 : 8};
     needs.cluster_dims = string_equals(row->kernel, "paired") ? (Dim3){{2, 1, 1}} : DIM3_NONE;
-    image.arch.number = dim3_is_set(needs.cluster_dims) ? 90 : 80;
+    needs.required_block = string_equals(row->kernel, "sized") ? (Dim3){{64, 1, 1}} : DIM3_NONE;
+    image.arch.number = dim3_is_set(needs.cluster_dims) || dim3_is_set(needs.required_block) ? 90 : 80;
     PUSH(arena, &image.kernels, (Kernel){row->kernel, row->kernel, .needs = needs});
     PUSH(arena, &item.module.images, image);
     for (size_t i = 0; i < launches.count; i++)
@@ -307,6 +308,10 @@ ROWS(stated_inputs_prove_a_launch_or_make_its_failure_an_error,
     {"light", "grid: n * 4096", "fails n=524288 | error grid-size @1", INPUTS("n: 1..1000000")},
     {"heavy", "block: n", "fails n=897 | error registers @1, error block-size @1", "help: skip the launch", INPUTS("n: 0..4096")},
     {"light", "grid: 4096 / n", "unchecked |", INPUTS("n: 0..64")},
+    {"paired", "grid: max(2 * n + 4, 6)", "proved |", .manifest = ""},
+    {"paired", "grid: max(2 * n - 4, 7)", "fails n=3 | error cluster @1", INPUTS("n: 3..9")},
+    {"sized", "block: n", "proved |", INPUTS("n: {one_of: [1, 64]}")},
+    {"sized", "block: n", "fails n=65 | error launch-bounds @1", INPUTS("n: 64..65")},
     {"paired", "grid: n", "fails n=3 | error cluster @1", INPUTS("n: 2..4")},
     {"light", "smem: 65536; when: cc >= 900", "not-launched |", INPUTS("cc: device.major * 100")},
     {"light", "smem: 65536; when: cc >= 800", "fails | error shared-memory @1", INPUTS("cc: device.major * 100")},
