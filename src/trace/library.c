@@ -8,14 +8,14 @@ static const char queries[] =
     "cudaGetDevice cudaGetDeviceCount cudaGetDeviceProperties cudaGetDeviceProperties_v2";
 static const char harmless[] = "printf fprintf puts fputs putchar fputc fwrite fflush perror __printf_chk "
                                "__fprintf_chk strlen strcmp getenv atoi atol "
-                               "malloc calloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
+                               "malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
                                "__cxa_guard_abort __cxa_atexit "
                                "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync";
 // What these give was computed in the file, and so is no input. Each may end in `f`, `l` or `ll`.
 static const char arithmetic[] =
     "sqrt cbrt log log2 log10 pow exp exp2 ldexp fabs fmod fmin fmax ceil floor trunc round "
     "lround llround rint lrint llrint nearbyint ilogb ffs ctz popcount parity clrsb "
-    "bswap16 bswap32 bswap64";
+    "bswap16 bswap32 bswap64 div ldiv lldiv";
 // These may run the program's own code, or write after they return.
 static const char *const far_reaching[] = {"Callback", "HostFunc", "Graph", "Async", "Synchronize", "Query"};
 
@@ -168,5 +168,7 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
     else if (!word_in(name, queries))
         *result = value_lost(tracer, call->type.integer,
                              call->arguments.count && !is_cuda ? call->arguments.items[0] : FORMULA_ZERO);
+    if (word_in(name, "calloc realloc"))
+        fill(tracer, *result, &kind);
     return true;
 }

@@ -143,12 +143,17 @@ void run(int n) {
     const std::vector<int> sizes = {128, 256};
     for (const int threads : sizes)
         k<3><<<1, min(threads, 2048)>>>();
+    k<4><<<1, min(div(n & 255, 2).quot, 2048)>>>();
+    int *cells = (int *)calloc(4, sizeof(int));
+    k<5><<<1, min(*cells + 32, 2048)>>>();
+    cells = (int *)realloc(cells, 64);
+    k<6><<<1, min(*cells + 32, 2048)>>>();
 }
 SOURCE
     for compiler in g++ clang++; do
         run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c computed.cu
         [ -z "$output" ]
         run -0 nvcc-guard check --format json saved
-        json_is '[.kernels[] | any(.launches[]; .ceilings == null)]' '[true,true,true]'
+        json_is '[.kernels[] | any(.launches[]; .ceilings == null)] | [length, all]' '[6,true]'
     done
 }
