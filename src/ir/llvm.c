@@ -71,7 +71,9 @@ static void read_variable(LlvmReader *reader) {
     symbol->is_read_only = string_equals(word, "constant");
     if (string_equals(word, "alias"))
         symbol->alias_of = llvm_typed_value(reader, &layout).symbol;
-    else if (!string_starts_with(linkage, "extern") && llvm_data(reader, layout, symbol, 0))
+    else if (string_starts_with(linkage, "extern"))
+        symbol->is_exported = false;
+    else if (llvm_data(reader, layout, symbol, 0))
         symbol->known_bytes = layout->size;
 }
 

@@ -120,7 +120,6 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
         describe_field(tracer, told);
     } else if (string_skip(&hook, "describe_kernel_") && symbol_in(tracer, told[0])) {
         tracer->symbols[symbol_in(tracer, told[0])->number].kernel = hook;
-
     } else {
         *result = value_lost(tracer, call->type.integer, FORMULA_ZERO);
     }

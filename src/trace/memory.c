@@ -1,6 +1,8 @@
 // Each object keeps its writes. A load goes back through them until their conditions cover its own path.
 #include "trace/tracer.h"
 
+#include "launch/facts.h"
+
 enum { MAX_UPSETS_PASSED = 64, MAX_COPIES_DEEP = 100 };
 
 typedef struct {
@@ -61,6 +63,26 @@ static uint32_t last_upset(Tracer *tracer, const Address *address, uint32_t time
     return 0;
 }
 
+// Programs keep what they learn of the GPU in variables of their own, which `inputs` can then bind by name.
+static Formula read_lost(Tracer *tracer, const Address *address, IntType type, Formula cause) {
+    const Symbol *symbol = address->object->symbol;
+    const char *name = address->field ? address->field->name : address_name(tracer, address);
+    if (!(symbol && tracer->surveys[symbol->number].may_hold_fact) &&
+        !(name && name_describes_gpu(tracer->arena, name)))
+        return value_lost(tracer, type, cause);
+    const Formula lost = value_lost(tracer, type, formula_fact(&tracer->pool, FACT_MAJOR));
+    value_name(tracer, lost, address_name(tracer, address));
+    return lost;
+}
+
+static Formula read_input(Tracer *tracer, const Address *address, const Load *load, Formula cause) {
+    const char *name = address_name(tracer, address);
+    name = name ? name : address_name(tracer, load->asked);
+    name = !name && load->asked->field ? load->asked->field->name : name;
+    return input_new(tracer, load->type.integer, name ? name : "value", true,
+                     tracer_term(tracer, cause).traits & HAS_GPU_INPUT);
+}
+
 // What nothing in sight wrote. Reading it again, with nothing in between, gives the same leaf.
 static Formula read_unseen(Tracer *tracer, const Address *address, const Load *load, uint32_t since,
                            bool is_input, Formula cause) {
@@ -72,14 +94,9 @@ static Formula read_unseen(Tracer *tracer, const Address *address, const Load *l
         expose_contents(tracer, address->object);
     uint32_t *slot = tracer_known(tracer, KNOWN_READING, address->handle, (uint64_t)since << 1 | is_input,
                                   (uint64_t)load->size);
-    if (!*slot) {
-        const char *name = is_input ? address_name(tracer, address) : NULL;
-        name = is_input && !name ? address_name(tracer, load->asked) : name;
-        name = !name && load->asked->field ? load->asked->field->name : name;
-        const uint32_t traits = tracer_term(tracer, cause).traits & HAS_GPU_INPUT;
-        *slot = is_input ? input_new(tracer, load->type.integer, name ? name : "value", true, traits)
-                         : value_lost(tracer, load->type.integer, cause);
-    }
+    if (!*slot)
+        *slot = is_input ? read_input(tracer, address, load, cause)
+                         : read_lost(tracer, address, load->type.integer, cause);
     return *slot;
 }
 

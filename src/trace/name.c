@@ -15,7 +15,7 @@ static const char *const gpu_phrases[] = {
     "maxshared", "maxsmem",   "maxdynamicshared", "sharedmemper",   "smemper", "smemlimit", "optin",
     "warpsize",  "maxthread", "computecap",       "multiprocessor", "maxgrid", "maxblock"};
 
-static bool describes_gpu(Arena *arena, const char *name) {
+bool name_describes_gpu(Arena *arena, const char *name) {
     Text words = {.arena = arena};
     Text letters = {.arena = arena};
     for (const char *at = name; *at; at++) {
@@ -44,7 +44,7 @@ static Formula input_keyed(Tracer *tracer, IntType type, const char *name, const
     *tag = *tag ? *tag : ++tracer->time;
     tracer->leaves++;
     return formula_input(&tracer->pool, type, name, *tag,
-                         traits | (describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0));
+                         traits | (name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0));
 }
 
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits) {
@@ -142,13 +142,15 @@ void value_name(Tracer *tracer, Formula value, const char *name) {
         Term *input = formula_term(&tracer->pool, value);
         const char *earlier = input->name;
         input->name = name;
-        input->traits |= describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0;
+        input->traits |= name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0;
         *tracer_known(tracer, KNOWN_PROVISIONAL, value, 0, 0) = false;
         name = earlier;
     }
     if (string_equals(tracer_term(tracer, value).name, name) ||
         (*tracer_known(tracer, KNOWN_LOCAL, value, string_hash(name), 1))++)
         return;
+    if (tracer_term(tracer, value).op == OP_LOST && name_describes_gpu(tracer->arena, name))
+        formula_term(&tracer->pool, value)->traits |= HAS_GPU_INPUT;
     uint32_t *newest = tracer_known(tracer, KNOWN_LOCAL, value, 0, 0);
     PUSH(tracer->arena, &tracer->locals, (LocalName){name, *newest});
     *newest = (uint32_t)tracer->locals.count;

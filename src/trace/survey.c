@@ -21,6 +21,11 @@ typedef struct {
     Symbol **within;           // by register: the symbol that it points into
 } Surveyor;
 
+static void add_user(const Surveyor *surveyor, Symbols *users) {
+    if (!users->count || *LAST(users) != surveyor->user)
+        PUSH(surveyor->arena, users, surveyor->user);
+}
+
 static Symbol *note_use(const Surveyor *surveyor, Operand operand, bool may_change) {
     Symbol *symbol = operand.kind == OPERAND_SYMBOL     ? symbol_resolve(operand.symbol)
                      : operand.kind == OPERAND_REGISTER ? surveyor->within[operand.index]
@@ -30,8 +35,9 @@ static Symbol *note_use(const Surveyor *surveyor, Operand operand, bool may_chan
     Survey *survey = &surveyor->surveys[symbol->number];
     survey->changes += may_change;
     survey->first_changes += may_change && symbol == surveyor->initialized;
-    if (!survey->users.count || *LAST(&survey->users) != surveyor->user)
-        PUSH(surveyor->arena, &survey->users, surveyor->user);
+    add_user(surveyor, &survey->users);
+    if (may_change)
+        add_user(surveyor, &survey->changers);
     return symbol;
 }
 
@@ -113,4 +119,34 @@ Survey *survey_program(Arena *arena, const Program *program) {
         survey->is_root &= !string_starts_with(symbol->name, PROBE_PREFIX);
     }
     return surveys;
+}
+
+static bool reads_fact(const Function *function) {
+    for (size_t i = 0; function && i < function->blocks.count; i++)
+        for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
+            const Field *field = function->blocks.items[i]->instructions.items[j].field;
+            if (field && field->fact)
+                return true;
+        }
+    return false;
+}
+
+void survey_facts(Arena *arena, const Program *program, Survey *surveys) {
+    bool *asks_gpu = NEW(arena, bool, program->symbols.count);
+    Symbols due = {0};
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        Symbol *symbol = program->symbols.items[i];
+        if (word_in(symbol->name, HOOK_PREFIX "fact " HOOK_PREFIX "of_kernel") ||
+            reads_fact(symbol->function))
+            PUSH(arena, &due, symbol);
+    }
+    while (due.count) {
+        const size_t number = due.items[--due.count]->number;
+        if (!asks_gpu[number])
+            PUSH_ALL(arena, &due, surveys[number].users);
+        asks_gpu[number] = true;
+    }
+    for (Survey *survey = surveys; survey < surveys + program->symbols.count; survey++)
+        for (size_t i = 0; i < survey->changers.count; i++)
+            survey->may_hold_fact |= asks_gpu[survey->changers.items[i]->number];
 }

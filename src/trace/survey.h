@@ -12,16 +12,20 @@ typedef LIST(Symbol *) Symbols;
 
 typedef struct {
     Symbols users;        // the functions that name it
+    Symbols changers;     // those of them that may change it
     size_t changes;       // the uses of its address that are neither a load nor a call of it
     size_t first_changes; // those of them that a static's initialiser makes, the same in any call
     Symbol *guarded;      // the static whose guard it is, if that has such an initialiser
     bool matters;         // it leads to a launch or an opt-in
     bool describes;       // it tells of kernels or fields, and so runs first
+    bool may_hold_fact;   // a function that may change it reads a fact, itself or in a call
     bool is_root;         // code out of sight may call it
 } Survey;
 
 // By the symbols' numbers.
 Survey *survey_program(Arena *arena, const Program *program);
+// Sets `may_hold_fact`, once the probe has told which fields are facts.
+void survey_facts(Arena *arena, const Program *program, Survey *surveys);
 Symbol *symbol_resolve(Symbol *symbol);
 // NULL unless the instruction calls a symbol.
 Symbol *instruction_callee(const Instruction *instruction);

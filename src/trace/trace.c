@@ -103,9 +103,10 @@ static Launches finish_all(Tracer *tracer, Arena *arena, const Places *sites, bo
 bool trace_launches(Arena *arena, Program *program, const Places *sites, Launches *launches) {
     Arena *scratch = program->arena;
     const size_t count = program->symbols.count;
+    Survey *surveys = survey_program(scratch, program);
     Tracer tracer = {scratch,
                      program,
-                     survey_program(scratch, program),
+                     surveys,
                      NEW(scratch, SymbolState, count),
                      .pool = pool_new(scratch),
                      .steps_left = MAX_STEPS,
@@ -118,6 +119,7 @@ bool trace_launches(Arena *arena, Program *program, const Places *sites, Launche
     for (size_t i = 0; i < count; i++)
         if (tracer.surveys[i].describes && program->symbols.items[i]->function)
             run_root(&tracer, program->symbols.items[i]->function, false);
+    survey_facts(scratch, program, surveys);
     for (size_t i = 0; i < count + tracer.cut_off.count; i++) {
         Symbol *symbol = i < count ? program->symbols.items[i] : tracer.cut_off.items[i - count];
         const Survey *survey = &tracer.surveys[symbol->number];

@@ -295,6 +295,7 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
 bool input_is_provisional(const Tracer *tracer, Formula leaf);
 // NULL if its object has none.
 const char *address_name(const Tracer *tracer, const Address *address);
+bool name_describes_gpu(Arena *arena, const char *name);
 void value_name(Tracer *tracer, Formula value, const char *name);
 
 // instruction.c

@@ -157,3 +157,33 @@ SOURCE
         json_is '[.kernels[] | any(.launches[]; .ceilings == null)] | [length, all]' '[6,true]'
     done
 }
+
+@test "a choice by a variable that may hold the GPU's facts is no warning until it is bound" {
+    cat >kept.cu <<'SOURCE'
+template <int> __global__ void k() {}
+int query(), ask(int *answer);
+extern int compute_capability;
+static int most, verbose;
+void start() { cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0); }
+void chatter() { verbose = 1; }
+template <int N> static void large() {
+    cudaFuncSetAttribute(k<N>, cudaFuncAttributeMaxDynamicSharedMemorySize, 150000);
+    k<N><<<1, 32, 150000>>>();
+}
+void by_attribute() { if (most >= 150000) large<1>(); }
+void by_static() { static const int cc = query(); if (cc >= 90) large<2>(); }
+void by_extern() { if (compute_capability >= 90) large<3>(); }
+void by_pointer() { int arch = 0; ask(&arch); if (arch >= 90) large<4>(); }
+void by_option() { if (verbose) large<5>(); }
+SOURCE
+    for compiler in g++ clang++; do
+        manifest ''
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_86 -ccbin "$compiler" -c kept.cu
+        run -0 nvcc-guard check --format json saved
+        json_is '[.findings[].kernel]' '["k<5>"]'
+        json_is '[.inputs_to_bind[].name] | sort' '["arch","cc","compute_capability","most"]'
+        manifest 'inputs: {most: device.sharedMemPerBlockOptin, cc: 86, compute_capability: 86, arch: 90}'
+        run -1 nvcc-guard check --format json saved
+        json_is '[.kernels | sort_by(.name)[] | .launches[0].outcome]' '[null,null,null,"fails","fails"]'
+    done
+}
