@@ -56,7 +56,10 @@ const Address *address_in(Tracer *tracer, Formula value) {
     uint32_t *slot = tracer_known(tracer, KNOWN_POINTEE, value, 0, 0);
     if (!*slot) {
         PUSH(tracer->arena, &tracer->pointees,
-             object_new(tracer, (Object){.pointer = value, .exposed_at = 1, .is_outside = true}));
+             object_new(tracer, (Object){.pointer = value,
+                                         .exposed_at = 1,
+                                         .is_outside = true,
+                                         .describes_gpu = term.traits & HAS_GPU_INPUT}));
         *slot = (uint32_t)tracer->pointees.count;
     }
     return address_start(tracer, tracer->pointees.items[*slot - 1]);

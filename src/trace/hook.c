@@ -58,7 +58,7 @@ static Formula fact_numbered(Tracer *tracer, Formula number, const void *context
     const Range range = tracer_term(tracer, number).range;
     return range_is_point(range) && fact_name((int64_t)range.low)
                ? formula_fact(&tracer->pool, (uint32_t)range.low)
-               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, formula_fact(&tracer->pool, FACT_MAJOR));
+               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, value_of_gpu(tracer));
 }
 
 static void describe_field(Tracer *tracer, const Formula *arguments) {

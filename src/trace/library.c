@@ -27,6 +27,11 @@ static bool only_computes(Arena *arena, const char *name) {
            (suffix && word_in(string_slice(arena, name, length - suffix), arithmetic));
 }
 
+static bool tells_of_gpu(const char *name) {
+    return string_starts_with(name, "cudaGetDeviceProperties") || string_starts_with(name, "cudaOccupancy") ||
+           word_in(name, "cudaMemGetInfo cudaDeviceGetLimit");
+}
+
 static bool writes_only_its_arguments(const char *name) {
     for (size_t i = 0; i < COUNT_OF(far_reaching); i++)
         if (strstr(name, far_reaching[i]))
@@ -35,10 +40,17 @@ static bool writes_only_its_arguments(const char *name) {
            word_in(name, "memcpy memmove memset");
 }
 
+typedef struct {
+    WriteKind kind;
+    bool tells_of_gpu;
+} Filling;
+
 // A result fills the variable or the field that it is given. What bytes are moved over is not known to end
 // there.
 static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
-    const WriteKind kind = *(const WriteKind *)context;
+    const Filling *filling = context;
+    const WriteKind kind = filling->kind;
+    const Formula cause = filling->tells_of_gpu ? value_of_gpu(tracer) : FORMULA_ZERO;
     const Address *address = kind == WROTE_LOST || tracer_term(tracer, pointer).op == OP_HANDLE
                                  ? address_in(tracer, pointer)
                                  : NULL;
@@ -47,11 +59,11 @@ static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
     if (!address || (address->object->symbol && variable_is_constant(tracer, address->object->symbol)))
         return FORMULA_ZERO;
     const Address *start = address_start(tracer, address->object);
+    address->object->describes_gpu |= filling->tells_of_gpu && address == start;
     if (kind == WROTE_INPUTS && address->field && (!address->index || !tracer->program->has_layouts))
-        memory_store(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, kind,
-                     FORMULA_ZERO);
+        memory_store(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, kind, cause);
     else
-        memory_store(tracer, start->handle, SIZE_WHOLE, address == start ? kind : WROTE_LOST, FORMULA_ZERO);
+        memory_store(tracer, start->handle, SIZE_WHOLE, address == start ? kind : WROTE_LOST, cause);
     return FORMULA_ZERO;
 }
 
@@ -152,12 +164,12 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
         return false;
     const bool is_cuda = string_starts_with(name, "cuda");
     const bool moves = strstr(name, "mem") || strstr(name, "Memcpy");
-    const WriteKind kind = is_cuda && !moves ? WROTE_INPUTS : WROTE_LOST;
+    const Filling filling = {is_cuda && !moves ? WROTE_INPUTS : WROTE_LOST, tells_of_gpu(name)};
     for (size_t i = 0; !is_harmless && i < call->arguments.count; i++)
         if (moves && i)
             memory_expose(tracer, is_cuda ? FORMULA_ZERO : copy_of(tracer, call->arguments.items[i], NULL));
         else if (moves || formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
-            value_each(tracer, call->arguments.items[i], fill, &kind);
+            value_each(tracer, call->arguments.items[i], fill, &filling);
     for (size_t i = 0; is_cuda && !string_starts_with(name, "cudaFunc") && i < call->arguments.count; i++)
         if (formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
             value_each(tracer, call->arguments.items[i], give_kernel, NULL);
@@ -169,6 +181,6 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
         *result = value_lost(tracer, call->type.integer,
                              call->arguments.count && !is_cuda ? call->arguments.items[0] : FORMULA_ZERO);
     if (word_in(name, "calloc realloc"))
-        fill(tracer, *result, &kind);
+        fill(tracer, *result, &filling);
     return true;
 }

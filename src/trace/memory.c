@@ -1,8 +1,6 @@
 // Each object keeps its writes. A load goes back through them until their conditions cover its own path.
 #include "trace/tracer.h"
 
-#include "launch/facts.h"
-
 enum { MAX_UPSETS_PASSED = 64, MAX_COPIES_DEEP = 100 };
 
 typedef struct {
@@ -70,7 +68,7 @@ static Formula read_lost(Tracer *tracer, const Address *address, IntType type, F
     if (!(symbol && tracer->surveys[symbol->number].may_hold_fact) &&
         !(name && name_describes_gpu(tracer->arena, name)))
         return value_lost(tracer, type, cause);
-    const Formula lost = value_lost(tracer, type, formula_fact(&tracer->pool, FACT_MAJOR));
+    const Formula lost = value_lost(tracer, type, value_of_gpu(tracer));
     value_name(tracer, lost, address_name(tracer, address));
     return lost;
 }
@@ -79,8 +77,9 @@ static Formula read_input(Tracer *tracer, const Address *address, const Load *lo
     const char *name = address_name(tracer, address);
     name = name ? name : address_name(tracer, load->asked);
     name = !name && load->asked->field ? load->asked->field->name : name;
-    return input_new(tracer, load->type.integer, name ? name : "value", true,
-                     tracer_term(tracer, cause).traits & HAS_GPU_INPUT);
+    const bool is_of_gpu =
+        address->object->describes_gpu || formula_has(&tracer->pool, cause, HAS_FACT | HAS_GPU_INPUT);
+    return input_new(tracer, load->type.integer, name ? name : "value", true, is_of_gpu ? HAS_GPU_INPUT : 0);
 }
 
 // What nothing in sight wrote. Reading it again, with nothing in between, gives the same leaf.

@@ -12,8 +12,14 @@ enum { MAX_NAME_LENGTH = 200 };
 static const char gpu_words[] =
     "cc arch sm sms nsm smpb smpbo capability major minor pascal volta turing ampere hopper blackwell";
 static const char *const gpu_phrases[] = {
-    "maxshared", "maxsmem",   "maxdynamicshared", "sharedmemper",   "smemper", "smemlimit", "optin",
-    "warpsize",  "maxthread", "computecap",       "multiprocessor", "maxgrid", "maxblock"};
+    "maxshared",      "maxsmem", "maxdynamicshared", "sharedmemper", "smemper",
+    "smemlimit",      "optin",   "warpsize",         "maxthread",    "computecap",
+    "multiprocessor", "maxgrid", "maxblock",         "deviceprop",   "smemcapacity"};
+
+// As in getSMVersion, but not within numSMs.
+static bool starts_word(const char *at) {
+    return isupper((uint8_t)*at) && (islower((uint8_t)at[-1]) || (islower((uint8_t)at[1]) && at[1] != 's'));
+}
 
 bool name_describes_gpu(Arena *arena, const char *name) {
     Text words = {.arena = arena};
@@ -21,7 +27,7 @@ bool name_describes_gpu(Arena *arena, const char *name) {
     for (const char *at = name; *at; at++) {
         const char lower = (char)tolower((uint8_t)*at);
         const bool is_letter = lower >= 'a' && lower <= 'z';
-        if (!is_letter || (lower != *at && at > name && islower((uint8_t)at[-1])))
+        if (!is_letter || (at > name && starts_word(at)))
             text_add_char(&words, ' ');
         if (is_letter) {
             text_add_char(&words, lower);
@@ -112,7 +118,9 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
     uint32_t traits = HAS_CALL_RESULT;
     for (size_t i = owner != NULL; i < arguments.count; i++) {
         const Term term = tracer_term(tracer, arguments.items[i]);
-        traits |= term.traits & (HAS_FACT | HAS_GPU_INPUT) ? HAS_GPU_INPUT : 0;
+        const Address *pointee = term.op == OP_HANDLE ? tracer->handles.items[term.tag].address : NULL;
+        if (term.traits & (HAS_FACT | HAS_GPU_INPUT) || (pointee && pointee->object->describes_gpu))
+            traits |= HAS_GPU_INPUT;
         if (term.op == OP_NUMBER)
             text_add_item(&shown, ", ", string_printf(arena, "%" PRId64, (int64_t)term.range.low));
         else if (term.op == OP_INPUT && !input_is_provisional(tracer, arguments.items[i]))

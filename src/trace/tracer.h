@@ -30,6 +30,7 @@ typedef struct {
     bool is_outside;     // what it holds at first is an input
     bool is_volatile;
     bool is_constant;
+    bool describes_gpu; // all of it does, as a cudaDeviceProp
 } Object;
 
 // With layouts, only `bytes` tells two places of an object apart. Without, the fields and indices do.
@@ -228,6 +229,8 @@ static inline void tracer_give_up(Tracer *tracer) {
 
 // value.c
 Formula value_lost(Tracer *tracer, IntType type, Formula cause);
+// As a cause, it marks a value as resting on the GPU.
+Formula value_of_gpu(Tracer *tracer);
 Formula value_kept_within(Tracer *tracer, Formula value, Range range);
 const Held *held_add(Tracer *tracer, const Held *earlier, Formula value, Condition guard);
 // The value on the current path, which the guards cover.

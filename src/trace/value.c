@@ -1,9 +1,15 @@
 // Choices between values, and arithmetic as C does it.
 #include "trace/tracer.h"
 
+#include "launch/facts.h"
+
 Formula value_lost(Tracer *tracer, IntType type, Formula cause) {
     tracer->leaves++;
     return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits);
+}
+
+Formula value_of_gpu(Tracer *tracer) {
+    return formula_fact(&tracer->pool, FACT_MAJOR);
 }
 
 Formula value_kept_within(Tracer *tracer, Formula value, Range range) {

@@ -158,6 +158,32 @@ SOURCE
     done
 }
 
+@test "a choice by what else the runtime tells of the GPU is no warning" {
+    cat >told.cu <<'SOURCE'
+#include <cstring>
+template <int> __global__ void k() {}
+template <int N> static void large() { k<N><<<1, 2048>>>(); }
+bool is_large(const cudaDeviceProp &device);
+const cudaDeviceProp *getCurrentDeviceProperties();
+int getSMVersion(), getSmallest();
+struct Context { int rows; cudaDeviceProp device; };
+static cudaDeviceProp own() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); return device; }
+void by_field() { if (own().l2CacheSize > 1 << 25) large<1>(); }
+void by_name() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if (strstr(device.name, "X")) large<2>(); }
+void by_call() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if (is_large(device)) large<3>(); }
+void by_pointer() { const auto *device = getCurrentDeviceProperties(); if (device->totalGlobalMem > 1 << 30) large<4>(); }
+void by_version() { if (getSMVersion() > 200) large<5>(); }
+void by_query() { size_t left; cudaOccupancyAvailableDynamicSMemPerBlock(&left, k<6>, 1, 32); if (left > 1 << 20) large<6>(); }
+void by_input() { if (getSmallest() > 200) large<7>(); }
+void by_neighbour(Context *c) { cudaGetDeviceProperties(&c->device, 0); if (c->rows > 200) large<8>(); }
+SOURCE
+    for compiler in g++ clang++; do
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_86 -ccbin "$compiler" -c told.cu
+        run -0 nvcc-guard check --format json saved
+        json_is '[([.findings[].kernel] | sort), .summary[0].unchecked]' '[["k<7>","k<8>"],6]'
+    done
+}
+
 @test "a choice by a variable that may hold the GPU's facts is no warning until it is bound" {
     cat >kept.cu <<'SOURCE'
 template <int> __global__ void k() {}
