@@ -266,12 +266,12 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
         memory_expose(tracer, pointer);
         memory_expose(tracer, write.value);
         memory_upset(tracer, address);
+    } else if (address->object->symbol) {
+        // Later calls can follow a pointer that a static keeps.
+        memory_expose(tracer, write.value);
     }
     if (!address)
         return FORMULA_ZERO;
-    // Later calls can follow a pointer that a static keeps.
-    if (address->object->symbol)
-        memory_expose(tracer, write.value);
     const Term value = tracer_term(tracer, write.value);
     const Address *member = write.size == SIZE_SOME_BYTES && value.op == OP_HANDLE
                                 ? address_like(address, tracer->handles.items[value.tag].address)

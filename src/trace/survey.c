@@ -84,14 +84,25 @@ static void survey_function(Surveyor *surveyor, const Program *program, const Fu
     }
 }
 
-static void spread_mattering(Arena *arena, Survey *surveys, Symbol *hook) {
+// By the symbols' numbers: whether each passes the test, or names one that does, however indirectly.
+static const bool *leading_to(Arena *arena, const Program *program, const Survey *surveys,
+                              bool (*is_goal)(const Symbol *symbol)) {
+    bool *leads = NEW(arena, bool, program->symbols.count);
     Symbols due = {0};
-    for (PUSH(arena, &due, hook); due.count;) {
-        Survey *survey = &surveys[due.items[--due.count]->number];
-        if (!survey->matters)
-            PUSH_ALL(arena, &due, survey->users);
-        survey->matters = true;
+    for (size_t i = 0; i < program->symbols.count; i++)
+        if (is_goal(program->symbols.items[i]))
+            PUSH(arena, &due, program->symbols.items[i]);
+    while (due.count) {
+        const size_t number = due.items[--due.count]->number;
+        if (!leads[number])
+            PUSH_ALL(arena, &due, surveys[number].users);
+        leads[number] = true;
     }
+    return leads;
+}
+
+static bool launches_or_opts_in(const Symbol *symbol) {
+    return word_in(symbol->name, HOOK_PREFIX "fire " HOOK_PREFIX "launch " HOOK_PREFIX "attribute");
 }
 
 Survey *survey_program(Arena *arena, const Program *program) {
@@ -107,11 +118,11 @@ Survey *survey_program(Arena *arena, const Program *program) {
         surveys[symbol_resolve(symbol)->number].changes += symbol->is_in_data;
         surveys[i].describes = string_skip(&hook, HOOK_PREFIX) && string_starts_with(hook, "describe");
     }
+    const bool *matters = leading_to(arena, program, surveys, launches_or_opts_in);
     for (size_t i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = program->symbols.items[i];
         Survey *survey = &surveys[i];
-        if (word_in(symbol->name, HOOK_PREFIX "fire " HOOK_PREFIX "launch " HOOK_PREFIX "attribute"))
-            spread_mattering(arena, surveys, symbol);
+        survey->matters = matters[i];
         for (size_t j = 0; survey->describes && !symbol->function && j < survey->users.count; j++)
             surveys[survey->users.items[j]->number].describes = true;
         // An explicit instantiation looks like an inline function that nothing here calls.
@@ -121,31 +132,19 @@ Survey *survey_program(Arena *arena, const Program *program) {
     return surveys;
 }
 
-static bool reads_fact(const Function *function) {
+static bool reads_fact(const Symbol *symbol) {
+    const Function *function = symbol->function;
     for (size_t i = 0; function && i < function->blocks.count; i++)
         for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
             const Field *field = function->blocks.items[i]->instructions.items[j].field;
             if (field && field->fact)
                 return true;
         }
-    return false;
+    return word_in(symbol->name, HOOK_PREFIX "fact " HOOK_PREFIX "of_kernel");
 }
 
 void survey_facts(Arena *arena, const Program *program, Survey *surveys) {
-    bool *asks_gpu = NEW(arena, bool, program->symbols.count);
-    Symbols due = {0};
-    for (size_t i = 0; i < program->symbols.count; i++) {
-        Symbol *symbol = program->symbols.items[i];
-        if (word_in(symbol->name, HOOK_PREFIX "fact " HOOK_PREFIX "of_kernel") ||
-            reads_fact(symbol->function))
-            PUSH(arena, &due, symbol);
-    }
-    while (due.count) {
-        const size_t number = due.items[--due.count]->number;
-        if (!asks_gpu[number])
-            PUSH_ALL(arena, &due, surveys[number].users);
-        asks_gpu[number] = true;
-    }
+    const bool *asks_gpu = leading_to(arena, program, surveys, reads_fact);
     for (Survey *survey = surveys; survey < surveys + program->symbols.count; survey++)
         for (size_t i = 0; i < survey->changers.count; i++)
             survey->may_hold_fact |= asks_gpu[survey->changers.items[i]->number];
