@@ -31,7 +31,7 @@ manifest() {
     printf '%s\n' "$@" >nvcc-guard.yaml
 }
 
-# These two look at the output of the last `run`.
+# These three look at the output of the last `run`.
 says() {
     [[ $output == *"$1"* ]] || { echo "expected: $1" && return 1; }
 }
@@ -40,11 +40,27 @@ never_says() {
     [[ $output != *"$1"* ]] || { echo "did not expect: $1" && return 1; }
 }
 
+says_nothing() {
+    [[ -z $output ]] || { echo "expected no output" && return 1; }
+}
+
 # json_is FILTER VALUE: the filter, applied to the output of the last `run`, gives this compact JSON.
 json_is() {
     local found
     found=$(jq -c "$1" <<<"$output")
     [[ $found == "$2" ]] || { echo "$1 is $found, not $2" && return 1; }
+}
+
+# either_compiler_gives ARCH SOURCE FILTER VALUE [CHECK...]: with GCC and with Clang, the compile's output passes the
+# check, and the saved results pass json_is.
+either_compiler_gives() {
+    local compiler
+    for compiler in g++ clang++; do
+        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch="$1" -ccbin "$compiler" -c "$2"
+        "${@:5}"
+        run -0 nvcc-guard check --format json saved
+        json_is "$3" "$4"
+    done
 }
 
 # For the tools that only .ci/run installs.

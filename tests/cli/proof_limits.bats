@@ -2,19 +2,10 @@
 # Where the tracer stops following, what it has left is unknown, and what it still knows is judged.
 load helpers
 
-setup() {
-    enter_project
-    export NVCC_GUARD_INFER=always NVCC_GUARD_SAVE=saved
-}
-
 # outcomes_are JSON: the outcomes of each kernel of limits.cu, with either compiler. A ceiling is `INPUT <= MOST`.
 outcomes_are() {
-    for compiler in g++ clang++; do
-        run -0 nvcc-guard -arch=sm_90 -ccbin "$compiler" -c limits.cu
-        run -0 nvcc-guard check --format json saved
-        json_is '[.kernels | sort_by(.name)[] |
-            [.launches[] | if .ceilings then "\(.ceilings[0].of) <= \(.ceilings[0].most)" else .outcome end] | unique]' "$1"
-    done
+    either_compiler_gives sm_90 limits.cu '[.kernels | sort_by(.name)[] |
+        [.launches[] | if .ceilings then "\(.ceilings[0].of) <= \(.ceilings[0].most)" else .outcome end] | unique]' "$1"
 }
 
 @test "past the limits of recursion, steps and terms, nothing is proved that was not followed" {

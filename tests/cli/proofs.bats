@@ -96,13 +96,10 @@ void run(int n, size_t size, float scale) {
     k<9><<<dim3(1, fmin(ceil(n / 16.0), 65535)), fmaxf(32, fminf(size, 1024))>>>();
 }
 SOURCE
-    for compiler in g++ clang++; do
-        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c ratios.cu
+    either_compiler_gives sm_80 ratios.cu \
+        '[.kernels | sort_by(.name)[].launches[] | .ceilings[0].most // .outcome]' \
+        '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048,"proved"]' \
         says "'k<4>' cannot launch on sm_80 once n is 1,056 or more"
-        run -0 nvcc-guard check --format json saved
-        json_is '[.kernels | sort_by(.name)[].launches[] | .ceilings[0].most // .outcome]' \
-            '[1048560,2097120,"proved","fails","unchecked","unchecked","unchecked",2048,"proved"]'
-    done
 }
 
 @test "a static keeps the device's limit, or the cap on what its first call read" {
@@ -124,12 +121,10 @@ void run(int n) {
     k<4><<<1, high>>>();
 }
 SOURCE
-    for compiler in g++ clang++; do
-        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c cached.cu
+    either_compiler_gives sm_80 cached.cu \
+        '[.kernels | sort_by(.name)[].launches[].outcome]' \
+        '["proved","fails","proved","unchecked"]' \
         says "'k<2>' cannot launch on sm_80 once n is 1,025 or more"
-        run -0 nvcc-guard check --format json saved
-        json_is '[.kernels | sort_by(.name)[].launches[].outcome]' '["proved","fails","proved","unchecked"]'
-    done
 }
 
 @test "what a builtin, libm or a copy into the heap gives is no input, and so no witness" {
@@ -150,12 +145,10 @@ void run(int n) {
     k<6><<<1, min(*cells + 32, 2048)>>>();
 }
 SOURCE
-    for compiler in g++ clang++; do
-        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -ccbin "$compiler" -c computed.cu
-        [ -z "$output" ]
-        run -0 nvcc-guard check --format json saved
-        json_is '[.kernels[] | any(.launches[]; .ceilings == null)] | [length, all]' '[6,true]'
-    done
+    either_compiler_gives sm_80 computed.cu \
+        '[.kernels[] | any(.launches[]; .ceilings == null)] | [length, all]' \
+        '[6,true]' \
+        says_nothing
 }
 
 @test "a choice by what else the runtime tells of the GPU is no warning" {
@@ -177,11 +170,9 @@ void by_query() { size_t left; cudaOccupancyAvailableDynamicSMemPerBlock(&left, 
 void by_input() { if (getSmallest() > 200) large<7>(); }
 void by_neighbour(Context *c) { cudaGetDeviceProperties(&c->device, 0); if (c->rows > 200) large<8>(); }
 SOURCE
-    for compiler in g++ clang++; do
-        run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_86 -ccbin "$compiler" -c told.cu
-        run -0 nvcc-guard check --format json saved
-        json_is '[([.findings[].kernel] | sort), .summary[0].unchecked]' '[["k<7>","k<8>"],6]'
-    done
+    either_compiler_gives sm_86 told.cu \
+        '[([.findings[].kernel] | sort), .summary[0].unchecked]' \
+        '[["k<7>","k<8>"],6]'
 }
 
 @test "a choice by a variable that may hold the GPU's facts is no warning until it is bound" {
