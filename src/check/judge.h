@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/policy.h"
-#include "launch/memo.h"
+#include "formula/memo.h"
 #include "results/finding.h"
 
 // Fills in `estimate`, a copy of the PTX image, with the kernels that ptxas makes of it for the target.

@@ -1,8 +1,8 @@
 // One kernel on one target: its launches, its budgets, and whether it is covered.
 #pragma once
 
-#include "check/proof.h"
 #include "check/selection.h"
+#include "prove/proof.h"
 
 typedef struct {
     Judge *judge;

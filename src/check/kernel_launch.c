@@ -2,36 +2,36 @@
 
 #include "util/text.h"
 
-static Details problem_details(const LaunchResult *result, const Attempt *attempt, Aspect aspect,
+static Details problem_details(const LaunchResult *result, const Attempt *attempt, LimitKind limit_kind,
                                Problem problem) {
-    const RuleId rule = rule_of_problem(aspect, problem.cause);
+    const RuleId rule = rule_of_problem(limit_kind, problem.cause);
     const bool is_doubt = rules[rule].stops_launch && !cause_is_failure(problem.cause);
     return (Details){rule,
                      FOUND_PROBLEM,
                      is_doubt ? WEIGHT_WARNING : WEIGHT_USUAL,
                      .launch = result,
                      .problem = problem,
-                     .fixes = advice_for(attempt, aspect)};
+                     .fixes = advice_for(attempt, limit_kind)};
 }
 
 static void check_headroom(const KernelCheck *check, const LaunchResult *result, const Problem *problems) {
-    static const Aspect aspects[] = {ASPECT_THREADS, ASPECT_SHARED_MEMORY, ASPECT_STACK, ASPECT_PARAMETERS,
-                                     ASPECT_COOPERATIVE};
+    static const LimitKind aspects[] = {LIMIT_THREADS, LIMIT_SHARED_MEMORY, LIMIT_STACK, LIMIT_PARAMETERS,
+                                        LIMIT_COOPERATIVE};
     const double headroom = check->policy->manifest->headroom.fraction;
     for (size_t i = 0; headroom > 0 && i < COUNT_OF(aspects); i++) {
-        const Aspect aspect = aspects[i];
+        const LimitKind limit_kind = aspects[i];
         Details details = {RULE_HEADROOM,
                            FOUND_NEAR_LIMIT,
                            .launch = result,
-                           .problem = problems[aspect],
-                           .aspect = aspect,
+                           .problem = problems[limit_kind],
+                           .limit_kind = limit_kind,
                            .fraction = headroom,
-                           .comfortable = (int64_t)((double)problems[aspect].limit * (1 - headroom))};
+                           .comfortable = (int64_t)((double)problems[limit_kind].limit * (1 - headroom))};
         // ptxas keeps a kernel with launch bounds within its registers, however it changes.
         if (details.problem.asked <= details.comfortable ||
-            (aspect == ASPECT_THREADS && check->kernel->needs.launch_bounds > 0))
+            (limit_kind == LIMIT_THREADS && check->kernel->needs.launch_bounds > 0))
             continue;
-        if (aspect == ASPECT_THREADS) {
+        if (limit_kind == LIMIT_THREADS) {
             Arch tighter = *check->choice->gpu.arch;
             tighter.regs_block = details.comfortable;
             const int64_t threads = threads_for_registers(&tighter, check->kernel->needs.registers);
@@ -64,7 +64,7 @@ typedef struct {
     const Claim *claim;
     const Proof *proof;
     LaunchResult *result;
-    uint32_t unknown; // a set of Part
+    uint32_t unknown; // a set of FigureGroup
     bool fails;
     bool is_in_doubt;
 } Trial;
@@ -79,13 +79,14 @@ static LaunchResult laid_to(const Trial *trial, bool is_entrys) {
     return result;
 }
 
-static bool is_entrys_problem(const Trial *trial, const Attempt *attempt, Aspect aspect, Problem problem) {
+static bool is_entrys_problem(const Trial *trial, const Attempt *attempt, LimitKind limit_kind,
+                              Problem problem) {
     if (!trial->claim->stated || !trial->claim->source)
         return trial->claim->stated;
     const Attempt alone = {attempt->gpu, attempt->needs, trial->claim->stated->config};
-    const Cause cause = limits_check(&alone, aspect).cause;
-    const bool has_formula =
-        trial->claim->stated->formulas && trial->proof && trial->proof->stated & 1U << part_of_aspect(aspect);
+    const Cause cause = limits_check(&alone, limit_kind).cause;
+    const bool has_formula = trial->claim->stated->formulas && trial->proof &&
+                             trial->proof->stated & 1U << figure_group_of_limit(limit_kind);
     return has_formula || (cause && cause_is_failure(cause) == cause_is_failure(problem.cause));
 }
 
@@ -103,11 +104,11 @@ static bool was_said(const Trial *trial) {
     return false;
 }
 
-static void try_numbers(Trial *trial, const Attempt *attempt, Aspect aspect, Problem problem) {
+static void try_numbers(Trial *trial, const Attempt *attempt, LimitKind limit_kind, Problem problem) {
     const Proof *proof = trial->proof;
-    const bool is_entrys = is_entrys_problem(trial, attempt, aspect, problem);
-    const bool is_kernels = aspect == ASPECT_STACK || aspect == ASPECT_PARAMETERS;
-    const uint32_t part = is_kernels ? 0 : 1U << part_of_aspect(aspect);
+    const bool is_entrys = is_entrys_problem(trial, attempt, limit_kind, problem);
+    const bool is_kernels = limit_kind == LIMIT_STACK || limit_kind == LIMIT_PARAMETERS;
+    const uint32_t part = is_kernels ? 0 : 1U << figure_group_of_limit(limit_kind);
     const bool is_failure = cause_is_failure(problem.cause);
     if (is_failure && !is_entrys && proof && (proof->is_doubted || proof->dismissed & part)) {
         trial->unknown |= part;
@@ -122,7 +123,7 @@ static void try_numbers(Trial *trial, const Attempt *attempt, Aspect aspect, Pro
     if (!is_failure &&
         (!origins[result.launch.origin].is_stated || trial->check->kernel->basis == BASIS_LOWER_BOUND))
         return;
-    Details details = problem_details(&result, attempt, aspect, problem);
+    Details details = problem_details(&result, attempt, limit_kind, problem);
     details.is_confirmed = proof && proof->confirmed & part;
     if (details.is_confirmed || !was_said(trial))
         kernel_check_add(trial->check, details);
@@ -134,10 +135,11 @@ static void report_failure(Trial *trial, const Failure *failure) {
     const Attempt at_worst = {at_witness.gpu, at_witness.needs, failure->at_worst};
     trial->fails = true;
     trial->result->witness = failure->witness;
-    LaunchResult result = laid_to(trial, trial->proof->stated & 1U << part_of_aspect(failure->aspect));
+    LaunchResult result =
+        laid_to(trial, trial->proof->stated & 1U << figure_group_of_limit(failure->limit_kind));
     result.launch.config = failure->at_worst;
-    Details details =
-        problem_details(&result, &at_worst, failure->aspect, limits_check(&at_witness, failure->aspect));
+    Details details = problem_details(&result, &at_worst, failure->limit_kind,
+                                      limits_check(&at_witness, failure->limit_kind));
     details.at_witness = &failure->at_witness;
     if (failure->is_empty)
         details.fixes = (Fixes){{{.kind = FIX_SKIP_EMPTY}}, 1};
@@ -157,7 +159,7 @@ static void conclude(const Trial *trial) {
     // An entry need not state the grid of a launch with clusters.
     const uint32_t excused =
         is_plain || (!config->cooperative && !(trial->claim->source && trial->claim->source->formulas))
-            ? 1U << PART_GRID
+            ? 1U << GROUP_GRID
             : 0;
     const bool is_sure = !trial->is_in_doubt && check->kernel->basis != BASIS_LOWER_BOUND &&
                          check->choice->kind == CHOICE_IMAGE;
@@ -199,11 +201,11 @@ void kernel_check_judge_launch(const KernelCheck *check, const Claim *claim, con
         return;
     Trial trial = {check, claim, proof, result, .unknown = proof ? proof->unknown : result->unproved};
     const Attempt attempt = {&check->choice->gpu, kernel->needs, result->launch.config};
-    Problem problems[ASPECT_COUNT];
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-        problems[aspect] = limits_check(&attempt, aspect);
-        if (problems[aspect].cause)
-            try_numbers(&trial, &attempt, aspect, problems[aspect]);
+    Problem problems[LIMIT_KIND_COUNT];
+    for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT; limit_kind++) {
+        problems[limit_kind] = limits_check(&attempt, limit_kind);
+        if (problems[limit_kind].cause)
+            try_numbers(&trial, &attempt, limit_kind, problems[limit_kind]);
     }
     if (proof) {
         result->unproved = proof->unproved;
@@ -216,7 +218,7 @@ void kernel_check_judge_launch(const KernelCheck *check, const Claim *claim, con
                                               .name = proof->missing_fact});
     }
     conclude(&trial);
-    fill_figures(&attempt, !problems[ASPECT_THREADS].cause && !problems[ASPECT_SHARED_MEMORY].cause, result);
+    fill_figures(&attempt, !problems[LIMIT_THREADS].cause && !problems[LIMIT_SHARED_MEMORY].cause, result);
     if (result->verdict == VERDICT_FITS)
         check_headroom(check, result, problems);
 }

@@ -23,9 +23,9 @@ static void report_gaps(const KernelCheck *check, const Claim *claim, const Scop
     Details details = {.rule = RULE_UNCHECKED, .launch = result};
     if (scope->lacks_launch_bounds)
         details.kind = check->kernel->basis == BASIS_LOG ? FOUND_BOUNDS_NOT_IN_LOG : FOUND_NO_BOUNDS;
-    else if (!own->block && lacking & 1U << PART_BLOCK)
+    else if (!own->block && lacking & 1U << GROUP_BLOCK)
         details.kind = FOUND_NO_BLOCK;
-    else if (claim->stated->config.cooperative && !own->grid && lacking & 1U << PART_GRID)
+    else if (claim->stated->config.cooperative && !own->grid && lacking & 1U << GROUP_GRID)
         details.kind = FOUND_NO_GRID;
     else
         return;
@@ -74,8 +74,9 @@ static bool describes(const Launch *stated, const Proof *source) {
 // Another file may launch it, so what fails as it stands is judged even where this source does not.
 static bool fails_alone(const KernelCheck *check, const Launch *stated) {
     const Attempt attempt = {&check->choice->gpu, check->kernel->needs, stated->config};
-    for (Aspect aspect = 0; kernel_check_can_judge(check) && aspect < ASPECT_COUNT; aspect++)
-        if (cause_is_failure(limits_check(&attempt, aspect).cause))
+    for (LimitKind limit_kind = 0; kernel_check_can_judge(check) && limit_kind < LIMIT_KIND_COUNT;
+         limit_kind++)
+        if (cause_is_failure(limits_check(&attempt, limit_kind).cause))
             return true;
     return false;
 }

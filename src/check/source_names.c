@@ -1,7 +1,7 @@
 // The terms of a proof in the source's own words.
-#include "check/prover.h"
+#include "prove/prover.h"
 
-#include "launch/formula_text.h"
+#include "formula/formula_text.h"
 #include "util/text.h"
 
 enum { MAX_UNBOUND = 8, SHORT_FORMULA = 60 };

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "check/proof.h"
+#include "prove/proof.h"
 #include "util/text.h"
 
 typedef LIST(Kernel) Candidates;
@@ -31,13 +31,13 @@ static bool could_fail(const Attempt *attempt, const Proof *proof, bool must_be_
     for (size_t i = 0; i < proof->failures.count && !details->problem.cause; i++) {
         const Failure *failure = &proof->failures.items[i];
         details->problem =
-            limits_check(&(Attempt){attempt->gpu, attempt->needs, failure->at_witness}, failure->aspect);
+            limits_check(&(Attempt){attempt->gpu, attempt->needs, failure->at_witness}, failure->limit_kind);
     }
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT && !details->problem.cause; aspect++)
-        if (cause_is_failure(limits_check(attempt, aspect).cause))
-            details->problem = limits_check(attempt, aspect);
+    for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT && !details->problem.cause; limit_kind++)
+        if (cause_is_failure(limits_check(attempt, limit_kind).cause))
+            details->problem = limits_check(attempt, limit_kind);
     return details->problem.cause || (must_be_proved && proof->unknown) ||
-           (proof->unproved & 1U << PART_BLOCK && kernel_is_at_risk(attempt->gpu->arch, &attempt->needs));
+           (proof->unproved & 1U << GROUP_BLOCK && kernel_is_at_risk(attempt->gpu->arch, &attempt->needs));
 }
 
 // Once for a line, or for a line and a target, however many modules have it.

@@ -143,7 +143,7 @@ static void answer(Question *question, const Module *source, const Image *image,
         LaunchResult *launch = &results.kernels.items[0].launches.items[0];
         launch->verdict = VERDICT_UNCHECKED;
         launch->outcome = OUTCOME_UNCHECKED;
-        launch->unproved |= 1U << PART_BLOCK;
+        launch->unproved |= 1U << GROUP_BLOCK;
     }
     results_add(arena, &question->all, &results);
 }

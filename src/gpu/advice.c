@@ -101,13 +101,13 @@ Attempt fix_apply(const Attempt *attempt, Fix fix) {
 
 typedef struct {
     const Attempt *attempt;
-    Aspect aspect;
+    LimitKind limit_kind;
     Fixes fixes;
 } Advisor;
 
 static void offer(Advisor *advisor, Fix fix) {
     const Attempt fixed = fix_apply(advisor->attempt, fix);
-    if (limits_check(&fixed, advisor->aspect).cause == CAUSE_NONE)
+    if (limits_check(&fixed, advisor->limit_kind).cause == CAUSE_NONE)
         advisor->fixes.items[advisor->fixes.count++] = fix;
 }
 
@@ -190,34 +190,34 @@ static void advise_cluster(Advisor *advisor, Problem problem) {
     offer(advisor, (Fix){.kind = FIX_NON_PORTABLE});
 }
 
-Fixes advice_for(const Attempt *attempt, Aspect aspect) {
-    Advisor advisor = {.attempt = attempt, .aspect = aspect};
-    const Problem problem = limits_check(attempt, aspect);
-    switch (problem.cause ? aspect : ASPECT_COUNT) {
-    case ASPECT_THREADS:
+Fixes advice_for(const Attempt *attempt, LimitKind limit_kind) {
+    Advisor advisor = {.attempt = attempt, .limit_kind = limit_kind};
+    const Problem problem = limits_check(attempt, limit_kind);
+    switch (problem.cause ? limit_kind : LIMIT_KIND_COUNT) {
+    case LIMIT_THREADS:
         advise_threads(&advisor, problem);
         break;
-    case ASPECT_GRID:
+    case LIMIT_GRID:
         advise_grid(&advisor, problem);
         break;
-    case ASPECT_SHARED_MEMORY:
+    case LIMIT_SHARED_MEMORY:
         advise_shared_memory(&advisor, problem);
         break;
-    case ASPECT_STACK:
+    case LIMIT_STACK:
         offer_value(&advisor, FIX_STACK, attempt_safe_stack(attempt));
         break;
-    case ASPECT_PARAMETERS:
+    case LIMIT_PARAMETERS:
         offer_value(&advisor, FIX_PARAMETERS, problem.limit);
         break;
-    case ASPECT_CLUSTER:
+    case LIMIT_CLUSTER:
         advise_cluster(&advisor, problem);
         break;
-    case ASPECT_COOPERATIVE:
+    case LIMIT_COOPERATIVE:
         offer_value(&advisor, FIX_GRID_BLOCKS, attempt_safe_grid(attempt));
         if (cause_is_failure(problem.cause) && !advisor.fixes.count)
             offer(&advisor, (Fix){.kind = FIX_NOT_COOPERATIVE});
         break;
-    case ASPECT_COUNT:
+    case LIMIT_KIND_COUNT:
         break;
     }
     return advisor.fixes;

@@ -40,8 +40,8 @@ typedef struct {
     size_t count;
 } Fixes;
 
-// Alternatives, each of which alone clears the aspect's problem.
-Fixes advice_for(const Attempt *attempt, Aspect aspect);
+// Alternatives, each of which alone clears the problem with this kind of limit.
+Fixes advice_for(const Attempt *attempt, LimitKind limit_kind);
 // The smallest cuts in registers, shared memory or threads that each give one more block per SM.
 Fixes advice_for_occupancy(const Attempt *attempt);
 // The smallest cuts in registers or shared memory that each give this occupancy.

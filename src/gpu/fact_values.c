@@ -1,6 +1,6 @@
 #include "gpu/fact_values.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 
 int64_t fact_value(const Attempt *attempt, uint32_t fact) {
     const Arch *arch = attempt->gpu->arch;

@@ -195,21 +195,21 @@ static Problem check_cooperative(const Attempt *attempt) {
     return grid.cause ? grid : against(DOUBT_CLUSTER_LAYOUT, blocks, attempt_safe_grid(attempt));
 }
 
-Problem limits_check(const Attempt *attempt, Aspect aspect) {
+Problem limits_check(const Attempt *attempt, LimitKind limit_kind) {
     const Arch *arch = attempt->gpu->arch;
-    switch (aspect) {
-    case ASPECT_THREADS:
+    switch (limit_kind) {
+    case LIMIT_THREADS:
         return check_threads(attempt);
-    case ASPECT_GRID:
+    case LIMIT_GRID:
         return check_axes(grid_in_blocks(attempt), arch->max_grid, CAUSE_GRID_ZERO, CAUSE_GRID_AXIS);
-    case ASPECT_SHARED_MEMORY:
+    case LIMIT_SHARED_MEMORY:
         return check_shared_memory(attempt);
-    case ASPECT_STACK:
+    case LIMIT_STACK:
         return check_stack(attempt);
-    case ASPECT_PARAMETERS:
+    case LIMIT_PARAMETERS:
         return against(CAUSE_PARAMETERS, attempt->needs.parameter_bytes,
                        arch->max_param_bytes - arch->param_reserved_bytes);
-    case ASPECT_CLUSTER:
+    case LIMIT_CLUSTER:
         return check_cluster(attempt);
     default:
         return check_cooperative(attempt);

@@ -15,15 +15,15 @@ typedef struct {
 
 // Each is checked by itself, and has at most one problem.
 typedef enum {
-    ASPECT_THREADS,
-    ASPECT_GRID,
-    ASPECT_SHARED_MEMORY,
-    ASPECT_STACK,
-    ASPECT_PARAMETERS,
-    ASPECT_CLUSTER,
-    ASPECT_COOPERATIVE,
-    ASPECT_COUNT,
-} Aspect;
+    LIMIT_THREADS,
+    LIMIT_GRID,
+    LIMIT_SHARED_MEMORY,
+    LIMIT_STACK,
+    LIMIT_PARAMETERS,
+    LIMIT_CLUSTER,
+    LIMIT_COOPERATIVE,
+    LIMIT_KIND_COUNT,
+} LimitKind;
 
 typedef enum {
     CAUSE_NONE,
@@ -70,7 +70,7 @@ typedef struct {
     size_t axis;
 } Problem;
 
-Problem limits_check(const Attempt *attempt, Aspect aspect);
+Problem limits_check(const Attempt *attempt, LimitKind limit_kind);
 
 // The block that really runs: a launch of 1 thread gets the kernel's required block.
 Dim3 attempt_block(const Attempt *attempt);

@@ -26,7 +26,7 @@ static int nvcc_guard_try(const dim3 &sides, int turns) {
     return copy.y;
 }
 
-// The facts have the numbers of launch/facts.h.
+// The facts have the numbers of formula/facts.h.
 void nvcc_guard_describe(const cudaDeviceProp *device, const dim3 *dimensions) {
 #define NVCC_GUARD_FACT(field, fact) nvcc_guard_describe_field(&device->field, fact, 0, 0)
     nvcc_guard_describe_answer(nvcc_guard_try(dim3(20, 2), 2));

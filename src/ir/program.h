@@ -2,7 +2,7 @@
 // compiler.
 #pragma once
 
-#include "launch/range.h"
+#include "formula/range.h"
 #include "util/bytes.h"
 #include "util/map.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "launch/formula_text.h"
+#include "formula/formula_text.h"
 #include "util/text.h"
 
 enum { FULL_WIDTH = 2000 };
@@ -45,7 +45,7 @@ void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_
     figures[FIGURE_WHEN] = figures[FIGURE_ASSUMED] = FORMULA_ONE;
     for (Figure figure = FIGURE_GRID; figure < FIGURE_OPT_IN; figure++) {
         const int64_t number = *config_figure(&config, figure);
-        figures[figure] = number == UNKNOWN ? formula_lost(pool, (IntType){32, SIGN_UNSIGNED}, 0)
+        figures[figure] = number == UNKNOWN ? formula_lost(pool, (IntType){32, SIGN_UNSIGNED}, 0, NULL)
                                             : formula_number(pool, number);
     }
     figures[FIGURE_OPT_IN] = formula_number(pool, !config.opt_in                   ? OPT_IN_NONE

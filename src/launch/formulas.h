@@ -1,8 +1,8 @@
 // All the figures of a launch that was read from the source, as formulas over one list of terms.
 #pragma once
 
+#include "formula/search.h"
 #include "launch/launch.h"
-#include "launch/search.h"
 
 enum { MAX_FORMULA_TERMS = 4000 };
 

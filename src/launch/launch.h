@@ -1,6 +1,7 @@
 // A launch, wherever it came from.
 #pragma once
 
+#include "formula/loss.h"
 #include "launch/expression.h"
 
 typedef enum { ORIGIN_MANIFEST, ORIGIN_SOURCE, ORIGIN_ARGUMENTS, ORIGIN_COUNT } Origin;
@@ -63,6 +64,7 @@ struct Launch {
     LaunchConfig config;
     LaunchExpressions *expressions; // of an entry
     const Formulas *formulas;       // NULL if it is always made, and the config says all that is known
+    const Loss *loss;               // why nothing is known of its figures, or NULL
 };
 
 // A kernel's symbol -> its Launches.

@@ -1,8 +1,8 @@
 // Gives expressions their values, for one kernel and one combination of one_of at a time.
 #pragma once
 
+#include "formula/formula.h"
 #include "launch/expression.h"
-#include "launch/formula.h"
 #include "manifest/pattern.h"
 
 enum { MAX_COMBINATIONS = 4096, MAX_CHOICES = 64 };

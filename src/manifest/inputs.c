@@ -1,6 +1,6 @@
 #include "manifest/inputs.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "util/text.h"
 
 enum { MAX_SPANS = 256, MAX_CHAIN = 16 };

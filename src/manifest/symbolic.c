@@ -1,6 +1,6 @@
 #include "manifest/symbolic.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "util/spelling.h"
 #include "util/text.h"
 
@@ -46,7 +46,7 @@ bool symbolic_name(Scope *scope, const Expr *expr, Value *value) {
 Formula symbolic_formula(Pool *pool, const Value *value, size_t axis) {
     if (axis >= value->rank)
         return FORMULA_ONE;
-    return is_opaque(value, axis) ? formula_lost(pool, TYPE_INT64, 0)
+    return is_opaque(value, axis) ? formula_lost(pool, TYPE_INT64, 0, NULL)
            : value->unknown[axis] ? value->formula[axis]
                                   : formula_number(pool, value->axis[axis]);
 }

@@ -75,7 +75,7 @@ static void write_bar(const Report *report, const Attempt *attempt, int64_t thre
     const Attempt sized = fix_apply(attempt, (Fix){.kind = FIX_THREADS, .value = threads});
     const Occupancy occupancy = attempt_occupancy(&sized);
     fprintf(report->out, "  %6" PRId64 " |", threads);
-    if (limits_check(&sized, ASPECT_THREADS).cause || limits_check(&sized, ASPECT_SHARED_MEMORY).cause) {
+    if (limits_check(&sized, LIMIT_THREADS).cause || limits_check(&sized, LIMIT_SHARED_MEMORY).cause) {
         fprintf(report->out, " cannot launch%s\n", mark);
         return;
     }
@@ -172,7 +172,7 @@ static const char *outcome(Arena *arena, const KernelResult *kernel, const Gpu *
     Strings missing = {0};
     if (config->cooperative && !dim3_is_known(config->grid))
         PUSH(arena, &missing, "--grid");
-    if (limits_check(&(Attempt){gpu, kernel->needs, *config}, ASPECT_STACK).cause == DOUBT_MEMORY_UNKNOWN)
+    if (limits_check(&(Attempt){gpu, kernel->needs, *config}, LIMIT_STACK).cause == DOUBT_MEMORY_UNKNOWN)
         PUSH(arena, &missing, "--sms and --memory");
     else if (config->cooperative && !gpu->sms)
         PUSH(arena, &missing, "--sms");
@@ -200,7 +200,7 @@ void explain_launch(const Report *report, const Gpu *gpu, bool knows_static_smem
         fprintf(report->out, "\n  the largest block is %" PRId64 " threads\n", kernel->max_threads);
     if (launch->blocks_per_sm > 0)
         write_residency(report, &attempt);
-    if (kernel->max_threads && !limits_check(&attempt, ASPECT_SHARED_MEMORY).cause)
+    if (kernel->max_threads && !limits_check(&attempt, LIMIT_SHARED_MEMORY).cause)
         write_chart(report, &attempt, kernel->max_threads);
     if (launch->verdict != VERDICT_FAILS)
         write_blind_spots(report, &attempt, kernel);

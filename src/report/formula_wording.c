@@ -78,7 +78,7 @@ const char *wording_of_failure(Arena *arena, const Details *details) {
 const char *wording_of_open_block(Arena *arena, const LaunchResult *result) {
     Text text = {.arena = arena};
     for (size_t i = 0; result && i < result->ceilings.count; i++)
-        if (part_of_rule(result->ceilings.items[i].rule) == PART_BLOCK)
+        if (part_of_rule(result->ceilings.items[i].rule) == GROUP_BLOCK)
             text_add_item(&text, " and ", wording_of_ceiling(arena, result->ceilings.items[i]));
     return text.length ? SAY("the block fits while %s", text_string(&text)) : "";
 }
@@ -97,9 +97,9 @@ const char *wording_of_unproved(Arena *arena, const LaunchResult *result) {
         unknown &= ~(1U << part_of_rule(result->ceilings.items[i].rule));
     const size_t count = (size_t)__builtin_popcount(unknown);
     Text text = {.arena = arena};
-    for (size_t part = 0, said = 0; part < PART_COUNT; part++)
+    for (size_t part = 0, said = 0; part < GROUP_COUNT; part++)
         if (unknown & 1U << part)
-            text_add_item(&text, joint(said++, count), figure_phrase(arena, part_names[part]));
+            text_add_item(&text, joint(said++, count), figure_phrase(arena, figure_group_names[part]));
     return count ? SAY("%s could not be proved", text_string(&text)) : "";
 }
 

@@ -20,9 +20,9 @@ static const char *while_within(Arena *arena, Ceilings ceilings) {
 
 const char *wording_of_parts(Arena *arena, uint32_t parts) {
     Text names = {.arena = arena};
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (FigureGroup part = 0; part < GROUP_COUNT; part++)
         if (parts >> part & 1)
-            text_add_item(&names, parts >> part == 1 ? " and " : ", ", part_names[part]);
+            text_add_item(&names, parts >> part == 1 ? " and " : ", ", figure_group_names[part]);
     return text_string(&names);
 }
 

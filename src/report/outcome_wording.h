@@ -13,5 +13,5 @@ const char *wording_of_code(Arena *arena, const TargetSummary *target);
 const char *wording_of_totals(Arena *arena, const Summary *summary);
 // What would check more, short of a line in the manifest.
 Strings wording_of_first_steps(Arena *arena, const Summary *summary);
-// A set of Part, as "block and grid".
+// A set of FigureGroup, as "block and grid".
 const char *wording_of_parts(Arena *arena, uint32_t parts);

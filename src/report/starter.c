@@ -12,7 +12,7 @@
 typedef struct {
     const char *name;
     LIST(const KernelResult *) members;
-    uint32_t wanted; // the set of Part that its entry must state; none if it needs no entry
+    uint32_t wanted; // the set of FigureGroup that its entry must state; none if it needs no entry
     bool has_known_launch;
 } Family;
 
@@ -26,15 +26,15 @@ static const char *kernel_key(Arena *arena, const KernelResult *kernel) {
     return string_printf(arena, "%" PRId64 " %s %s", kernel->container, kernel->input, kernel->symbol);
 }
 
-// The set of Part that an entry must state to answer an `unlisted` finding. Inputs are the shorter cure for
-// a launch that is only not proved.
+// The set of FigureGroup that an entry must state to answer an `unlisted` finding. Inputs are the shorter
+// cure for a launch that is only not proved.
 static uint32_t parts_wanted(const Details *details) {
     if (details->kind == FOUND_INCOMPLETE)
         return details->launch->unbound.count ? 0 : details->launch->unproved;
-    return 1U << PART_BLOCK | (details->kind == FOUND_NEVER_SEEN ? 1U << PART_GRID : 0);
+    return 1U << GROUP_BLOCK | (details->kind == FOUND_NEVER_SEEN ? 1U << GROUP_GRID : 0);
 }
 
-// The kernels that the coverage in force finds wanting, each with the set of Part that it lacks.
+// The kernels that the coverage in force finds wanting, each with the set of FigureGroup that it lacks.
 static Map unlisted_kernels(Arena *arena, const Results *results) {
     Map unlisted = {.arena = arena};
     for (size_t i = 0; i < results->findings.count; i++) {
@@ -45,7 +45,7 @@ static Map unlisted_kernels(Arena *arena, const Results *results) {
     for (size_t i = 0; i < results->kernels.count; i++)
         if (results->kernels.items[i].is_summed)
             *MAP_OBTAIN(&unlisted, kernel_key(arena, &results->kernels.items[i]), uint32_t) |= 1U
-                                                                                               << PART_BLOCK;
+                                                                                               << GROUP_BLOCK;
     return unlisted;
 }
 
@@ -125,13 +125,13 @@ static void add_entry(Text *text, const Family *family, const Strings *targets) 
     text_add(text, "  - name: ");
     add_name(text, family);
     text_add_char(text, '\n');
-    for (Part part = 0; part < PART_COUNT; part++) {
+    for (FigureGroup part = 0; part < GROUP_COUNT; part++) {
         if (!(family->wanted >> part & 1))
             continue;
-        text_printf(text, "    %s: runtime", part_names[part]);
-        if (part == PART_BLOCK && least != INT64_MAX)
+        text_printf(text, "    %s: runtime", figure_group_names[part]);
+        if (part == GROUP_BLOCK && least != INT64_MAX)
             text_printf(text, " # the largest block is %" PRId64, least);
-        if (part == PART_BLOCK && least != INT64_MAX && instantiations > 1)
+        if (part == GROUP_BLOCK && least != INT64_MAX && instantiations > 1)
             text_printf(text, ", for the tightest of %" PRId64 " instantiations", instantiations);
         text_add_char(text, '\n');
     }

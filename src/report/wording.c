@@ -28,11 +28,11 @@ static const struct {
          "only ptxas's text gives spills, so check the results that a build saved with NVCC_GUARD_SAVE"},
 };
 
-static const char *const resources[ASPECT_COUNT] = {[ASPECT_THREADS] = "registers",
-                                                    [ASPECT_SHARED_MEMORY] = "bytes of shared memory",
-                                                    [ASPECT_STACK] = "bytes of stack",
-                                                    [ASPECT_PARAMETERS] = "bytes of parameters",
-                                                    [ASPECT_COOPERATIVE] = "resident blocks"};
+static const char *const resources[LIMIT_KIND_COUNT] = {[LIMIT_THREADS] = "registers",
+                                                        [LIMIT_SHARED_MEMORY] = "bytes of shared memory",
+                                                        [LIMIT_STACK] = "bytes of stack",
+                                                        [LIMIT_PARAMETERS] = "bytes of parameters",
+                                                        [LIMIT_COOPERATIVE] = "resident blocks"};
 
 static Attempt attempt_of(const Details *details) {
     return (Attempt){details->gpu, details->kernel->needs, details->launch->launch.config};
@@ -112,7 +112,7 @@ static const char *fill(Arena *arena, const char *name, const Details *details) 
     SLOT("typed_limit", TYPED(details->problem.limit));
     SLOT("comfortable", TYPED(details->comfortable));
     SLOT("fraction", wording_of_fraction(arena, details->fraction));
-    SLOT("resource", resources[details->aspect]);
+    SLOT("resource", resources[details->limit_kind]);
     SLOT("key", budget_keys[details->budget]);
     SLOT("unit", budgets[details->budget].unit);
     SLOT("why_unknown", budgets[details->budget].why_unknown);

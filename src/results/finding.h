@@ -85,7 +85,7 @@ typedef struct Details {
     Problem problem;     // the cause, and a figure beside its limit
     int64_t comfortable; // the figure that would leave the headroom
     double fraction;
-    Aspect aspect;
+    LimitKind limit_kind;
     Budget budget;
     const Entry *entry;
     const Launch *other_launch;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "launch/formula_text.h"
+#include "formula/formula_text.h"
 #include "results/json_formulas.h"
 #include "util/text.h"
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "launch/formulas.h"
 #include "util/text.h"
 
@@ -181,9 +181,10 @@ const Formulas *formulas_read(Arena *arena, const json_t *value) {
 
 void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
     json_object_set_new(object, "outcome", json_string(outcome_names[result->outcome]));
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (FigureGroup part = 0; part < GROUP_COUNT; part++)
         if (result->unproved & 1U << part)
-            json_array_append_new(member_of(object, "unproved", json_array), json_string(part_names[part]));
+            json_array_append_new(member_of(object, "unproved", json_array),
+                                  json_string(figure_group_names[part]));
     for (size_t i = 0; i < result->ceilings.count; i++) {
         const Ceiling *ceiling = &result->ceilings.items[i];
         json_array_append_new(member_of(object, "ceilings", json_array),
@@ -224,8 +225,8 @@ bool outcome_read(Arena *arena, const json_t *object, LaunchResult *result) {
     result->outcome = (Outcome)position_of(json_object_get(object, "outcome"), outcome_names, OUTCOME_COUNT);
     result->unproved = 0;
     for (size_t i = 0; i < json_array_size(unproved); i++)
-        result->unproved |= 1U << position_of(json_array_get(unproved, i), part_names, PART_COUNT);
-    bool ok = result->outcome < OUTCOME_COUNT && result->unproved < 1U << PART_COUNT;
+        result->unproved |= 1U << position_of(json_array_get(unproved, i), figure_group_names, GROUP_COUNT);
+    bool ok = result->outcome < OUTCOME_COUNT && result->unproved < 1U << GROUP_COUNT;
     for (size_t i = 0; ok && i < json_array_size(ceilings); i++) {
         PUSH(arena, &result->ceilings, (Ceiling){0});
         ok = read_ceiling(arena, json_array_get(ceilings, i), LAST(&result->ceilings));

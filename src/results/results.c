@@ -7,7 +7,7 @@
 const char *const verdict_names[VERDICT_COUNT] = {"fits", "unchecked", "fails"};
 const char *const change_names[CHANGE_COUNT] = {"regressed", "changed", "improved", "new", "gone"};
 
-const char *const part_names[PART_COUNT] = {"block", "grid", "dynamic_smem", "cluster"};
+const char *const figure_group_names[GROUP_COUNT] = {"block", "grid", "dynamic_smem", "cluster"};
 
 const char *const outcome_names[OUTCOME_COUNT] = {"not-launched", "proved", "ceiling", "unchecked", "fails"};
 
@@ -15,11 +15,11 @@ uint32_t parts_unknown(const LaunchConfig *config, const Needs *needs) {
     const int64_t *grid = config->grid.axis;
     const bool x_matters = config->cooperative || config->cluster.axis[0] > 1 ||
                            (needs->cluster_dims.axis[0] > 1 && !needs->grid_counts_clusters);
-    return (uint32_t)(!dim3_is_known(config->block) << PART_BLOCK |
+    return (uint32_t)(!dim3_is_known(config->block) << GROUP_BLOCK |
                       (grid[1] == UNKNOWN || grid[2] == UNKNOWN || (x_matters && grid[0] == UNKNOWN))
-                          << PART_GRID |
-                      (config->dynamic_smem == UNKNOWN) << PART_SMEM |
-                      !dim3_is_known(config->cluster) << PART_CLUSTER);
+                          << GROUP_GRID |
+                      (config->dynamic_smem == UNKNOWN) << GROUP_SMEM |
+                      !dim3_is_known(config->cluster) << GROUP_CLUSTER);
 }
 
 void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
@@ -30,14 +30,14 @@ void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
 }
 
 bool launch_has_known_block(const LaunchResult *result) {
-    return !(result->unproved & 1U << PART_BLOCK);
+    return !(result->unproved & 1U << GROUP_BLOCK);
 }
 
-Part part_of_rule(RuleId rule) {
-    return rule == RULE_GRID_SIZE || rule == RULE_COOPERATIVE ? PART_GRID
-           : rule == RULE_SHARED_MEMORY                       ? PART_SMEM
-           : rule == RULE_CLUSTER                             ? PART_CLUSTER
-                                                              : PART_BLOCK;
+FigureGroup part_of_rule(RuleId rule) {
+    return rule == RULE_GRID_SIZE || rule == RULE_COOPERATIVE ? GROUP_GRID
+           : rule == RULE_SHARED_MEMORY                       ? GROUP_SMEM
+           : rule == RULE_CLUSTER                             ? GROUP_CLUSTER
+                                                              : GROUP_BLOCK;
 }
 
 bool finding_fails(const Finding *finding) {

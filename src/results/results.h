@@ -19,9 +19,9 @@ extern const char *const verdict_names[VERDICT_COUNT];
 
 extern const char *const change_names[CHANGE_COUNT];
 
-typedef enum { PART_BLOCK, PART_GRID, PART_SMEM, PART_CLUSTER, PART_COUNT } Part;
+typedef enum { GROUP_BLOCK, GROUP_GRID, GROUP_SMEM, GROUP_CLUSTER, GROUP_COUNT } FigureGroup;
 
-extern const char *const part_names[PART_COUNT];
+extern const char *const figure_group_names[GROUP_COUNT];
 
 // What is shown of a launch or a kernel on one target, from best to worst.
 typedef enum {
@@ -68,7 +68,7 @@ typedef struct {
     int64_t max_registers;
     int64_t max_dynamic_smem;
     Outcome outcome;   // a ceiling only if every unproved figure has one
-    uint32_t unproved; // a set of Part
+    uint32_t unproved; // a set of FigureGroup
     Ceilings ceilings; // of the figures that they settle, even if another is unknown
     Witness witness;
     Strings
@@ -169,10 +169,10 @@ typedef struct {
     Launches inferred;
 } Results;
 
-// The set of Part that matter to it and are not numbers.
+// The set of FigureGroup that matter to it and are not numbers.
 uint32_t parts_unknown(const LaunchConfig *config, const Needs *needs);
 // The figure that a ceiling with this rule is on.
-Part part_of_rule(RuleId rule);
+FigureGroup part_of_rule(RuleId rule);
 bool finding_fails(const Finding *finding);
 bool results_fail(const Results *results);
 Verdict verdict_worse(Verdict a, Verdict b);

@@ -106,7 +106,7 @@ static void count_remedies(Tally *tally, const Rows rows) {
         if (kernel_outcome(kernel) != OUTCOME_UNCHECKED || kernel->max_threads == UNKNOWN ||
             kernel->basis == BASIS_LOWER_BOUND)
             continue;
-        parts |= kernel->launches.count ? 0 : 1U << PART_BLOCK | 1U << PART_GRID;
+        parts |= kernel->launches.count ? 0 : 1U << GROUP_BLOCK | 1U << GROUP_GRID;
         for (size_t j = 0; j < kernel->launches.count; j++) {
             const LaunchResult *launch = &kernel->launches.items[j];
             if (launch->outcome != OUTCOME_UNCHECKED)

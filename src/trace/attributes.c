@@ -1,7 +1,7 @@
 // What cudaFuncSetAttribute does. It may have been called from any function of the file, in any order.
 #include "trace/tracer.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 
 // Values of cudaFuncAttribute.
 enum {

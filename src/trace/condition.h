@@ -2,7 +2,7 @@
 // conditions are one node, so the two arms of an `if` join into the condition that led to it.
 #pragma once
 
-#include "launch/formula.h"
+#include "formula/formula.h"
 
 typedef uint32_t Condition;
 

@@ -1,7 +1,7 @@
 // Gives a launch its own short list of terms, which outlasts the tracer.
 #include "trace/tracer.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "util/text.h"
 
 enum { MAX_LOCALS = 64, REACH_TERMS = 100, REACH_STEPS = 5000 };

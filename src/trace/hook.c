@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "util/text.h"
 
 enum { PROBE_ANSWER = 42, HASH_FACTOR = 1000003, MAX_LAUNCHES_OF_KERNEL = 256 };

@@ -1,11 +1,11 @@
 // Choices between values, and arithmetic as C does it.
 #include "trace/tracer.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 
 Formula value_lost(Tracer *tracer, IntType type, Formula cause) {
     tracer->leaves++;
-    return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits);
+    return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits, NULL);
 }
 
 Formula value_of_gpu(Tracer *tracer) {

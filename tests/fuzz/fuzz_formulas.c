@@ -1,6 +1,6 @@
 // Any bytes, as a launch's saved formulas, which are then judged with and without stated inputs.
-#include "check/proof.h"
 #include "fuzz.h"
+#include "prove/proof.h"
 #include "results/json_formulas.h"
 
 static const char manifest_text[] =
@@ -16,7 +16,7 @@ static void judge(Arena *arena, const Launch *launch, const Bindings *bindings) 
     for (size_t i = 0; i < proof.failures.count; i++) {
         const Failure *failure = &proof.failures.items[i];
         assert(cause_is_failure(
-            limits_check(&(Attempt){&gpu, needs, failure->at_witness}, failure->aspect).cause));
+            limits_check(&(Attempt){&gpu, needs, failure->at_witness}, failure->limit_kind).cause));
     }
     for (size_t i = 0; i < proof.ceilings.count; i++)
         assert(proof.ceilings.items[i].of && proof.ceilings.items[i].most > 0);

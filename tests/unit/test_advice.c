@@ -74,7 +74,7 @@ static Attempt random_attempt(const Arch *arch, Gpu *gpu) {
     // These fail whatever the launch. If it were past the same limit too, no one change could be a fix.
     if (random_one_in(20) && config->dynamic_smem <= arch->smem_block_default)
         attempt.needs.static_smem += arch->smem_block_optin;
-    if (random_one_in(20) && !limits_check(&attempt, ASPECT_THREADS).cause)
+    if (random_one_in(20) && !limits_check(&attempt, LIMIT_THREADS).cause)
         attempt.needs.registers += arch->max_regs_thread;
     return attempt;
 }
@@ -92,19 +92,19 @@ static const char *describe(const Attempt *attempt, Fix fix) {
         dim3_text(arena, needs->cluster_dims), fix.kind, fix.value, dim3_text(arena, fix.dims));
 }
 
-static Cause cause_after(const Attempt *attempt, Fix fix, Aspect aspect) {
+static Cause cause_after(const Attempt *attempt, Fix fix, LimitKind limit_kind) {
     const Attempt fixed = fix_apply(attempt, fix);
-    return limits_check(&fixed, aspect).cause;
+    return limits_check(&fixed, limit_kind).cause;
 }
 
-static void check_fix(const Attempt *attempt, Aspect aspect, Fix fix) {
-    EXPECT(cause_after(attempt, fix, aspect) == CAUSE_NONE, "does not fit: %s", describe(attempt, fix));
+static void check_fix(const Attempt *attempt, LimitKind limit_kind, Fix fix) {
+    EXPECT(cause_after(attempt, fix, limit_kind) == CAUSE_NONE, "does not fit: %s", describe(attempt, fix));
     if (fix.kind >= FIX_BLOCK_SHAPE)
         return;
     Fix beyond = fix;
     beyond.value += fix.kind < FIX_LAUNCH_BOUNDS ? 1 : -1;
     // Below 1 the figure would mean that there is none.
-    EXPECT(beyond.value < 1 || cause_after(attempt, beyond, aspect) != CAUSE_NONE, "is not the edge: %s",
+    EXPECT(beyond.value < 1 || cause_after(attempt, beyond, limit_kind) != CAUSE_NONE, "is not the edge: %s",
            describe(attempt, fix));
 }
 
@@ -114,14 +114,14 @@ TEST(every_failure_gets_fixes_that_just_fit) {
     for (size_t round = 0; arch_at(round / TRIALS_PER_ARCH); round++) {
         Gpu gpu;
         const Attempt attempt = random_attempt(arch_at(round / TRIALS_PER_ARCH), &gpu);
-        for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-            const Cause cause = limits_check(&attempt, aspect).cause;
-            const Fixes fixes = advice_for(&attempt, aspect);
+        for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT; limit_kind++) {
+            const Cause cause = limits_check(&attempt, limit_kind).cause;
+            const Fixes fixes = advice_for(&attempt, limit_kind);
             EXPECT(cause == CAUSE_NONE ? !fixes.count : fixes.count || !cause_is_failure(cause),
                    "cause %d has %zu fixes: %s", cause, fixes.count, describe(&attempt, (Fix){0}));
             causes[cause]++;
             for (size_t i = 0; i < fixes.count; i++) {
-                check_fix(&attempt, aspect, fixes.items[i]);
+                check_fix(&attempt, limit_kind, fixes.items[i]);
                 kinds[fixes.items[i].kind]++;
             }
         }
@@ -170,7 +170,7 @@ TEST(too_many_registers_can_be_fixed_two_ways) {
     const Gpu gpu = gpu_of_arch(arena, 86);
     Attempt attempt = {&gpu, {.registers = 72}, launch_config_default()};
     attempt.config.block = (Dim3){{32, 32, 1}};
-    const Fixes fixes = advice_for(&attempt, ASPECT_THREADS);
+    const Fixes fixes = advice_for(&attempt, LIMIT_THREADS);
     assert_int_equal(fixes.count, 2);
     assert_true(fixes.items[0].kind == FIX_THREADS && fixes.items[0].value == 896);
     assert_true(fixes.items[1].kind == FIX_REGISTERS && fixes.items[1].value == 64);
@@ -181,15 +181,15 @@ TEST(a_grid_is_not_rounded_past_its_limit) {
     Attempt attempt = {&gpu, {.registers = 8}, launch_config_default()};
     attempt.config.grid = (Dim3){{3, 65535, 1}};
     attempt.config.cluster = (Dim3){{2, 2, 1}};
-    assert_string_equal(dim3_text(arena, advice_for(&attempt, ASPECT_CLUSTER).items[0].dims), "4x65534");
+    assert_string_equal(dim3_text(arena, advice_for(&attempt, LIMIT_CLUSTER).items[0].dims), "4x65534");
 }
 
 TEST(the_stack_limit_is_the_measured_one) {
     const Gpu gpu = {"H200", 90, arch_find(90), 132, (int64_t)141 << 30, 0};
     Attempt attempt = {&gpu, {.registers = 8, .stack = 523256}, launch_config_default()};
-    assert_int_equal(limits_check(&attempt, ASPECT_STACK).cause, CAUSE_NONE);
+    assert_int_equal(limits_check(&attempt, LIMIT_STACK).cause, CAUSE_NONE);
     attempt.needs.stack = 523264;
-    assert_int_equal(limits_check(&attempt, ASPECT_STACK).cause, CAUSE_THREAD_STACK);
+    assert_int_equal(limits_check(&attempt, LIMIT_STACK).cause, CAUSE_THREAD_STACK);
 }
 
 TEST(any_cluster_holds_a_cooperative_launch_to_8_blocks_an_sm) {
@@ -198,11 +198,11 @@ TEST(any_cluster_holds_a_cooperative_launch_to_8_blocks_an_sm) {
     attempt.config.cooperative = true;
     attempt.config.block = (Dim3){{32, 1, 1}};
     attempt.config.grid = (Dim3){{8 * gpu.sms + 1, 1, 1}};
-    assert_int_equal(limits_check(&attempt, ASPECT_COOPERATIVE).cause, CAUSE_NONE);
+    assert_int_equal(limits_check(&attempt, LIMIT_COOPERATIVE).cause, CAUSE_NONE);
     attempt.config.cluster = (Dim3){{1, 1, 1}};
-    assert_int_equal(limits_check(&attempt, ASPECT_COOPERATIVE).cause, CAUSE_COOPERATIVE_GRID);
+    assert_int_equal(limits_check(&attempt, LIMIT_COOPERATIVE).cause, CAUSE_COOPERATIVE_GRID);
     attempt.config.grid.axis[0]--;
-    assert_int_equal(limits_check(&attempt, ASPECT_COOPERATIVE).cause, CAUSE_NONE);
+    assert_int_equal(limits_check(&attempt, LIMIT_COOPERATIVE).cause, CAUSE_NONE);
 }
 
 int main(void) {

@@ -3,9 +3,9 @@
 
 #include "check/gaps.h"
 #include "check/judge.h"
+#include "formula/facts.h"
 #include "gpu/fact_values.h"
 #include "inputs/restore.h"
-#include "launch/facts.h"
 #include "launch/formulas.h"
 #include "report/annotation.h"
 #include "report/wording.h"
@@ -28,7 +28,7 @@ static bool make_leaf(Copier *copier, const Term *term, Formula *copy) {
     Formula *leaf = MAP_OBTAIN(copier->context, term->name, Formula);
     if (!*leaf)
         *leaf = string_equals(term->name, "lost")
-                    ? formula_lost(copier->to, type, 0)
+                    ? formula_lost(copier->to, type, 0, NULL)
                     : formula_input(copier->to, type, term->name, (uint32_t)copier->to->terms.count,
                                     string_equals(term->name, "cc") ? HAS_GPU_INPUT : 0);
     *copy = *leaf;

@@ -1,7 +1,7 @@
 // Ranges, simplification and the search, against trying every value of two small inputs.
 #include "support.h"
 
-#include "launch/walk.h"
+#include "formula/walk.h"
 
 enum { LEAST = -16, MOST = 15, UNSIGNED_MOST = 31, NODES = 14, ROUNDS = 1500, STEPS = 10000000 };
 

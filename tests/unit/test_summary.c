@@ -23,7 +23,7 @@ static LaunchResult launch_of(Outcome outcome, Verdict verdict, uint32_t unprove
 }
 
 static LaunchResult up_to(const char *of, int64_t most) {
-    LaunchResult launch = launch_of(OUTCOME_CEILING, VERDICT_FITS, 1U << PART_GRID);
+    LaunchResult launch = launch_of(OUTCOME_CEILING, VERDICT_FITS, 1U << GROUP_GRID);
     PUSH(arena, &launch.ceilings, (Ceiling){of, most, RULE_GRID_SIZE});
     launch.unbound = string_split(arena, of, "*");
     return launch;
@@ -50,9 +50,9 @@ static KernelResult kernel_of(const char *name, const char *target, const char *
         else if (string_equals(word, "fails"))
             launch = launch_of(OUTCOME_FAILS, VERDICT_FAILS, 0);
         else if (string_equals(word, "grid"))
-            launch = launch_of(OUTCOME_UNCHECKED, VERDICT_FITS, 1U << PART_GRID);
+            launch = launch_of(OUTCOME_UNCHECKED, VERDICT_FITS, 1U << GROUP_GRID);
         else if (*word == '?')
-            launch = launch_of(OUTCOME_UNCHECKED, VERDICT_UNCHECKED, 1U << PART_BLOCK | 1U << PART_SMEM);
+            launch = launch_of(OUTCOME_UNCHECKED, VERDICT_UNCHECKED, 1U << GROUP_BLOCK | 1U << GROUP_SMEM);
         if (*word == '?')
             PUSH(arena, &launch.unbound, word + 1);
         launch.launch.place.line += (uint32_t)i;

@@ -1,7 +1,7 @@
 // A launch's formulas, with one target's facts and the manifest's inputs and figures put in.
 #pragma once
 
-#include "check/proof.h"
+#include "prove/proof.h"
 
 typedef struct {
     Arena *arena; // for what outlasts the search
@@ -24,7 +24,7 @@ typedef struct {
 void prover_start(Prover *prover, const Claim *claim);
 // Solves goals that start with the launch being reached, whatever the search's focus_only.
 Answer prover_reach(Prover *prover, Goals goals, Formula focus);
-Part part_of_figure(Figure figure);
+FigureGroup part_of_figure(Figure figure);
 // In the source's names; NULL if it is too long to show.
 const char *prover_text(Prover *prover, Formula formula);
 // Adds to the proof's `unbound` the names under the formula, or only those that describe the GPU.

@@ -3,7 +3,7 @@
 // divisions.
 #pragma once
 
-#include "launch/search.h"
+#include "formula/search.h"
 
 // `ranges` has what each term may be. On success each leaf's is narrowed to its value.
 bool walk_to_goals(Search *search, Arena *arena, const GoalSlice *slice, size_t most_moves, Range *ranges);

@@ -3,7 +3,7 @@
 // evaluated.
 #pragma once
 
-#include "launch/memo.h"
+#include "formula/memo.h"
 
 enum { STEPS_A_QUESTION = 300000 };
 

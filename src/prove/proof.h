@@ -1,9 +1,9 @@
 // What can be shown of a launch's formulas on one target: that it fits, where it fails, or how far it fits.
 #pragma once
 
-#include "check/bindings.h"
 #include "gpu/limits.h"
 #include "launch/formulas.h"
+#include "prove/bindings.h"
 
 // A launch of the source, one of an entry, or the first with the figures that the second states.
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 // A formula's failure.
 typedef struct {
-    Aspect aspect;
+    LimitKind limit_kind;
     LaunchConfig at_witness;
     LaunchConfig at_worst; // a fix has to cure this
     Witness witness;
@@ -29,9 +29,9 @@ typedef struct {
     Range ranges[FIGURE_COUNT]; // each figure lies within these
     // The numbers are left to limits_check. These say what to make of their failure.
     bool is_doubted;    // it may never be reached with them
-    uint32_t confirmed; // the set of Part that rest only on facts and stated inputs
+    uint32_t confirmed; // the set of FigureGroup that rest only on facts and stated inputs
     Witness reached_by;
-    // Sets of Part.
+    // Sets of FigureGroup.
     uint32_t stated;    // by the entry
     uint32_t dismissed; // the entry says `runtime`, so a failure of the source's figure is unknown
     uint32_t unproved;
@@ -48,6 +48,6 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
 // False if the manifest's range for an input is empty on this GPU.
 bool proof_has_inputs(const Proof *proof, const Gpu *gpu, Error *error);
 
-// The figure that an aspect's problem is laid to.
-Part part_of_aspect(Aspect aspect);
-RuleId rule_of_problem(Aspect aspect, Cause cause);
+// The figures that a problem with this kind of limit is laid to.
+FigureGroup figure_group_of_limit(LimitKind limit_kind);
+RuleId rule_of_problem(LimitKind limit_kind, Cause cause);

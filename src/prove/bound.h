@@ -1,7 +1,7 @@
 // One demand on one formula of a launch, and the search for inputs that break it.
 #pragma once
 
-#include "check/prover.h"
+#include "prove/prover.h"
 
 typedef enum {
     BOUND_LIMIT, // the value is at most something, so it may have a ceiling
@@ -12,7 +12,7 @@ typedef enum {
 typedef struct {
     const char *name; // "block" or "grid.y"
     BoundKind kind;
-    Aspect aspect;
+    LimitKind limit_kind;
     Formula value;
     Formula limit;
     Formula is_broken;
@@ -22,4 +22,4 @@ typedef struct {
 
 // Adds nothing to the proof if it holds for every value; else a failure, a ceiling, or that it is unknown.
 void bound_prove(Prover *prover, const Bound *bound);
-void bound_leave_unknown(Prover *prover, Part part);
+void bound_leave_unknown(Prover *prover, FigureGroup part);

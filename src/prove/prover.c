@@ -1,7 +1,7 @@
-#include "check/prover.h"
+#include "prove/prover.h"
 
+#include "formula/facts.h"
 #include "gpu/fact_values.h"
-#include "launch/facts.h"
 #include "util/text.h"
 
 enum { MAX_READING_DEPTH = 32 };
@@ -65,7 +65,7 @@ static Formula new_reading(Binder *binder, Binding binding, uint32_t tag) {
     if (range_is_point(hull))
         return formula_number(pool, hull.low);
     if (range_is_empty(hull) || traits & (HAS_INPUT | HAS_LOST))
-        return formula_lost(pool, TYPE_ANY, traits);
+        return formula_lost(pool, TYPE_ANY, traits, NULL);
     const Formula value = formula_input(pool, TYPE_ANY, binding.input->name.text, tag, 0);
     formula_term(pool, value)->range = range_meet(hull, range_of_type(TYPE_ANY));
     formula_term(pool, value)->traits = HAS_STATED;
@@ -89,7 +89,7 @@ static Formula read_name(Binder *binder, const char *name, Binding binding, bool
     if (!first->is_made || (is_source && first->is_taken)) {
         // Two entries together can make a circle that neither has alone.
         if (binder->depth == MAX_READING_DEPTH) {
-            *first = (Reading){formula_lost(pool, TYPE_ANY, 0), first->tag, .is_made = true};
+            *first = (Reading){formula_lost(pool, TYPE_ANY, 0, NULL), first->tag, .is_made = true};
             return first->formula;
         }
         binder->depth++;
@@ -109,7 +109,7 @@ static Formula fact_on_target(const Importer *importer, uint32_t fact) {
         return formula_number(&prover->pool, value);
     if (!importer->is_source)
         prover->proof->missing_fact = fact_name(fact);
-    return formula_lost(&prover->pool, (IntType){fact == FACT_SMS ? 10 : 31, SIGN_UNSIGNED}, HAS_FACT);
+    return formula_lost(&prover->pool, (IntType){fact == FACT_SMS ? 10 : 31, SIGN_UNSIGNED}, HAS_FACT, NULL);
 }
 
 static bool replace(Copier *copier, const Term *term, Formula *copy) {
@@ -119,7 +119,7 @@ static bool replace(Copier *copier, const Term *term, Formula *copy) {
     if (term->op == OP_FACT) {
         *copy = fact_on_target(importer, term->tag);
     } else if (term->op == OP_RESIDENT && (!attempt->gpu->arch || attempt->needs.registers == UNKNOWN)) {
-        *copy = formula_lost(copier->to, (IntType){8, SIGN_UNSIGNED}, HAS_FACT);
+        *copy = formula_lost(copier->to, (IntType){8, SIGN_UNSIGNED}, HAS_FACT, NULL);
     } else if (term->op == OP_INPUT && !importer->is_source) {
         *copy = read_name(binder, term->name, bindings_find(binder->bindings, term->name), false);
     } else if (term->op == OP_FIT) {
@@ -188,26 +188,26 @@ static void import_source(Binder *binder, const Formulas *formulas) {
     prover->is_tested_unseen = formulas->is_tested_unseen;
 }
 
-Part part_of_figure(Figure figure) {
-    return figure < FIGURE_BLOCK   ? PART_GRID
-           : figure < FIGURE_SMEM  ? PART_BLOCK
-           : figure == FIGURE_SMEM ? PART_SMEM
-                                   : PART_CLUSTER;
+FigureGroup part_of_figure(Figure figure) {
+    return figure < FIGURE_BLOCK   ? GROUP_GRID
+           : figure < FIGURE_SMEM  ? GROUP_BLOCK
+           : figure == FIGURE_SMEM ? GROUP_SMEM
+                                   : GROUP_CLUSTER;
 }
 
 static void import_stated(Binder *binder, const Launch *stated, bool has_source) {
     Prover *prover = binder->prover;
     const LaunchExpressions *own = stated->expressions;
-    const bool states[PART_COUNT] = {[PART_BLOCK] = own->block,
-                                     [PART_GRID] = own->grid,
-                                     [PART_SMEM] = own->dynamic_smem,
-                                     [PART_CLUSTER] = own->cluster};
+    const bool states[GROUP_COUNT] = {[GROUP_BLOCK] = own->block,
+                                      [GROUP_GRID] = own->grid,
+                                      [GROUP_SMEM] = own->dynamic_smem,
+                                      [GROUP_CLUSTER] = own->cluster};
     Importer importer = importer_for(binder, stated->formulas ? &stated->formulas->terms : NULL, false);
     LaunchConfig *config = &prover->attempt.config;
     Formula figures[FIGURE_COUNT];
     formulas_of_config(&prover->pool, stated->config, figures);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
-        const Part part = part_of_figure(i);
+        const FigureGroup part = part_of_figure(i);
         const bool is_runtime =
             stated->formulas ? stated->formulas->terms.items[stated->formulas->figures[i]].op == OP_LOST
                              : !formula_is_number(&prover->pool, figures[i]);

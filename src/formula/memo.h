@@ -1,7 +1,7 @@
 // Answers that were costly to find. Instantiations of one template, and its targets, mostly ask the same.
 #pragma once
 
-#include "launch/goals.h"
+#include "formula/goals.h"
 
 typedef struct {
     const Range *values; // by the slice's terms; NULL unless some were found

@@ -1,4 +1,4 @@
-#include "launch/search.h"
+#include "formula/search.h"
 
 static Range resident_range(const Search *search, Range threads, Range smem) {
     const Range any = range_apply(OP_RESIDENT, threads, smem);

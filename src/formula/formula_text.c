@@ -1,8 +1,8 @@
-#include "launch/formula_text.h"
+#include "formula/formula_text.h"
 
 #include <inttypes.h>
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 #include "util/text.h"
 
 enum { MAX_NAMED_INPUTS = 4 };

@@ -1,4 +1,4 @@
-#include "launch/range.h"
+#include "formula/range.h"
 
 enum { MAX_SHIFT = 63, MAX_RESIDENT_BLOCKS = 64 };
 

@@ -1,6 +1,6 @@
-#include "check/breach.h"
+#include "prove/breach.h"
 
-#include "launch/formula_text.h"
+#include "formula/formula_text.h"
 #include "util/text.h"
 
 enum { MAX_INPUTS_TRIED = 4 };
@@ -18,7 +18,7 @@ Formula breach_core(const Pool *pool, Formula formula) {
 // Keeps the ceiling on this term if it has one that is higher than the best so far.
 static void try_term(const Breach *breach, Formula term, const char *name, Ceiling *best) {
     Prover *prover = breach->prover;
-    const Aspect aspect = breach->bound->aspect;
+    const LimitKind limit_kind = breach->bound->limit_kind;
     const Goals broken = goals_with(breach->broken, term, FROM(0));
     if (!name || !breach_rules_out(breach, goals_with(breach->broken, term, UP_TO(best->most))) ||
         breach_ask(breach, broken) != ANSWER_YES ||
@@ -26,11 +26,11 @@ static void try_term(const Breach *breach, Formula term, const char *name, Ceili
         !breach_is_certain(breach, false))
         return;
     const Attempt attempt = breach_attempt(breach);
-    const Cause cause = limits_check(&attempt, aspect).cause;
+    const Cause cause = limits_check(&attempt, limit_kind).cause;
     const int64_t most = breach_value(prover, term) - 1;
-    if (cause && rule_of_problem(aspect, cause) != RULE_UNCHECKED && most > best->most &&
+    if (cause && rule_of_problem(limit_kind, cause) != RULE_UNCHECKED && most > best->most &&
         !breach_rules_out(breach, goals_with(breach->kept, term, UP_TO(most))))
-        *best = (Ceiling){name, most, rule_of_problem(aspect, cause)};
+        *best = (Ceiling){name, most, rule_of_problem(limit_kind, cause)};
 }
 
 // The largest of the readings of one name, or FORMULA_ZERO if an earlier input has that name.

@@ -1,7 +1,7 @@
 // Formulas as people read them: in C's notation, without the conversions, and with `?` for a lost value.
 #pragma once
 
-#include "launch/formula.h"
+#include "formula/formula.h"
 
 // NULL if it would take more than `width` characters.
 const char *formula_text(Arena *arena, const Terms *terms, Formula formula, size_t width);

@@ -1,5 +1,5 @@
 // A whole question, from the answers to its slices.
-#include "launch/search.h"
+#include "formula/search.h"
 
 enum { STEPS_WORTH_KEEPING = 1000 };
 

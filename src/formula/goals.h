@@ -1,7 +1,7 @@
 // What is asked of formulas, and the parts of a question that can be answered apart.
 #pragma once
 
-#include "launch/formula.h"
+#include "formula/formula.h"
 
 enum { MAX_GOALS = 40 };
 

@@ -1,4 +1,4 @@
-#include "check/bindings.h"
+#include "prove/bindings.h"
 
 #include "util/text.h"
 

@@ -1,4 +1,4 @@
-#include "check/breach.h"
+#include "prove/breach.h"
 
 static size_t add_values(Prover *prover, Formula formula, Map *named, Witness *witness) {
     const FormulaList leaves = formula_leaves(prover->pool.arena, &prover->pool.terms, formula);
@@ -74,7 +74,7 @@ static bool is_confirmed(const Breach *breach) {
     Prover *prover = breach->prover;
     const Bound *bound = breach->bound;
     const uint32_t figures = ((1U << bound->end) - (1U << bound->first)) | 1U << FIGURE_WHEN;
-    const bool is_entrys = prover->proof->stated & 1U << part_of_aspect(bound->aspect);
+    const bool is_entrys = prover->proof->stated & 1U << figure_group_of_limit(bound->limit_kind);
     return (is_entrys || prover->bound_figures & figures) && breach_is_certain(breach, true) &&
            (is_entrys || witness_reaches(prover, prover->search.values));
 }
@@ -93,9 +93,9 @@ bool witness_find(const Breach *breach, Formula path, bool by_stated_alone) {
     const Answer whole = prover_reach(prover, goals, breach->all);
     const Attempt attempt = breach_attempt(breach);
     if (whole != ANSWER_YES || !breach_is_certain(breach, by_stated_alone) ||
-        !cause_is_failure(limits_check(&attempt, bound->aspect).cause))
+        !cause_is_failure(limits_check(&attempt, bound->limit_kind).cause))
         return false;
-    Failure failure = {bound->aspect, attempt.config, attempt.config,
+    Failure failure = {bound->limit_kind, attempt.config, attempt.config,
                        .witness = witness_of(prover, breach->all)};
     Range *values = prover->search.values;
     failure.is_empty = bound->kind == BOUND_EMPTY;

@@ -1,12 +1,12 @@
-#include "check/demands.h"
+#include "prove/demands.h"
 
-#include "check/breach.h"
-#include "check/opt_in.h"
+#include "prove/breach.h"
+#include "prove/opt_in.h"
 
 enum { MAX_FACTOR_SIZE = 200 };
 
-bool demands_fail_by_numbers(const Prover *prover, Aspect aspect) {
-    return cause_is_failure(limits_check(&prover->attempt, aspect).cause);
+bool demands_fail_by_numbers(const Prover *prover, LimitKind limit_kind) {
+    return cause_is_failure(limits_check(&prover->attempt, limit_kind).cause);
 }
 
 // A formula is searched only where neither the numbers beside it nor another formula have already failed.
@@ -15,17 +15,17 @@ static void prove(Prover *prover, Bound bound) {
     if (formula_is_number(pool, bound.value) && formula_is_number(pool, bound.limit))
         return;
     for (size_t i = 0; i < prover->proof->failures.count; i++)
-        if (prover->proof->failures.items[i].aspect == bound.aspect &&
+        if (prover->proof->failures.items[i].limit_kind == bound.limit_kind &&
             prover->proof->failures.items[i].is_empty == (bound.kind == BOUND_EMPTY))
             return;
     if (bound.kind == BOUND_LIMIT)
         bound.is_broken = formula_apply(pool, OP_LESS, bound.limit, bound.value);
-    if (!demands_fail_by_numbers(prover, bound.aspect))
+    if (!demands_fail_by_numbers(prover, bound.limit_kind))
         bound_prove(prover, &bound);
 }
 
-static void prove_limit(Prover *prover, Aspect aspect, Figure figure, Formula limit) {
-    prove(prover, (Bound){figure_names[figure], BOUND_LIMIT, aspect, prover->figures[figure], limit,
+static void prove_limit(Prover *prover, LimitKind limit_kind, Figure figure, Formula limit) {
+    prove(prover, (Bound){figure_names[figure], BOUND_LIMIT, limit_kind, prover->figures[figure], limit,
                           .first = figure, figure + 1});
 }
 
@@ -47,10 +47,9 @@ static void check_stated_ranges(Prover *prover) {
     Pool *pool = &prover->pool;
     for (Figure i = FIGURE_GRID; i < FIGURE_SMEM; i++)
         if (formula_has(pool, prover->figures[i], HAS_STATED))
-            prove(prover,
-                  (Bound){figure_names[i], BOUND_EMPTY, i < FIGURE_BLOCK ? ASPECT_GRID : ASPECT_THREADS,
-                          prover->figures[i], FORMULA_ONE,
-                          formula_apply(pool, OP_LESS, prover->figures[i], FORMULA_ONE), i, i + 1});
+            prove(prover, (Bound){figure_names[i], BOUND_EMPTY, i < FIGURE_BLOCK ? LIMIT_GRID : LIMIT_THREADS,
+                                  prover->figures[i], FORMULA_ONE,
+                                  formula_apply(pool, OP_LESS, prover->figures[i], FORMULA_ONE), i, i + 1});
     for (Formula i = 0, count = (Formula)pool->terms.count; i < count; i++) {
         const Term term = *formula_term(pool, i);
         if ((term.op == OP_DIVIDE || term.op == OP_REMAINDER) &&
@@ -97,7 +96,7 @@ static void prove_block(Prover *prover) {
     const int64_t most = kernel_max_threads(arch, &attempt->needs);
     Bound whole = {"block",
                    BOUND_LIMIT,
-                   ASPECT_THREADS,
+                   LIMIT_THREADS,
                    volume_of(prover, FIGURE_BLOCK),
                    formula_number(pool, most),
                    .first = FIGURE_BLOCK,
@@ -117,7 +116,7 @@ static void prove_block(Prover *prover) {
     prove(prover, whole);
     for (Figure i = 0; whole.kind == BOUND_LIMIT && i < (Figure)AXES; i++)
         if (arch->max_block.axis[i] < most)
-            prove_limit(prover, ASPECT_THREADS, FIGURE_BLOCK + i,
+            prove_limit(prover, LIMIT_THREADS, FIGURE_BLOCK + i,
                         formula_number(pool, arch->max_block.axis[i]));
 }
 
@@ -125,11 +124,11 @@ static void prove_shared_memory(Prover *prover, Formula is_opt_in_wrong) {
     Pool *pool = &prover->pool;
     const Formula limit = opt_in_limit(prover);
     const Formula is_over = formula_apply(pool, OP_LESS, limit, prover->figures[FIGURE_SMEM]);
-    prove_limit(prover, ASPECT_SHARED_MEMORY, FIGURE_SMEM, limit);
+    prove_limit(prover, LIMIT_SHARED_MEMORY, FIGURE_SMEM, limit);
     const Formula is_misjudged = formula_and(pool, is_opt_in_wrong, formula_not(pool, is_over));
     const Goals misjudged = goals_with(prover->valid, is_misjudged, range_of(1));
     if (is_misjudged != FORMULA_ZERO && search_solve(&prover->search, &misjudged, is_misjudged) != ANSWER_NO)
-        bound_leave_unknown(prover, PART_SMEM);
+        bound_leave_unknown(prover, GROUP_SMEM);
 }
 
 // Ranges cannot show this.
@@ -160,16 +159,16 @@ static void prove_cluster(Prover *prover, Dim3 cluster) {
     const Attempt *attempt = &prover->attempt;
     Pool *pool = &prover->pool;
     if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
-        bound_leave_unknown(prover, PART_CLUSTER);
+        bound_leave_unknown(prover, GROUP_CLUSTER);
     if (attempt->config.cooperative && parts_unknown(&attempt->config, &attempt->needs))
-        bound_leave_unknown(prover, PART_GRID);
+        bound_leave_unknown(prover, GROUP_GRID);
     for (Figure i = 0; i < (Figure)AXES && !attempt->needs.grid_counts_clusters; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
         if (cluster.axis[i] <= 1 || is_multiple(pool, blocks, cluster.axis[i]))
             continue;
         const Formula size = formula_number(pool, cluster.axis[i]);
         const Formula is_even = formula_not(pool, formula_apply(pool, OP_REMAINDER, blocks, size));
-        prove(prover, (Bound){figure_names[FIGURE_GRID + i], BOUND_SHAPE, ASPECT_CLUSTER, blocks, size,
+        prove(prover, (Bound){figure_names[FIGURE_GRID + i], BOUND_SHAPE, LIMIT_CLUSTER, blocks, size,
                               formula_not(pool, is_even), FIGURE_GRID + i, FIGURE_GRID + i + 1});
     }
 }
@@ -181,7 +180,7 @@ static void prove_cooperative(Prover *prover) {
     const bool is_shape_known = dim3_is_known(config->block) && config->dynamic_smem != UNKNOWN;
     if (!attempt->gpu->sms || (is_shape_known && !attempt_resident_blocks(attempt))) {
         if (!is_shape_known || !dim3_is_known(config->grid))
-            bound_leave_unknown(prover, PART_GRID);
+            bound_leave_unknown(prover, GROUP_GRID);
         return;
     }
     const Formula resident =
@@ -190,7 +189,7 @@ static void prove_cooperative(Prover *prover) {
             : formula_apply(pool, OP_RESIDENT, volume_of(prover, FIGURE_BLOCK), prover->figures[FIGURE_SMEM]);
     // A block that no SM can hold is left to its own bounds.
     prover->valid = goals_with(prover->valid, resident, FROM(1));
-    prove(prover, (Bound){"grid", BOUND_LIMIT, ASPECT_COOPERATIVE, volume_of(prover, FIGURE_GRID),
+    prove(prover, (Bound){"grid", BOUND_LIMIT, LIMIT_COOPERATIVE, volume_of(prover, FIGURE_GRID),
                           formula_apply(pool, OP_MULTIPLY, resident, formula_number(pool, attempt->gpu->sms)),
                           .first = FIGURE_GRID, FIGURE_CLUSTER});
 }
@@ -203,7 +202,7 @@ static void prove_grid(Prover *prover) {
     for (Figure i = 0; i < (Figure)AXES && !is_cooperative; i++) {
         const int64_t blocks = attempt->needs.grid_counts_clusters ? figure_max(cluster.axis[i], 1) : 1;
         if (i || prover_is_all_stated(prover, prover->figures[FIGURE_GRID]))
-            prove_limit(prover, ASPECT_GRID, FIGURE_GRID + i,
+            prove_limit(prover, LIMIT_GRID, FIGURE_GRID + i,
                         formula_number(&prover->pool, attempt->gpu->arch->max_grid.axis[i] / blocks));
     }
     if (!dim3_equals(cluster, DIM3_NONE))
@@ -223,6 +222,6 @@ void demands_prove(Prover *prover, Formula is_opt_in_wrong) {
         prove_grid(prover);
     } else if (!proof->failures.count) {
         proof->unproved = proof->unknown =
-            parts_unknown(&proof->config, &prover->attempt.needs) | 1U << PART_GRID;
+            parts_unknown(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
     }
 }

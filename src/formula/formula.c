@@ -1,6 +1,6 @@
-#include "launch/formula.h"
+#include "formula/formula.h"
 
-#include "launch/facts.h"
+#include "formula/facts.h"
 
 enum { MAX_DEPTH = 400, MAX_SIZE = 1 << 20, MAX_SPREAD_SIZE = 64 };
 
@@ -46,9 +46,10 @@ Formula formula_input(Pool *pool, IntType type, const char *name, uint32_t tag, 
                          .traits = (uint8_t)(HAS_INPUT | (traits & (HAS_GPU_INPUT | HAS_CALL_RESULT)))});
 }
 
-Formula formula_lost(Pool *pool, IntType type, uint32_t traits) {
+Formula formula_lost(Pool *pool, IntType type, uint32_t traits, const Loss *loss) {
     const uint8_t on_gpu = traits & (HAS_FACT | HAS_GPU_INPUT) ? HAS_GPU_INPUT : 0;
-    return append(pool, (Term){range_of_type(type), OP_LOST, .type = type, .traits = HAS_LOST | on_gpu});
+    return append(
+        pool, (Term){range_of_type(type), OP_LOST, .type = type, .loss = loss, .traits = HAS_LOST | on_gpu});
 }
 
 Formula formula_handle(Pool *pool, uint32_t tag) {
@@ -67,7 +68,7 @@ static Formula compound(Pool *pool, Term term) {
     if (range_is_empty(term.range) || term.depth > MAX_DEPTH)
         return formula_lost(
             pool, range_within(term.range, (Range){0, 1}) && term.depth > MAX_DEPTH ? TYPE_BOOL : term.type,
-            term.traits);
+            term.traits, NULL);
     return share(pool, term, term.operands[0], (uint64_t)term.operands[1] << 32 | term.operands[2]);
 }
 
@@ -212,7 +213,7 @@ Formula formula_rebuild(Pool *pool, const Term *term) {
         return formula_input(pool, term->type, term->name, term->tag, term->traits);
     case OP_LOST:
     case OP_HANDLE:
-        return formula_lost(pool, term->type, term->traits);
+        return formula_lost(pool, term->type, term->traits, term->loss);
     case OP_FACT:
         return formula_fact(pool, term->tag);
     case OP_WRAP:

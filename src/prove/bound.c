@@ -1,4 +1,4 @@
-#include "check/breach.h"
+#include "prove/breach.h"
 
 // No program caps a figure this high on purpose: every limit but that of the grid's x is far below it.
 enum { UNCAPPED = 1 << 24 };
@@ -28,7 +28,7 @@ Attempt breach_attempt(const Breach *breach) {
         if (*config_figure(&attempt.config, figure) == UNKNOWN)
             *config_figure(&attempt.config, figure) =
                 figure_or_zero(breach_value(prover, prover->figures[figure]));
-    if (bound->aspect == ASPECT_SHARED_MEMORY && !formula_is_number(&prover->pool, bound->limit)) {
+    if (bound->limit_kind == LIMIT_SHARED_MEMORY && !formula_is_number(&prover->pool, bound->limit)) {
         const Range opt_in = prover->search.values[prover->figures[FIGURE_OPT_IN]];
         attempt.config.opt_in = opt_in.high != OPT_IN_NONE;
         attempt.config.opt_in_bytes = opt_in.high < OPT_IN_ENOUGH ? (int64_t)opt_in.high : UNKNOWN;
@@ -112,7 +112,7 @@ static bool has_failing_arm(const Breach *breach, Formula value, Formula path, s
     return false;
 }
 
-void bound_leave_unknown(Prover *prover, Part part) {
+void bound_leave_unknown(Prover *prover, FigureGroup part) {
     prover->proof->unproved |= 1U << part;
     prover->proof->unknown |= 1U << part;
 }
@@ -121,7 +121,7 @@ void bound_leave_unknown(Prover *prover, Part part) {
 static Breach breach_of(Prover *prover, const Bound *bound) {
     Pool *pool = &prover->pool;
     Formula all = formula_apply(pool, OP_ADD, bound->value, bound->is_broken);
-    if (bound->aspect == ASPECT_SHARED_MEMORY)
+    if (bound->limit_kind == LIMIT_SHARED_MEMORY)
         all = formula_apply(pool, OP_ADD, all, prover->figures[FIGURE_OPT_IN]);
     const Goals reached = formulas_reached(prover->figures);
     const bool is_empty = bound->kind == BOUND_EMPTY;
@@ -155,7 +155,7 @@ static bool has_ceiling(const Breach *breach) {
     return ceiling_find(&plain);
 }
 
-static void settle(const Breach *breach, Part part) {
+static void settle(const Breach *breach, FigureGroup part) {
     Prover *prover = breach->prover;
     const Bound *bound = breach->bound;
     const bool is_stated = formula_has(&prover->pool, breach->all, HAS_STATED);
@@ -191,5 +191,5 @@ void bound_prove(Prover *prover, const Bound *bound) {
     for (size_t i = 0; i < leaves.count; i++)
         if (formula_term(pool, leaves.items[i])->op == OP_INPUT)
             PUSH(pool->arena, &breach.inputs, leaves.items[i]);
-    settle(&breach, part_of_aspect(bound->aspect));
+    settle(&breach, figure_group_of_limit(bound->limit_kind));
 }

@@ -1,4 +1,4 @@
-#include "launch/facts.h"
+#include "formula/facts.h"
 
 #include "util/text.h"
 

@@ -1,4 +1,4 @@
-#include "check/opt_in.h"
+#include "prove/opt_in.h"
 
 enum { MAX_ARMS = 64 };
 

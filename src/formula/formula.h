@@ -1,7 +1,8 @@
 // Formulas over whole numbers. Each is a term in a pool, after its operands, and equal terms are one term.
 #pragma once
 
-#include "launch/range.h"
+#include "formula/loss.h"
+#include "formula/range.h"
 #include "util/map.h"
 
 typedef uint32_t Formula;
@@ -25,6 +26,7 @@ typedef struct {
     Formula operands[3];
     IntType type;     // of an input, a lost value, OP_WRAP and OP_FIT
     const char *name; // of an input
+    const Loss *loss; // of a lost value; NULL if results were saved without it
     // Which fact or handle it is. Inputs with one tag are two readings of one thing: a proof lets them
     // differ, and a witness does not.
     uint32_t tag;
@@ -68,7 +70,7 @@ Formula formula_number(Pool *pool, Wide number);
 Formula formula_fact(Pool *pool, uint32_t fact);
 // These three make a new leaf each time. `traits` are added to those of its kind.
 Formula formula_input(Pool *pool, IntType type, const char *name, uint32_t tag, uint32_t traits);
-Formula formula_lost(Pool *pool, IntType type, uint32_t traits);
+Formula formula_lost(Pool *pool, IntType type, uint32_t traits, const Loss *loss);
 Formula formula_handle(Pool *pool, uint32_t tag);
 
 // These simplify as they go. A term that has no value, or is nested too deeply, becomes a lost one.

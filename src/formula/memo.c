@@ -1,4 +1,4 @@
-#include "launch/memo.h"
+#include "formula/memo.h"
 
 enum { MAX_MEMO_BYTES = 64 << 20 };
 

@@ -1,4 +1,4 @@
-#include "launch/goals.h"
+#include "formula/goals.h"
 
 #include <assert.h>
 

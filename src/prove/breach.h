@@ -1,7 +1,7 @@
 // A bound that some values break. witness.c looks for a failure in it, and ceiling.c for how far it holds.
 #pragma once
 
-#include "check/bound.h"
+#include "prove/bound.h"
 
 enum { MAX_WITNESS_INPUTS = 16 };
 

@@ -1,7 +1,7 @@
 // The opt-in to more shared memory, where the source makes it a formula.
 #pragma once
 
-#include "check/prover.h"
+#include "prove/prover.h"
 
 // Leaves the opt-in a choice between numbers. What it cannot tell counts as enough, and it gives the
 // condition under which that would be wrong.

@@ -1,4 +1,4 @@
-#include "launch/walk.h"
+#include "formula/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

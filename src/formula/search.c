@@ -1,8 +1,8 @@
-#include "launch/search.h"
+#include "formula/search.h"
 
 #include <string.h>
 
-#include "launch/walk.h"
+#include "formula/walk.h"
 
 enum { SHORT_WALK = 20, LONG_WALK = 1000 };
 enum {

@@ -1,32 +1,32 @@
-#include "check/proof.h"
+#include "prove/proof.h"
 
-#include "check/breach.h"
-#include "check/demands.h"
-#include "check/opt_in.h"
 #include "gpu/fact_values.h"
+#include "prove/breach.h"
+#include "prove/demands.h"
+#include "prove/opt_in.h"
 
 enum { STEPS_A_LAUNCH = 2000000, STEPS_WORTH_A_HINT = 10000 };
 
-Part part_of_aspect(Aspect aspect) {
-    return aspect == ASPECT_GRID || aspect == ASPECT_COOPERATIVE ? PART_GRID
-           : aspect == ASPECT_SHARED_MEMORY                      ? PART_SMEM
-           : aspect == ASPECT_CLUSTER                            ? PART_CLUSTER
-                                                                 : PART_BLOCK;
+FigureGroup figure_group_of_limit(LimitKind limit_kind) {
+    return limit_kind == LIMIT_GRID || limit_kind == LIMIT_COOPERATIVE ? GROUP_GRID
+           : limit_kind == LIMIT_SHARED_MEMORY                         ? GROUP_SMEM
+           : limit_kind == LIMIT_CLUSTER                               ? GROUP_CLUSTER
+                                                                       : GROUP_BLOCK;
 }
 
-RuleId rule_of_problem(Aspect aspect, Cause cause) {
-    static const RuleId by_aspect[ASPECT_COUNT] = {
-        [ASPECT_THREADS] = RULE_BLOCK_SIZE,          [ASPECT_GRID] = RULE_GRID_SIZE,
-        [ASPECT_SHARED_MEMORY] = RULE_SHARED_MEMORY, [ASPECT_STACK] = RULE_LOCAL_MEMORY,
-        [ASPECT_PARAMETERS] = RULE_PARAMETERS,       [ASPECT_CLUSTER] = RULE_CLUSTER,
-        [ASPECT_COOPERATIVE] = RULE_COOPERATIVE};
+RuleId rule_of_problem(LimitKind limit_kind, Cause cause) {
+    static const RuleId by_aspect[LIMIT_KIND_COUNT] = {
+        [LIMIT_THREADS] = RULE_BLOCK_SIZE,          [LIMIT_GRID] = RULE_GRID_SIZE,
+        [LIMIT_SHARED_MEMORY] = RULE_SHARED_MEMORY, [LIMIT_STACK] = RULE_LOCAL_MEMORY,
+        [LIMIT_PARAMETERS] = RULE_PARAMETERS,       [LIMIT_CLUSTER] = RULE_CLUSTER,
+        [LIMIT_COOPERATIVE] = RULE_COOPERATIVE};
     if (cause == CAUSE_REQUIRED_BLOCK || cause == CAUSE_LAUNCH_BOUNDS)
         return RULE_LAUNCH_BOUNDS;
     if (cause == CAUSE_THREAD_REGISTERS || cause == CAUSE_BLOCK_REGISTERS)
         return RULE_REGISTERS;
     const bool lacks_figure =
         cause == DOUBT_MEMORY_UNKNOWN || cause == DOUBT_CLUSTER_SIZE || cause == DOUBT_SMS_UNKNOWN;
-    return lacks_figure ? RULE_UNCHECKED : by_aspect[aspect];
+    return lacks_figure ? RULE_UNCHECKED : by_aspect[limit_kind];
 }
 
 static void check_reach(Prover *prover) {
@@ -66,8 +66,8 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
     uint32_t open = prover->open_figures;
     uint32_t explained = 0;
     bool is_settled = !unproved;
-    for (Aspect aspect = 0; prover->proof->is_doubted && aspect < ASPECT_COUNT; aspect++)
-        is_settled &= !demands_fail_by_numbers(prover, aspect);
+    for (LimitKind limit_kind = 0; prover->proof->is_doubted && limit_kind < LIMIT_KIND_COUNT; limit_kind++)
+        is_settled &= !demands_fail_by_numbers(prover, limit_kind);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++)
         explained |= open & 1U << i ? 1U << part_of_figure(i) : 0;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++)
@@ -76,7 +76,7 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
         for (Figure i = 0; i < FIGURE_OPT_IN; i++)
             if (i < FIGURE_GRID ? !pass : open & 1U << i)
                 prover_note_unbound(prover, prover->figures[i], !pass);
-        if (unproved & 1U << PART_SMEM)
+        if (unproved & 1U << GROUP_SMEM)
             prover_note_unbound(prover, is_opt_in_wrong, !pass);
     }
 }
