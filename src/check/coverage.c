@@ -1,3 +1,6 @@
+// The setting `coverage` says which kernels must have a known launch. By default those are the kernels at
+// risk: the ones that cannot take the largest block that the GPU allows. The same question is asked twice:
+// before the source is read, to see whether reading it is worth the time, and afterwards, to report the gaps.
 #include "check/coverage.h"
 
 static bool states_dynamic_smem(const Plan *plan) {

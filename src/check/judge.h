@@ -1,4 +1,5 @@
-// Kernels x launches x targets -> results.
+// What every file of check/ shares: the modules to judge, and the state of one run over them.
+// module_check.h is the way in.
 #pragma once
 
 #include "check/policy.h"
@@ -26,14 +27,16 @@ typedef struct {
     const void *estimator_context;
     LIST(struct ManifestUse *) uses; // stale.h; no verdict depends on them
     Memo memo;
-    Map covered_targets; // the names of those for which some module has code, or may have
-    Map reported_strays; // by place
+    Map covered_targets;   // the names of those for which some module has code, or may have
+    Map reported_launches; // by place
 } Judge;
 
-// False for a mistake in the manifest that only a kernel brings out.
-bool judge_module(Judge *judge, ModuleToJudge *item);
-// Call once, after the last module, for the findings that are about them all.
-void judge_finish(Judge *judge);
-void judge_add(const Judge *judge, const Policy *policy, Details details);
+static inline void judge_add(const Judge *judge, const Policy *policy, Details details) {
+    finding_add(judge->arena, judge->results, &policy->enforcement, details);
+}
+
 // Records that some code runs on the target, or may.
-void judge_note_code(Judge *judge, const char *target);
+static inline void judge_note_code(Judge *judge, const char *target) {
+    judge->covered_targets.arena = judge->arena;
+    map_add(&judge->covered_targets, target);
+}

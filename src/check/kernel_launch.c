@@ -1,4 +1,4 @@
-#include "check/kernel_check.h"
+#include "check/kernel_launch.h"
 
 #include "util/text.h"
 
@@ -174,7 +174,7 @@ static void conclude(const Trial *trial) {
     const LaunchResult own = laid_to(trial, false);
     for (size_t i = 0; trial->proof && is_sure && !trial->fails && i < trial->proof->ceilings.count; i++) {
         const Ceiling *ceiling = &trial->proof->ceilings.items[i];
-        if (trial->unknown & 1U << part_of_rule(ceiling->rule))
+        if (trial->unknown & 1U << figure_group_of_rule(ceiling->rule))
             continue;
         PUSH(check->judge->arena, &result->ceilings, *ceiling);
         kernel_check_add(check, (Details){RULE_CEILING, FOUND_CEILING, .launch = &own, .ceiling = ceiling});

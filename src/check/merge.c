@@ -1,5 +1,6 @@
-// The launches of a kernel on one target: the source's, with the figures that its entries state.
-#include "check/kernel_check.h"
+#include "check/merge.h"
+
+#include "check/kernel_launch.h"
 
 // A launch of the source, or of the command line, on this target.
 typedef struct {

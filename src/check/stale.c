@@ -1,3 +1,5 @@
+// Each entry and input is marked when a kernel uses it, and what is left unmarked at the end is reported with
+// the nearest kernel's name. A compile sees one file of many, so it reports only a likely misspelling.
 #include "check/stale.h"
 
 #include <ctype.h>

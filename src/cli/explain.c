@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "check/judge.h"
+#include "check/module_check.h"
 #include "cli/settings.h"
 #include "cli/terminal.h"
 #include "inputs/inputs.h"
@@ -8,6 +8,7 @@
 #include "report/wording.h"
 #include "util/text.h"
 
+// The options that each give one figure of the kernel, the GPU or the launch.
 typedef enum {
     REGISTERS,
     STATIC_SMEM,
@@ -21,18 +22,18 @@ typedef enum {
     BLOCK,
     GRID,
     CLUSTER,
-    FIGURE_COUNT
-} Figure;
+    OPTION_COUNT
+} FigureOption;
 
-static const char *const figure_names[FIGURE_COUNT] = {
+static const char *const option_names[OPTION_COUNT] = {
     "registers",    "static-smem", "stack",  "parameters", "launch-bounds", "barriers",
     "dynamic-smem", "sms",         "memory", "block",      "grid",          "cluster"};
 
 typedef struct {
     Arena *arena;
     Error error;
-    const char *texts[FIGURE_COUNT];
-    Dim3 figures[FIGURE_COUNT];
+    const char *texts[OPTION_COUNT];
+    Dim3 figures[OPTION_COUNT];
     const char *log;
     const char *format;
     LaunchConfig config;
@@ -40,42 +41,42 @@ typedef struct {
     Results all;
 } Question;
 
-static bool read_figure(Question *question, Figure figure) {
+static bool read_figure(Question *question, FigureOption option) {
     Environment none = {0};
     const Captures captures = {0};
-    const char *option = string_printf(question->arena, "--%s", figure_names[figure]);
+    const char *flag = string_printf(question->arena, "--%s", option_names[option]);
     Error *error = &question->error;
-    Dim3 *value = &question->figures[figure];
+    Dim3 *value = &question->figures[option];
     Scope scope;
     scope_start(&scope, &none, &captures, UNKNOWN, error);
-    const Expr *expr = expression_parse(question->arena, question->texts[figure], (Place){0}, NULL, error);
-    const bool has_axes = figure == BLOCK || figure == GRID || figure == CLUSTER;
-    const bool ok = expr && (has_axes ? evaluate_dims(&scope, expr, option, value)
-                                      : evaluate_number(&scope, expr, option, &value->axis[0]));
+    const Expr *expr = expression_parse(question->arena, question->texts[option], (Place){0}, NULL, error);
+    const bool has_axes = option == BLOCK || option == GRID || option == CLUSTER;
+    const bool ok = expr && (has_axes ? evaluate_dims(&scope, expr, flag, value)
+                                      : evaluate_number(&scope, expr, flag, &value->axis[0]));
     if (ok && dim3_is_known(*value))
         return true;
-    return FAIL(error, "%s takes %s, and has '%.80s'%s%s", option, has_axes ? "X[,Y[,Z]]" : "a number",
-                question->texts[figure], ok || scope.met_unknown_name ? "" : ": ",
+    return FAIL(error, "%s takes %s, and has '%.80s'%s%s", flag, has_axes ? "X[,Y[,Z]]" : "a number",
+                question->texts[option], ok || scope.met_unknown_name ? "" : ": ",
                 ok || scope.met_unknown_name ? "" : error->message);
 }
 
-static int64_t given_or(const Question *question, Figure figure, int64_t otherwise) {
-    return question->texts[figure] ? question->figures[figure].axis[0] : otherwise;
+static int64_t given_or(const Question *question, FigureOption option, int64_t otherwise) {
+    return question->texts[option] ? question->figures[option].axis[0] : otherwise;
 }
 
 static bool read_question(Question *question, Strings words, Strings *operands) {
     const char *flags[3] = {0};
-    CommandOption options[FIGURE_COUNT + 6] = {{"log", &question->log, false},
+    CommandOption options[OPTION_COUNT + 6] = {{"log", &question->log, false},
                                                {"format", &question->format, false},
                                                {"opt-in", &flags[0], true},
                                                {"cooperative", &flags[1], true},
                                                {"non-portable-cluster", &flags[2], true}};
     Settings settings;
-    for (Figure i = 0; i < FIGURE_COUNT; i++)
-        options[5 + i] = (CommandOption){figure_names[i], &question->texts[i], false};
+    for (FigureOption i = 0; i < OPTION_COUNT; i++)
+        options[5 + i] = (CommandOption){option_names[i], &question->texts[i], false};
     if (!settings_for_command(question->arena, words, options, &settings, operands, &question->error))
         return false;
-    for (Figure i = 0; i < FIGURE_COUNT; i++)
+    for (FigureOption i = 0; i < OPTION_COUNT; i++)
         if (question->texts[i] && !read_figure(question, i))
             return false;
     question->config =

@@ -1,3 +1,5 @@
+// Launches come from the records of linked objects, and from reading the sources of this command. Each module
+// is then handed those of its own kernels.
 #include "compile/build.h"
 
 #include "check/coverage.h"
@@ -14,9 +16,9 @@ static void hand_out(Build *build, const char *source, Launches launches, Device
         if (path && item->module.source_stem && !string_equals(item->module.source_path, path))
             continue;
         item->launches.arena = build->arena;
-        const Launches strays = launch_index_find(&index, NULL);
-        for (size_t j = 0; j < strays.count; j++)
-            launch_index_add(&item->launches, strays.items[j]);
+        const Launches without_kernel = launch_index_find(&index, NULL);
+        for (size_t j = 0; j < without_kernel.count; j++)
+            launch_index_add(&item->launches, without_kernel.items[j]);
         for (size_t j = 0; j < item->module.images.count; j++) {
             const Kernels kernels = item->module.images.items[j].kernels;
             for (size_t k = 0; k < kernels.count; k++) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "check/gaps.h"
+#include "check/module_check.h"
 #include "report/wording.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -76,12 +77,7 @@ static void word_and_sort(Arena *arena, Results *results) {
 bool build_guard_output(Build *build, const Output *output, Results *results) {
     Arena *arena = build->arena;
     const Toolkit toolkit = {arena, build->compiler.nvcc};
-    Judge judge = {arena,
-                   results,
-                   &build->error,
-                   .in_compile = true,
-                   .estimate = estimator_run,
-                   .estimator_context = &toolkit};
+    Judge judge = {arena, results, &build->error, .in_compile = true, estimator_run, &toolkit};
     DeviceCode code;
     if (!build_gather(build, output, &code))
         return false;

@@ -1,6 +1,7 @@
 #include "inputs/judge_files.h"
 
 #include "check/gaps.h"
+#include "check/module_check.h"
 #include "check/stale.h"
 #include "inputs/estimator.h"
 #include "inputs/inputs.h"
@@ -114,11 +115,7 @@ bool judge_files(Project *project, FilesToJudge files, Results *results) {
     Arena *arena = project->arena;
     const Strings paths = files.paths;
     const Toolkit toolkit = {arena, files.nvcc};
-    Judge judge = {.arena = arena,
-                   .results = results,
-                   .error = project->error,
-                   .estimate = estimator_run,
-                   .estimator_context = &toolkit};
+    Judge judge = {arena, results, project->error, .estimate = estimator_run, &toolkit};
     if (!paths.count)
         return FAIL(project->error, "name the files or folders to read: see 'nvcc-guard help'");
     // Where one input speaks for several, it must not matter which was named first.

@@ -1,3 +1,5 @@
+// Saved results have a row for each kernel and target. Rows of one container become a module again, and each
+// architecture among them an image, which holds the figures that were saved but no code.
 #include "inputs/restore.h"
 
 #include <inttypes.h>

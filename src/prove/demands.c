@@ -160,7 +160,7 @@ static void prove_cluster(Prover *prover, Dim3 cluster) {
     Pool *pool = &prover->pool;
     if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
         bound_leave_unknown(prover, GROUP_CLUSTER);
-    if (attempt->config.cooperative && parts_unknown(&attempt->config, &attempt->needs))
+    if (attempt->config.cooperative && unknown_groups(&attempt->config, &attempt->needs))
         bound_leave_unknown(prover, GROUP_GRID);
     for (Figure i = 0; i < (Figure)AXES && !attempt->needs.grid_counts_clusters; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
@@ -222,6 +222,6 @@ void demands_prove(Prover *prover, Formula is_opt_in_wrong) {
         prove_grid(prover);
     } else if (!proof->failures.count) {
         proof->unproved = proof->unknown =
-            parts_unknown(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
+            unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
     }
 }

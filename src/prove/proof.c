@@ -101,7 +101,7 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
         demands_prove(&prover, is_opt_in_wrong);
         list_unbound(&prover, is_opt_in_wrong);
     } else {
-        proof.unproved = proof.unknown = parts_unknown(&proof.config, needs);
+        proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
         prover_note_unbound(&prover, prover.figures[FIGURE_WHEN], true);
     }
     arena_free(scratch);

@@ -78,7 +78,7 @@ const char *wording_of_failure(Arena *arena, const Details *details) {
 const char *wording_of_open_block(Arena *arena, const LaunchResult *result) {
     Text text = {.arena = arena};
     for (size_t i = 0; result && i < result->ceilings.count; i++)
-        if (part_of_rule(result->ceilings.items[i].rule) == GROUP_BLOCK)
+        if (figure_group_of_rule(result->ceilings.items[i].rule) == GROUP_BLOCK)
             text_add_item(&text, " and ", wording_of_ceiling(arena, result->ceilings.items[i]));
     return text.length ? SAY("the block fits while %s", text_string(&text)) : "";
 }
@@ -94,16 +94,16 @@ const char *wording_of_unbound(Arena *arena, const LaunchResult *result) {
 const char *wording_of_unproved(Arena *arena, const LaunchResult *result) {
     uint32_t unknown = result->unproved;
     for (size_t i = 0; i < result->ceilings.count; i++)
-        unknown &= ~(1U << part_of_rule(result->ceilings.items[i].rule));
+        unknown &= ~(1U << figure_group_of_rule(result->ceilings.items[i].rule));
     const size_t count = (size_t)__builtin_popcount(unknown);
     Text text = {.arena = arena};
-    for (size_t part = 0, said = 0; part < GROUP_COUNT; part++)
-        if (unknown & 1U << part)
-            text_add_item(&text, joint(said++, count), figure_phrase(arena, figure_group_names[part]));
+    for (size_t group = 0, said = 0; group < GROUP_COUNT; group++)
+        if (unknown & 1U << group)
+            text_add_item(&text, joint(said++, count), figure_phrase(arena, figure_group_names[group]));
     return count ? SAY("%s could not be proved", text_string(&text)) : "";
 }
 
-const char *wording_of_stray(Arena *arena, const Details *details) {
+const char *wording_of_unknown_kernel(Arena *arena, const Details *details) {
     const char *kernel = details->name ? SAY("'%s'", string_quotable(arena, details->name)) : "any kernel";
     return details->problem.cause
                ? SAY("it could fail for %s: %s", kernel, cause_words[details->problem.cause].reason)

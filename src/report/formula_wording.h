@@ -15,4 +15,4 @@ const char *wording_of_failure(Arena *arena, const Details *details);
 const char *wording_of_open_block(Arena *arena, const LaunchResult *result);
 const char *wording_of_unbound(Arena *arena, const LaunchResult *result);
 const char *wording_of_unproved(Arena *arena, const LaunchResult *result);
-const char *wording_of_stray(Arena *arena, const Details *details);
+const char *wording_of_unknown_kernel(Arena *arena, const Details *details);

@@ -207,16 +207,16 @@ static void write_ceilings(const Report *report, LowCeilings ceilings) {
 }
 
 static void write_remedies(const Report *report, const char *advice, Remedies remedies) {
-    const bool has_parts = remedies.count && remedies.items[0].parts;
+    const bool has_groups = remedies.count && remedies.items[0].groups;
     Text table = {.arena = report->arena};
     text_printf(&table, "\n| %s | Unchecked kernels |%s\n| --- | ---: |%s\n", advice,
-                has_parts ? " Stating |" : "", has_parts ? " --- |" : "");
+                has_groups ? " Stating |" : "", has_groups ? " --- |" : "");
     size_t shown = 0;
     for (; shown < remedies.count && shown < MAX_SUMMARY_ROWS; shown++) {
         add_code_cell(&table, remedies.items[shown].name, MAX_CELL_WIDTH);
         add_figure_cell(&table, remedies.items[shown].kernels);
-        if (has_parts)
-            add_code_cell(&table, wording_of_parts(report->arena, remedies.items[shown].parts),
+        if (has_groups)
+            add_code_cell(&table, wording_of_groups(report->arena, remedies.items[shown].groups),
                           MAX_CELL_WIDTH);
         text_add(&table, "|\n");
     }

@@ -18,23 +18,23 @@ static const char *while_within(Arena *arena, Ceilings ceilings) {
     return string_printf(arena, "fits while %s", text_string(&text));
 }
 
-const char *wording_of_parts(Arena *arena, uint32_t parts) {
+const char *wording_of_groups(Arena *arena, uint32_t groups) {
     Text names = {.arena = arena};
-    for (FigureGroup part = 0; part < GROUP_COUNT; part++)
-        if (parts >> part & 1)
-            text_add_item(&names, parts >> part == 1 ? " and " : ", ", figure_group_names[part]);
+    for (FigureGroup group = 0; group < GROUP_COUNT; group++)
+        if (groups >> group & 1)
+            text_add_item(&names, groups >> group == 1 ? " and " : ", ", figure_group_names[group]);
     return text_string(&names);
 }
 
 static const char *what_is_unchecked(Arena *arena, const KernelResult *kernel) {
-    uint32_t parts = 0;
+    uint32_t groups = 0;
     for (size_t i = 0; i < kernel->launches.count; i++)
         if (kernel->launches.items[i].outcome == OUTCOME_UNCHECKED)
-            parts |= kernel->launches.items[i].unproved;
+            groups |= kernel->launches.items[i].unproved;
     if (kernel_verdict(kernel) == VERDICT_FITS)
-        return string_printf(arena, "fits, %s unchecked", wording_of_parts(arena, parts));
-    return parts && kernel->basis != BASIS_LOWER_BOUND && kernel->max_threads != UNKNOWN
-               ? string_printf(arena, "unchecked: %s", wording_of_parts(arena, parts))
+        return string_printf(arena, "fits, %s unchecked", wording_of_groups(arena, groups));
+    return groups && kernel->basis != BASIS_LOWER_BOUND && kernel->max_threads != UNKNOWN
+               ? string_printf(arena, "unchecked: %s", wording_of_groups(arena, groups))
                : "unchecked";
 }
 

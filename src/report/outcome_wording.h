@@ -14,4 +14,4 @@ const char *wording_of_totals(Arena *arena, const Summary *summary);
 // What would check more, short of a line in the manifest.
 Strings wording_of_first_steps(Arena *arena, const Summary *summary);
 // A set of FigureGroup, as "block and grid".
-const char *wording_of_parts(Arena *arena, uint32_t parts);
+const char *wording_of_groups(Arena *arena, uint32_t groups);

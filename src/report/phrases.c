@@ -66,8 +66,9 @@ const Phrases phrases[FOUND_COUNT] = {
     [FOUND_INCOMPLETE] = {"'{kernel}'{label} is not proved on {target}",
                           "the manifest has 'coverage: complete'", "{unproved}",
                           .fixes = {"{bind}", "state its figures in an entry"}},
-    [FOUND_STRAY_LAUNCH] = {"this launch is unchecked on {target}", "its kernel is not known", "{stray_risk}",
-                            .fixes = {"choose the kernel where it is launched, so that it can be followed"}},
+    [FOUND_UNKNOWN_KERNEL] =
+        {"this launch is unchecked on {target}", "its kernel is not known", "{unknown_kernel_risk}",
+         .fixes = {"choose the kernel where it is launched, so that it can be followed"}},
     [FOUND_UNFOLLOWED_LAUNCH] = {"this launch is unchecked",
                                  "the code that leads to it is too long to follow",
                                  .fixes = {"state its figures in its kernel's entry in nvcc-guard.yaml"}},

@@ -125,13 +125,13 @@ static void add_entry(Text *text, const Family *family, const Strings *targets) 
     text_add(text, "  - name: ");
     add_name(text, family);
     text_add_char(text, '\n');
-    for (FigureGroup part = 0; part < GROUP_COUNT; part++) {
-        if (!(family->wanted >> part & 1))
+    for (FigureGroup group = 0; group < GROUP_COUNT; group++) {
+        if (!(family->wanted >> group & 1))
             continue;
-        text_printf(text, "    %s: runtime", figure_group_names[part]);
-        if (part == GROUP_BLOCK && least != INT64_MAX)
+        text_printf(text, "    %s: runtime", figure_group_names[group]);
+        if (group == GROUP_BLOCK && least != INT64_MAX)
             text_printf(text, " # the largest block is %" PRId64, least);
-        if (part == GROUP_BLOCK && least != INT64_MAX && instantiations > 1)
+        if (group == GROUP_BLOCK && least != INT64_MAX && instantiations > 1)
             text_printf(text, ", for the tightest of %" PRId64 " instantiations", instantiations);
         text_add_char(text, '\n');
     }

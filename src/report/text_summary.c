@@ -85,12 +85,12 @@ void text_write_summary(const Report *report) {
     for (size_t i = 0; i < steps.count; i++)
         write_item(report, steps.items[i]);
     write_remedies(report, "give 'inputs' for", summary.inputs);
-    uint32_t parts = 0;
+    uint32_t groups = 0;
     for (size_t i = 0; i < summary.entries.count && i < REMEDIES_SHOWN; i++)
-        parts |= summary.entries.items[i].parts;
+        groups |= summary.entries.items[i].groups;
     write_remedies(report,
                    string_printf(arena, "%sadd an entry with the %s of", summary.unread ? "or " : "",
-                                 wording_of_parts(arena, parts)),
+                                 wording_of_groups(arena, groups)),
                    summary.entries);
     fprintf(report->out, "%s%s\n", summary.targets.count ? "\n" : "", overview_summary(arena, results));
     for (size_t i = 0; i < results->kernels.count; i++) {

@@ -103,7 +103,7 @@ static const char *fill(Arena *arena, const char *name, const Details *details) 
         return words;
     SLOT("target", gpu_title(arena, details->gpu));
     SLOT("arch", TYPED(details->gpu->number));
-    SLOT("stray_risk", wording_of_stray(arena, details));
+    SLOT("unknown_kernel_risk", wording_of_unknown_kernel(arena, details));
     SLOT("name", QUOTE(details->name));
     SLOT("text", string_printable(arena, details->text));
     SLOT("asked", number_grouped(arena, details->problem.asked));

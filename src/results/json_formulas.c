@@ -181,10 +181,10 @@ const Formulas *formulas_read(Arena *arena, const json_t *value) {
 
 void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
     json_object_set_new(object, "outcome", json_string(outcome_names[result->outcome]));
-    for (FigureGroup part = 0; part < GROUP_COUNT; part++)
-        if (result->unproved & 1U << part)
+    for (FigureGroup group = 0; group < GROUP_COUNT; group++)
+        if (result->unproved & 1U << group)
             json_array_append_new(member_of(object, "unproved", json_array),
-                                  json_string(figure_group_names[part]));
+                                  json_string(figure_group_names[group]));
     for (size_t i = 0; i < result->ceilings.count; i++) {
         const Ceiling *ceiling = &result->ceilings.items[i];
         json_array_append_new(member_of(object, "ceilings", json_array),

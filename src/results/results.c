@@ -11,7 +11,7 @@ const char *const figure_group_names[GROUP_COUNT] = {"block", "grid", "dynamic_s
 
 const char *const outcome_names[OUTCOME_COUNT] = {"not-launched", "proved", "ceiling", "unchecked", "fails"};
 
-uint32_t parts_unknown(const LaunchConfig *config, const Needs *needs) {
+uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs) {
     const int64_t *grid = config->grid.axis;
     const bool x_matters = config->cooperative || config->cluster.axis[0] > 1 ||
                            (needs->cluster_dims.axis[0] > 1 && !needs->grid_counts_clusters);
@@ -23,7 +23,7 @@ uint32_t parts_unknown(const LaunchConfig *config, const Needs *needs) {
 }
 
 void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
-    result->unproved = parts_unknown(&result->launch.config, needs);
+    result->unproved = unknown_groups(&result->launch.config, needs);
     result->outcome = result->verdict == VERDICT_FAILS                       ? OUTCOME_FAILS
                       : result->verdict == VERDICT_FITS && !result->unproved ? OUTCOME_PROVED
                                                                              : OUTCOME_UNCHECKED;
@@ -33,7 +33,7 @@ bool launch_has_known_block(const LaunchResult *result) {
     return !(result->unproved & 1U << GROUP_BLOCK);
 }
 
-FigureGroup part_of_rule(RuleId rule) {
+FigureGroup figure_group_of_rule(RuleId rule) {
     return rule == RULE_GRID_SIZE || rule == RULE_COOPERATIVE ? GROUP_GRID
            : rule == RULE_SHARED_MEMORY                       ? GROUP_SMEM
            : rule == RULE_CLUSTER                             ? GROUP_CLUSTER

@@ -170,9 +170,9 @@ typedef struct {
 } Results;
 
 // The set of FigureGroup that matter to it and are not numbers.
-uint32_t parts_unknown(const LaunchConfig *config, const Needs *needs);
+uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
 // The figure that a ceiling with this rule is on.
-FigureGroup part_of_rule(RuleId rule);
+FigureGroup figure_group_of_rule(RuleId rule);
 bool finding_fails(const Finding *finding);
 bool results_fail(const Results *results);
 Verdict verdict_worse(Verdict a, Verdict b);

@@ -86,32 +86,33 @@ static void note_ceiling(Tally *tally, const KernelResult *kernel, Place place, 
         PUSH(tally->arena, &lowest->targets, kernel->target);
 }
 
-static void count_remedy(Arena *arena, Remedies *remedies, Map *positions, const char *name, uint32_t parts) {
+static void count_remedy(Arena *arena, Remedies *remedies, Map *positions, const char *name,
+                         uint32_t groups) {
     size_t *position = MAP_OBTAIN(positions, name, size_t);
     if (!*position || !remedies->items) {
         PUSH(arena, remedies, (Remedy){.name = name});
         *position = remedies->count;
     }
     remedies->items[*position - 1].kernels++;
-    remedies->items[*position - 1].parts |= parts;
+    remedies->items[*position - 1].groups |= groups;
 }
 
 // The rows are of one kernel. Nothing in a manifest helps where its code or its figures are missing.
 static void count_remedies(Tally *tally, const Rows rows) {
     Strings inputs = {0};
-    uint32_t parts = 0;
+    uint32_t groups = 0;
     for (size_t i = 0; i < rows.count; i++) {
         const KernelResult *kernel = rows.items[i];
 
         if (kernel_outcome(kernel) != OUTCOME_UNCHECKED || kernel->max_threads == UNKNOWN ||
             kernel->basis == BASIS_LOWER_BOUND)
             continue;
-        parts |= kernel->launches.count ? 0 : 1U << GROUP_BLOCK | 1U << GROUP_GRID;
+        groups |= kernel->launches.count ? 0 : 1U << GROUP_BLOCK | 1U << GROUP_GRID;
         for (size_t j = 0; j < kernel->launches.count; j++) {
             const LaunchResult *launch = &kernel->launches.items[j];
             if (launch->outcome != OUTCOME_UNCHECKED)
                 continue;
-            parts |= launch->unbound.count ? 0 : launch->unproved;
+            groups |= launch->unbound.count ? 0 : launch->unproved;
             tally->summary.lacks_sms |=
                 launch->launch.config.cooperative && string_starts_with(kernel->target, "sm_");
             for (size_t k = 0; k < launch->unbound.count; k++)
@@ -121,10 +122,10 @@ static void count_remedies(Tally *tally, const Rows rows) {
     }
     for (size_t i = 0; i < inputs.count; i++)
         count_remedy(tally->arena, &tally->summary.inputs, &tally->inputs, inputs.items[i], 0);
-    if (!parts)
+    if (!groups)
         return;
     count_remedy(tally->arena, &tally->summary.entries, &tally->entries,
-                 name_of_template(tally->arena, rows.items[0]->name), parts);
+                 name_of_template(tally->arena, rows.items[0]->name), groups);
     tally->summary.unread += !map_get(&tally->read_inputs, rows.items[0]->input);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int64_t kernels;
-    uint32_t parts; // of a template, the set of FigureGroup that are open
+    uint32_t groups; // of a template, the set of FigureGroup that are open
 } Remedy;
 
 typedef LIST(TargetSummary) TargetSummaries;

@@ -3,6 +3,7 @@
 
 #include "check/coverage.h"
 #include "check/gaps.h"
+#include "check/module_check.h"
 #include "report/annotation.h"
 #include "report/wording.h"
 

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "check/gaps.h"
-#include "check/judge.h"
+#include "check/module_check.h"
 #include "formula/facts.h"
 #include "gpu/fact_values.h"
 #include "inputs/restore.h"

@@ -1,4 +1,4 @@
-#include "check/kernel_check.h"
+#include "check/budget.h"
 
 // Thirds and sixths of an SM are typed as 33.3% and 66.7%.
 static const double TYPING_ERROR = 0.0005;
@@ -39,8 +39,7 @@ static void check_occupancy(const KernelCheck *check, Percentage least, size_t f
         kernel_check_add(check, (Details){RULE_UNCHECKED, FOUND_OCCUPANCY_UNKNOWN, .place = least.place});
 }
 
-bool kernel_check_judge_budgets(const KernelCheck *check, const Match *match, size_t first_launch,
-                                size_t end_launch) {
+bool budget_check(const KernelCheck *check, const Match *match, size_t first_launch, size_t end_launch) {
     const Entry *entry = match->entry;
     for (Budget budget = 0; budget < BUDGET_COUNT; budget++) {
         Scope scope;

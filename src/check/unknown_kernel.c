@@ -1,4 +1,6 @@
-#include "check/strays.h"
+// A launch through a pointer may be of any kernel. It is tried on each kernel of its module, and reported as
+// unchecked if one of them could refuse it. Kernels with the same limits are tried only once.
+#include "check/unknown_kernel.h"
 
 #include <inttypes.h>
 
@@ -42,9 +44,9 @@ static bool could_fail(const Attempt *attempt, const Proof *proof, bool must_be_
 
 // Once for a line, or for a line and a target, however many modules have it.
 static void report(Judge *judge, const Policy *policy, Details details) {
-    judge->reported_strays.arena = judge->arena;
+    judge->reported_launches.arena = judge->arena;
     details.weight = policy->coverage == COVERAGE_COMPLETE ? WEIGHT_HEAVY : WEIGHT_USUAL;
-    if (map_add(&judge->reported_strays,
+    if (map_add(&judge->reported_launches,
                 string_printf(judge->arena, "%" PRIu32 " %s\n%s", details.place.line,
                               details.gpu ? details.gpu->name : "", details.place.file)))
         judge_add(judge, policy, details);
@@ -55,14 +57,14 @@ static bool is_unfollowed(const Launch *launch) {
     return !launch->formulas && dim3_equals(launch->config.block, DIM3_UNKNOWN);
 }
 
-static bool check_stray(Judge *judge, const Policy *policy, const Gpu *gpu, const Candidates *candidates,
-                        const Claim *claim) {
+static bool check_launch(Judge *judge, const Policy *policy, const Gpu *gpu, const Candidates *candidates,
+                         const Claim *claim) {
     const bool is_complete = policy->coverage == COVERAGE_COMPLETE;
 
     for (size_t i = 0; i < candidates->count; i++) {
         const Kernel *kernel = &candidates->items[i];
         const Proof proof = proof_of(judge->arena, gpu, &kernel->needs, claim);
-        Details details = {RULE_UNCHECKED, FOUND_STRAY_LAUNCH, .place = claim->source->place, .gpu = gpu,
+        Details details = {RULE_UNCHECKED, FOUND_UNKNOWN_KERNEL, .place = claim->source->place, .gpu = gpu,
                            .name = kernel->name};
         if (!proof_has_inputs(&proof, gpu, judge->error))
             return false;
@@ -75,27 +77,28 @@ static bool check_stray(Judge *judge, const Policy *policy, const Gpu *gpu, cons
     return true;
 }
 
-bool strays_check(Judge *judge, const ModuleToJudge *item, const Choices *choices, bool *used_inputs) {
-    const Launches strays = launch_index_find(&item->launches, NULL);
-    for (size_t i = 0; i < strays.count; i++)
-        if (is_unfollowed(&strays.items[i]))
+bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices *choices,
+                          bool *used_inputs) {
+    const Launches launches = launch_index_find(&item->launches, NULL);
+    for (size_t i = 0; i < launches.count; i++)
+        if (is_unfollowed(&launches.items[i]))
             report(judge, item->policy,
-                   (Details){RULE_UNCHECKED, FOUND_UNFOLLOWED_LAUNCH, .place = strays.items[i].place});
+                   (Details){RULE_UNCHECKED, FOUND_UNFOLLOWED_LAUNCH, .place = launches.items[i].place});
     // The device link speaks for relocatable code.
-    if (!strays.count || (item->module.relocatable && judge->in_compile))
+    if (!launches.count || (item->module.relocatable && judge->in_compile))
         return true;
     Arena *scratch = arena_new();
     Bindings bindings = {item->policy->manifest, .own.arena = scratch};
-    bool ok = true;
     bindings.used = used_inputs;
+    bool ok = true;
     for (const Choice *choice = choices->items; choice && choice < choices->items + choices->count;
          choice++) {
         const Candidates candidates =
             choice->gpu.arch ? candidates_of(scratch, item, choice) : (Candidates){0};
-        for (size_t i = 0; ok && i < strays.count; i++)
-            ok = is_unfollowed(&strays.items[i]) ||
-                 check_stray(judge, item->policy, &choice->gpu, &candidates,
-                             &(Claim){&strays.items[i], .bindings = &bindings, &judge->memo});
+        for (size_t i = 0; ok && i < launches.count; i++)
+            ok = is_unfollowed(&launches.items[i]) ||
+                 check_launch(judge, item->policy, &choice->gpu, &candidates,
+                              &(Claim){&launches.items[i], .bindings = &bindings, &judge->memo});
     }
     arena_free(scratch);
     return ok;

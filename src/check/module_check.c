@@ -1,9 +1,13 @@
-#include "check/judge.h"
+// A module has an image for each architecture that it was built for, and each target would load one of them.
+// So the module is laid out as a table, with a row for each kernel and a column for each target, and each
+// cell is judged by itself: its launches, then its budgets, then whether anything is left uncovered.
+#include "check/module_check.h"
 
+#include "check/budget.h"
 #include "check/coverage.h"
-#include "check/kernel_check.h"
+#include "check/merge.h"
 #include "check/stale.h"
-#include "check/strays.h"
+#include "check/unknown_kernel.h"
 #include "gpu/occupancy.h"
 #include "util/text.h"
 
@@ -24,19 +28,9 @@ typedef struct {
     Choices choices;
     const char **arch_texts; // by image
     bool *is_chosen;
-
     bool is_lto;
     bool may_jit;
 } ModuleCheck;
-
-void judge_add(const Judge *judge, const Policy *policy, Details details) {
-    finding_add(judge->arena, judge->results, &policy->enforcement, details);
-}
-
-void judge_note_code(Judge *judge, const char *target) {
-    judge->covered_targets.arena = judge->arena;
-    map_add(&judge->covered_targets, target);
-}
 
 static Rows gather_rows(Arena *scratch, const Module *module) {
     Rows rows = {0};
@@ -87,27 +81,83 @@ static void report_unknown_arch(const ModuleCheck *check, const KernelResult *ke
                         .place = kernel->launches.count ? kernel_place(kernel) : file});
 }
 
+static Strings built_for(const KernelCheck *check) {
+    Arena *arena = check->judge->arena;
+    Strings list = {0};
+    for (size_t i = 0; i < check->module->images.count; i++) {
+        const Image *image = &check->module->images.items[i];
+        const bool is_other_choice = check->choice->kind == CHOICE_IMAGE && i == check->choice->image;
+        if (image->arch.number && !is_other_choice && !(image->estimated_for && image->payload.bytes.size))
+            PUSH(arena, &list, image_arch_text(arena, image));
+    }
+    return list;
+}
+
+// Says why the target has no image for the kernel.
+static void report_no_image(const KernelCheck *check, const LaunchResult *result) {
+    const bool in_compile = check->judge->in_compile;
+    const Weight weight = in_compile ? WEIGHT_LIGHT : WEIGHT_USUAL;
+    const Details by_choice[] = {
+        [CHOICE_IMAGE] = {RULE_NO_IMAGE, FOUND_NOT_IN_IMAGE, .weight = weight},
+        [CHOICE_DISPUTED] = {RULE_NO_IMAGE, FOUND_DISPUTED_IMAGE, .weight = WEIGHT_WARNING},
+        [CHOICE_HIDDEN] = {RULE_UNCHECKED, FOUND_HIDDEN_PTX, .weight = WEIGHT_USUAL},
+        [CHOICE_NONE] = {RULE_NO_IMAGE, FOUND_NOT_BUILT, .weight = weight},
+    };
+    // The link, or the warning about an unknown architecture, speaks for these.
+    if (!check->choice->gpu.arch || (check->module->relocatable && in_compile))
+        return;
+    Details details = by_choice[check->choice->kind];
+    details.launch = result;
+    details.built_for = built_for(check);
+    kernel_check_add(check, details);
+}
+
+// Fills in the kernel's launches, and adds its findings. False for a mistake in the manifest.
+static bool judge_kernel(const KernelCheck *check) {
+    const Plan *plan = check->plan;
+    const KernelResult *kernel = check->kernel;
+    size_t *starts = NEW(check->scratch, size_t, plan->matches.count + 1);
+    if (!kernel_check_add_launches(check, starts))
+        return false;
+    for (size_t i = 0; kernel_check_can_judge(check) && i < plan->matches.count; i++) {
+        const Match *match = &plan->matches.items[i];
+        if (!match->file_is_unknown && only_admits(&match->entry->only, check->choice->gpu.number) &&
+            !budget_check(check, match, starts[i], starts[i + 1]))
+            return false;
+    }
+    if (kernel->launches.count && !kernel->may_need_no_code &&
+        (!check->compiled || check->choice->kind == CHOICE_DISPUTED))
+        report_no_image(check, &kernel->launches.items[0]);
+    if (check->compiled && kernel->needs.registers == UNKNOWN && kernel->caveat && check->choice->gpu.arch)
+        kernel_check_add(check,
+                         (Details){RULE_UNCHECKED,
+                                   check->compiled->is_interleaved ? FOUND_INTERLEAVED_LOG : FOUND_NO_FIGURES,
+                                   .place = kernel_place(kernel), .text = kernel->caveat});
+    if (!kernel->not_launched)
+        coverage_check(check);
+    return true;
+}
+
 static bool judge_target(const ModuleCheck *check, const Row *row, const Plan *plan, Choice *choice) {
     const Module *module = check->module;
+    const Policy *policy = check->item->policy;
     Judge *judge = check->judge;
     const bool is_chosen = choice_has_image(choice);
     const bool has_image = is_chosen && row->in_image[choice->image];
     // What is missing from an unreadable image, or from one of the kernel's own architectures, is no fault.
     if (!has_image && ((is_chosen && module->images.items[choice->image].problem) ||
-                       (size_t)(choice - check->choices.items) >= check->item->policy->targets.count))
+                       (size_t)(choice - check->choices.items) >= policy->targets.count))
         return true;
     KernelResult kernel = describe(check, row, has_image ? choice->image : module->images.count, plan);
     kernel.target = choice->gpu.name;
     kernel.target_arch = choice->gpu.number;
     if (choice->gpu.arch && kernel.needs.registers != UNKNOWN)
         kernel.max_threads = kernel_max_threads(choice->gpu.arch, &kernel.needs);
-    Bindings bindings = {check->item->policy->manifest, check->use->input_used, {.arena = check->scratch}};
-    const KernelCheck on_target = {judge,          check->item->policy,
-                                   check->scratch, module,
-                                   choice,         plan,
-                                   &kernel,        has_image ? row->in_image[choice->image] : NULL,
-                                   &bindings};
-    if (!plan->ignored && !kernel_check_run(&on_target))
+    Bindings bindings = {policy->manifest, check->use->input_used, {.arena = check->scratch}};
+    const Kernel *compiled = has_image ? row->in_image[choice->image] : NULL;
+    const KernelCheck on_target = {judge, policy,  check->scratch, module,   choice,
+                                   plan,  &kernel, compiled,       &bindings};
+    if (!plan->ignored && !judge_kernel(&on_target))
         return false;
     if (!plan->ignored && !choice->gpu.arch && !choice->is_reported)
         report_unknown_arch(check, &kernel, &choice->gpu);
@@ -201,11 +251,7 @@ static void prepare(ModuleCheck *check) {
 bool judge_module(Judge *judge, ModuleToJudge *item) {
     const Module *module = &item->module;
     judge->memo.places.arena = judge->arena;
-    ModuleCheck check = {.judge = judge,
-                         .item = item,
-                         .module = module,
-                         .scratch = arena_new(),
-                         .use = stale_use_of(judge, item->policy)};
+    ModuleCheck check = {judge, item, module, stale_use_of(judge, item->policy), .scratch = arena_new()};
     check.choices = selection_choose(check.scratch, judge, item->policy, &item->module);
     prepare(&check);
     stale_note_source(check.use, module->source_path);
@@ -218,10 +264,10 @@ bool judge_module(Judge *judge, ModuleToJudge *item) {
     bool ok = true;
     for (size_t i = 0; ok && i < rows.count; i++)
         ok = judge_row(&check, rows.items[i]);
-    ok = ok && strays_check(judge, item, &check.choices, check.use->input_used);
-    const Launches strays = launch_index_find(&item->launches, NULL);
+    ok = ok && unknown_kernel_check(judge, item, &check.choices, check.use->input_used);
+    const Launches without_kernel = launch_index_find(&item->launches, NULL);
     if (first_kernel < judge->results->kernels.count)
-        PUSH_ALL(judge->arena, &judge->results->kernels.items[first_kernel].other_launches, strays);
+        PUSH_ALL(judge->arena, &judge->results->kernels.items[first_kernel].other_launches, without_kernel);
     arena_free(check.scratch);
     return ok;
 }

@@ -4,4 +4,4 @@
 #include "check/selection.h"
 
 // False for a mistake in the manifest.
-bool strays_check(Judge *judge, const ModuleToJudge *item, const Choices *choices, bool *used_inputs);
+bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices *choices, bool *used_inputs);
