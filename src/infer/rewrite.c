@@ -26,7 +26,7 @@ static size_t probe_position(const Outline *outline) {
     return 0;
 }
 
-bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteDepth depth, ProbeProgram *program,
+bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions options, ProbeProgram *program,
                    Error *error) {
     *program = (ProbeProgram){0};
     Tokens tokens;
@@ -47,9 +47,9 @@ bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteDepth depth
             PUSH(arena, &program->sites, (Place){.file = name->file->path, .line = name->line});
         site_probe(&tokens, &sites.items[i], launches ? program->sites.count : 0);
     }
-    if (depth != REWRITE_WHOLE)
+    if (options & REWRITE_PRUNED)
         prune_unused(&tokens, &outline);
-    if (depth == REWRITE_WITH_LAYOUTS)
+    if (options & REWRITE_LAYOUTS)
         layouts_describe(&tokens, &outline);
     program->types = (SourceTypes){unions_find(&tokens), typedefs_find(&tokens)};
 

@@ -3,11 +3,12 @@
 
 #include "trace/trace.h"
 
-typedef enum {
-    REWRITE_PRUNED,       // without the code that is not used
-    REWRITE_WITH_LAYOUTS, // the same, with what GCC does not tell of structures
-    REWRITE_WHOLE,        // for code that does not compile so
-} RewriteDepth;
+enum {
+    REWRITE_WHOLE = 0,
+    REWRITE_PRUNED = 1,  // leave out the code that is not used
+    REWRITE_LAYOUTS = 2, // add what GCC does not tell of structures
+};
+typedef uint32_t RewriteOptions;
 
 typedef struct {
     const char *code; // C++ for the host compiler; NULL if the user's code has no launch
@@ -16,5 +17,5 @@ typedef struct {
 } ProbeProgram;
 
 // `host_code` is the text of X.cudafe1.cpp, and `stub` that of X.cudafe1.stub.c.
-bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteDepth depth, ProbeProgram *program,
+bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions options, ProbeProgram *program,
                    Error *error);

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     infer_rewrite(arena, input, input, REWRITE_WHOLE, &program, &error);
     infer_rewrite(arena, (Bytes){(const uint8_t *)host_code.bytes, host_code.length}, input,
-                  REWRITE_WITH_LAYOUTS, &program, &error);
+                  REWRITE_PRUNED | REWRITE_LAYOUTS, &program, &error);
     arena_free(arena);
     return 0;
 }

@@ -19,10 +19,10 @@
 
 static Arena *arena;
 
-static ProbeProgram rewrite(const char *host_code, RewriteDepth depth) {
+static ProbeProgram rewrite(const char *host_code, RewriteOptions options) {
     ProbeProgram program;
     Error error;
-    assert_true(infer_rewrite(arena, bytes_of_string(host_code), bytes_of_string("int from_stub;\n"), depth,
+    assert_true(infer_rewrite(arena, bytes_of_string(host_code), bytes_of_string("int from_stub;\n"), options,
                               &program, &error));
     return program;
 }

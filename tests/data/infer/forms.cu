@@ -1,7 +1,6 @@
 // Ways to write a launch. Each `// =` comment gives a launch that must be read from the line above it, as
 // kernel, block, grid and dynamic shared memory.
 #include <cstdio>
-#include <vector>
 
 #define THREADS (4 * 32)
 #define CHECK(call)                                                                                          \
@@ -53,8 +52,8 @@ struct Runner {
 };
 
 void launch_all(float *data, double *wide, int n, cudaStream_t stream) {
-    std::vector<float> host(n);
-    CHECK(cudaMemcpy(data, host.data(), n, cudaMemcpyHostToDevice));
+    float host[4] = {};
+    CHECK(cudaMemcpy(data, host, n, cudaMemcpyHostToDevice));
     plain<<<ceil_div(n, THREADS), THREADS>>>(data);
     // = plain 128x1x1 ? 0
     dim3 block(8, 4);
@@ -90,4 +89,30 @@ void launch_all(float *data, double *wide, int n, cudaStream_t stream) {
     };
     launch(192);
     launch(384);
+}
+
+// The guard reads types and pragmas from the text, as nvcc's front end prints it.
+typedef unsigned char Byte;
+void work(int);
+
+void printed(int n) {
+    static const struct {
+        int limit, threads;
+    } rows[] = {{100, 128}, {10000, 1024}};
+    int i = 1, wide = 300, block = 256;
+    const Byte byte = wide;
+#ifdef _OPENMP
+#pragma omp parallel firstprivate(block)
+    work(block *= 8);
+#endif
+    plain<<<byte, block, rows[i].threads>>>(0);
+    // = plain 256x1x1 44x1x1 1024
+    union {
+        int whole;
+        short halves[2];
+    } both;
+    both.whole = 40;
+    both.halves[0] = short(n);
+    plain<<<1, both.whole>>>(0);
+    // = plain ? 1x1x1 0
 }

@@ -1,4 +1,4 @@
-// Figures that go through memory, each right or unknown. forms.cu explains the `// =` comments.
+// Figures that go through memory, each right or unknown.
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -23,17 +23,17 @@ struct Counter {
 
 void variables(int n) {
     k<<<1, fixed_block>>>();
-    // = k 16x8x1 1x1x1 0
+    // = k block=dim3(16, 8)
     k<<<1, sizes[2]>>>();
-    // = k 96x1x1 1x1x1 0
+    // = k block=96
     std::vector<Counter> counters(n);
     k<<<1, counted>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     k<<<1, exported>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     static const int once = std::max(sizes[0], sizes[1]) + 1;
     k<<<1, once>>>();
-    // = k 65x1x1 1x1x1 0
+    // = k block=65
 }
 
 static int round_up(int n, int step) {
@@ -53,29 +53,29 @@ struct Enrolled {
 static void first_call_decides(int n) {
     static const int rounded = round_up(100, 32);
     k<<<1, rounded>>>();
-    // = k 128x1x1 1x1x1 0
+    // = k block=128
     static dim3 tile(round_up(5, 8), 4);
     k<<<1, tile>>>();
-    // = k 8x4x1 1x1x1 0
+    // = k block=dim3(8, 4)
     static const int by_lambda = [] { return round_up(70, 32); }();
     k<<<1, by_lambda>>>();
-    // = k 96x1x1 1x1x1 0
+    // = k block=96
     static int from_argument = round_up(n, 32);
     k<<<1, from_argument>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     static thread_local int for_thread = n;
     k<<<1, for_thread>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     wanted = n;
     static int from_variable = read_wanted();
     k<<<1, from_variable>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     static int with_effect = (wanted = 2048, round_up(1, 32));
     k<<<with_effect, wanted>>>();
-    // = k ? 32x1x1 0
+    // = k block=? grid=32
     static Enrolled enrolled;
     k<<<1, enrolled.threads>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
 }
 
 void first_caller() {
@@ -90,9 +90,9 @@ static void remembers(int n) {
     static int first = n + choose();
     static int calls = 1;
     k<<<1, first>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     k<<<1, calls++>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
 }
 
 void escapes(int *a, int *b) {
@@ -102,13 +102,13 @@ void escapes(int *a, int *b) {
     kept = 34;
     elsewhere();
     k<<<1, kept>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     k<<<1, own>>>();
-    // = k 33x1x1 1x1x1 0
+    // = k block=33
     *a = 35;
     *b = 36;
     k<<<*b, *a>>>();
-    // = k ? 36x1x1 0
+    // = k block=? grid=36
 }
 
 struct Shape {
@@ -149,33 +149,33 @@ void structures() {
     Buffer buffer = {14, nullptr};
     cudaMalloc(&buffer.data, 4);
     k<<<1, buffer.threads>>>();
-    // = k 14x1x1 1x1x1 0
+    // = k block=14
     Shape shape = {8, 4}, copy = shape;
     shape.width = 9;
     k<<<shape.area(), copy.area()>>>();
-    // = k 32x1x1 36x1x1 0
+    // = k block=32 grid=36
     const std::array<int, 2> sides = {{5, 6}};
     k<<<sides[0], sides[1]>>>();
-    // = k 6x1x1 5x1x1 0
+    // = k block=6 grid=5
     const int D = std::min(shape.width, 13);
     k<<<1, std::max(D, 2) + D>>>();
-    // = k 18x1x1 1x1x1 0
+    // = k block=18
     int grid[2][2] = {{1, 2}, {3, 4}};
     k<<<grid[0][1], grid[1][0]>>>();
-    // = k 3x1x1 2x1x1 0
+    // = k block=3 grid=2
     k<<<split(28).first, split(28).second>>>();
-    // = k 4x1x1 7x1x1 0
+    // = k block=4 grid=7
     Plan plan;
     plan.before = 11;
     plan.padded.bytes = 64;
     plan.padded = Padded();
     k<<<1, plan.before, plan.padded.bytes>>>();
-    // = k 11x1x1 1x1x1 0
+    // = k block=11
     Rows rows = Rows();
     rows.threads = 12;
     rows.set();
     k<<<rows.rows, rows.threads>>>();
-    // = k 12x1x1 3x1x1 0
+    // = k block=12 grid=3
 }
 
 struct Tagged {
@@ -196,23 +196,23 @@ void overlaps(const int *source, int n) {
     packed.low = hundred;
     packed.high = -hundred;
     k<<<-packed.high, packed.low>>>();
-    // = k 36x1x1 100x1x1 0
+    // = k block=36 grid=100
     Tagged tagged;
     tagged.whole = 40;
     tagged.halves[0] = short(n);
     k<<<1, tagged.whole>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     int table[4] = {41, 42, 43, 44};
     table[n] = 45;
     k<<<1, table[1]>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     Shape shape = {46, 47};
     std::memcpy(&shape, source, size_t(n));
     k<<<1, shape.height>>>();
-    // = k ? 1x1x1 0
+    // = k block=?
     int threads = 48;
     std::function<void()> change = [&] { threads = choose(); };
     change();
     k<<<1, threads>>>();
-    // = k ? 1x1x1 0
+    // = k block=choose()
 }

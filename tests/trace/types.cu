@@ -1,4 +1,5 @@
-// Types of which GCC's dump tells too little. forms.cu explains the `// =` comments.
+// Types of which GCC's dump tells too little.
+// flags: -std=c++17
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -43,19 +44,19 @@ const Box<double> boxes[] = {{1, 51}, {2, 52}};
 void tables(int n) {
     int i = 1;
     k<<<tiles[i - 1].grid, tiles[i].area(), tiles[i].bytes>>>();
-    // = k 182x1x1 9x10x1 0
+    // = k block=182 grid=dim3(9, 10)
     k<<<tiles[i].steps[i], tiles[i].mode, tiles[i - 1].bytes>>>();
-    // = k 5x1x1 16x1x1 100
+    // = k block=5 grid=16 smem=100
     k<<<boxes[i].count, both[i].last()>>>();
-    // = k 44x1x1 52x1x1 0
+    // = k block=44 grid=52
     static const struct {
         int limit, threads;
     } rows[] = {{100, 128}, {10000, 1024}};
     for (const auto &row : rows)
         if (n < row.limit) {
             k<<<1, row.threads>>>();
-            // = k 128x1x1 1x1x1 0
-            // = k 1024x1x1 1x1x1 0
+            // = k block=128
+            // = k block=1024
             return;
         }
 }
@@ -71,7 +72,7 @@ void typedefs() {
     Count count = half;
     count -= 301;
     k<<<byte, half, count % 10>>>();
-    // = k 300x1x1 44x1x1 5
+    // = k block=300 grid=44 smem=5
 }
 
 static std::optional<int> threads_for(int n) {
@@ -83,7 +84,7 @@ static std::optional<int> threads_for(int n) {
 void optional(int n) {
     if (const auto threads = threads_for(n))
         k<<<1, *threads>>>();
-    // = k 96x1x1 1x1x1 0
+    // = k block=96
 }
 
 void namesakes() {
@@ -91,21 +92,21 @@ void namesakes() {
     {
         unsigned count = few;
         k<<<count, 1>>>();
-        // = k 1x1x1 3x1x1 0
+        // = k block=1 grid=3
     }
     {
         int count = few - 11;
         k<<<count / 4 + 10, 1>>>();
-        // = k 1x1x1 8x1x1 0
+        // = k block=1 grid=8
     }
     {
         unsigned short part = wide;
         k<<<part, 1>>>();
-        // = k 1x1x1 300x1x1 0
+        // = k block=1 grid=300
     }
     {
         int part = wide + 1;
         k<<<part, 1>>>();
-        // = k 1x1x1 65837x1x1 0
+        // = k block=1 grid=65837
     }
 }

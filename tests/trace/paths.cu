@@ -1,4 +1,4 @@
-// Code with several paths, where a figure must be right or unknown. forms.cu explains the `// =` comments.
+// Code with several paths, where a figure must be right or unknown.
 template <int N> __global__ void sized(int) {}
 __global__ void either(int) {}
 __global__ void dead(int) {}
@@ -17,7 +17,7 @@ template <int N> void by_constant() {
     if (N > 1024)
         return;
     sized<N><<<1, N>>>(0);
-    // = sized<8> 8x1x1 1x1x1 0
+    // = sized<8> block=8
 }
 
 void constants() {
@@ -26,41 +26,41 @@ void constants() {
     if (sizeof(int) == 3)
         dead<<<1, 2048>>>(0);
     either<<<1, tuned_threads>>>(0);
-    // = either ? 1x1x1 0
+    // = either block=?
 }
 
 void by_switch(int threads) {
     switch (threads) {
     case 64:
         sized<64><<<1, threads>>>(0);
-        // = sized<64> 64x1x1 1x1x1 0
+        // = sized<64> block=64
         break;
     case 1024:
         sized<1024><<<1, threads>>>(0);
-        // = sized<1024> 1024x1x1 1x1x1 0
+        // = sized<1024> block=1024
         break;
     }
 }
 
 void by_choice(int n) {
     either<<<1, n > 5 ? 1024 : 256>>>(n);
-    // = either 256x1x1 1x1x1 0
-    // = either 1024x1x1 1x1x1 0
+    // = either block=256
+    // = either block=1024
 }
 
 void by_chained_choice(int n) {
     const int threads = n > 500 ? 512 : n > 100 ? 128 : n;
     const dim3 block(threads);
     either<<<1, block, threads * sizeof(float)>>>(n);
-    // = either 128x1x1 1x1x1 512
-    // = either 512x1x1 1x1x1 2048
-    // = either ? 1x1x1 ?
+    // = either block=128 smem=512
+    // = either block=512 smem=2048
+    // = either block=n smem=n * 4
 }
 
 void by_constant_choice() {
     constexpr int threads = sizeof(int) == 4 ? 96 : 2048;
     sized<threads><<<1, threads>>>(0);
-    // = sized<96> 96x1x1 1x1x1 0
+    // = sized<96> block=96
 }
 
 // The compiler cannot know that both calls give one answer: neither kernel may get the other's block.
@@ -68,10 +68,10 @@ void by_hidden_agreement(int n) {
     const int threads = is_large(n) ? 1024 : 32;
     if (is_large(n))
         sized<1><<<1, threads>>>(n);
-    // = sized<1> ? 1x1x1 0
+    // = sized<1> block=is_large(n) ? 1024 : 32 when=is_large(n)
     else
         sized<2><<<1, threads>>>(n);
-    // = sized<2> ? 1x1x1 0
+    // = sized<2> block=is_large(n) ? 1024 : 32 when=!is_large(n)
 }
 
 void by_early_return(int n) {
@@ -79,5 +79,5 @@ void by_early_return(int n) {
     if (is_large(n))
         return;
     sized<3><<<1, threads>>>(n);
-    // = sized<3> ? 1x1x1 0
+    // = sized<3> block=is_large(n) ? 1024 : 32 when=!is_large(n)
 }

@@ -1,4 +1,4 @@
-// Figures and kernels that go through loops, calls and exceptions. forms.cu explains the `// =` comments.
+// Figures and kernels that go through loops, calls and exceptions.
 #include <cstdlib>
 #include <stdexcept>
 
@@ -12,14 +12,14 @@ void loops(int n) {
     while (threads < 100)
         threads *= 2;
     k<<<1, threads>>>();
-    // = k 128x1x1 1x1x1 0
+    // = k block=128
     for (int i = 32; i <= 64; i *= 2)
         k<<<2, i>>>();
-    // = k 32x1x1 2x1x1 0
-    // = k 64x1x1 2x1x1 0
+    // = k block=32 grid=2
+    // = k block=64 grid=2
     for (int i = 0; i < n; i++)
         k<<<3, threads>>>();
-    // = k 128x1x1 3x1x1 0
+    // = k block=128 grid=3
     int late = 8, later = 8;
     for (int i = 0; i < 100000; i++) {
         later = late;
@@ -27,9 +27,9 @@ void loops(int n) {
             late = 16;
     }
     k<<<4, later>>>();
-    // = k ? 4x1x1 0
+    // = k block=? grid=4
     k<<<5, threads>>>();
-    // = k 128x1x1 5x1x1 0
+    // = k block=128 grid=5
 }
 
 #define MULTIPLY                                                                                             \
@@ -42,7 +42,7 @@ void loops(int n) {
 void after_much_work(const int *a, int *c) {
     FOUR(FOUR(MULTIPLY))
     k<<<1, 160>>>();
-    // = k 160x1x1 1x1x1 0
+    // = k block=160
 }
 
 void jumps(int n) {
@@ -53,14 +53,14 @@ void jumps(int n) {
         threads = 16;
     middle:
         k<<<6, threads>>>();
-        // = k 16x1x1 6x1x1 0
-        // = k 8x1x1 6x1x1 0
+        // = k block=16 grid=6
+        // = k block=8 grid=6
     }
     void *target = n ? &&launch : &&done;
     goto *target;
 launch:
     k<<<7, 32>>>();
-    // = k 32x1x1 7x1x1 0
+    // = k block=32 grid=7
 done:;
 }
 
@@ -68,9 +68,9 @@ template <int N> struct Dispatch {
     static void run(int wanted, int threads) {
         if (wanted == N)
             sized<N><<<1, threads>>>();
-        // = sized<1> 256x1x1 1x1x1 0
-        // = sized<2> 256x1x1 1x1x1 0
-        // = sized<3> 256x1x1 1x1x1 0
+        // = sized<1> block=256
+        // = sized<2> block=256
+        // = sized<3> block=256
         else
             Dispatch<N - 1>::run(wanted, threads);
     }
@@ -95,15 +95,15 @@ struct Wide : Policy {
 void calls(int n) {
     Dispatch<3>::run(n, 256);
     k<<<1, log_of(1024)>>>();
-    // = k 10x1x1 1x1x1 0
+    // = k block=10
     const Wide wide = Wide();
     const Policy &policy = wide;
     k<<<1, policy.threads()>>>();
-    // = k 512x1x1 1x1x1 0
+    // = k block=512
     void (*const kernels[])() = {sized<4>, sized<5>};
     kernels[n & 1]<<<1, n & 1 ? 50 : 40>>>();
-    // = sized<4> 40x1x1 1x1x1 0
-    // = sized<5> 50x1x1 1x1x1 0
+    // = sized<4> block=40
+    // = sized<5> block=50
 }
 
 static void fail() {
@@ -114,7 +114,7 @@ void checks(int threads) {
     if (threads != 96)
         fail();
     k<<<1, threads>>>();
-    // = k 96x1x1 1x1x1 0
+    // = k block=96
     std::exit(0);
 }
 
@@ -126,10 +126,10 @@ void handlers(int threads) {
         if (threads != 64)
             fail();
         k<<<set, threads>>>();
-        // = k 64x1x1 2x1x1 0
+        // = k block=64 grid=2
     } catch (const std::exception &) {
         k<<<set, threads>>>();
-        // = k ? ? 0
+        // = k block=threads grid=?
     }
 }
 
@@ -138,24 +138,16 @@ void queries() {
     cudaGetDeviceProperties(&device, 0);
     const cudaDeviceProp copy = device;
     k<<<copy.major, copy.maxThreadsDim[2], device.sharedMemPerBlock>>>();
-    // = k 64x1x1 9x1x1 49152
+    // = k block=device.maxThreadsDim[2] grid=device.major smem=device.sharedMemPerBlock
     if (device.major < 8)
         sized<6><<<1, 2048>>>();
+    // = sized<6> block=2048 when=device.major < 8
     cudaFuncAttributes attributes;
     cudaFuncGetAttributes(&attributes, k);
     int blocks;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, k, attributes.maxThreadsPerBlock, 0);
     k<<<blocks, attributes.maxThreadsPerBlock>>>();
-    // = k 1024x1x1 2x1x1 0
+    // = k block=kernel.maxThreadsPerBlock grid=blocks_per_sm(kernel.maxThreadsPerBlock, 0)
     sized<7><<<1, attributes.maxThreadsPerBlock>>>();
-    // = sized<7> ? 1x1x1 0
-}
-
-void falls_back(int turns) {
-    for (int i = 0; i < 3 && i < turns; i++)
-        if (cudaFuncSetAttribute(sized<8>, cudaFuncAttributeMaxDynamicSharedMemorySize, 300000) == cudaSuccess)
-            sized<8><<<1, 32, 300000>>>();
-        else
-            sized<9><<<1, 32>>>();
-    // = sized<9> 32x1x1 1x1x1 0
+    // = sized<7> block=?
 }

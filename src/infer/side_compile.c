@@ -1,0 +1,95 @@
+#include "infer/side_compile.h"
+
+#include "infer/dump.h"
+#include "util/file.h"
+#include "util/path.h"
+
+enum { MAX_CODE_BYTES = 512 << 20 };
+
+// The same whatever the build's own flags are. Nothing is optimised: that would cost time, lose names, and
+// copy a launch onto paths that may never be taken.
+#define COMMON_OPTIONS                                                                                       \
+    "-S -O0 -w -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -Wno-narrowing "
+static const char gcc_options[] = COMMON_OPTIONS "-fpermissive";
+static const char gcc_dump_option[] = "-fdump-tree-ssa-raw-uid-asmname-blocks";
+static const char clang_options[] =
+    COMMON_OPTIONS "-emit-llvm -fno-discard-value-names -Xclang -disable-llvm-passes";
+
+bool side_compile_run(SideCompile *side, Strings command, const char *options, Text *output) {
+    const Strings added = string_split(side->arena, options, " ");
+    Command whole = {.environment = side->environment, WORK_SECONDS};
+    output = output ? output : COPY(side->arena, &(Text){.arena = side->arena});
+    PUSH_ALL(side->arena, &whole.arguments, command);
+    PUSH_ALL(side->arena, &whole.arguments, added);
+    if (process_capture(side->arena, whole, output, side->error))
+        return true;
+    const Strings lines = string_split(side->arena, text_string(output), "\n");
+    for (size_t i = 0; command.count && i < lines.count; i++) {
+        const char *reason = strstr(lines.items[i], "error");
+        if (reason || (reason = strstr(lines.items[i], "fatal")))
+            return FAIL(side->error, "%s: %s", path_name(command.items[0]),
+                        string_shorten(side->arena, reason, 200));
+    }
+    return false;
+}
+
+bool side_compile_read(SideCompile *side, const char *path, Bytes *code) {
+    Error cause;
+    return file_read(side->arena, path, MAX_CODE_BYTES, code, &cause) ||
+           FAIL(side->error, "%s: %s", path_name(path), cause.message);
+}
+
+static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **program) {
+    Arena *arena = side->arena;
+    const bool is_clang = side->front_end.host_is_clang;
+    const char *input = path_join(arena, side->folder, "nvcc-guard-probe.cpp");
+    const char *output = path_join(arena, side->folder, "nvcc-guard-probe.s");
+    const char *lowered = is_clang ? output : path_join(arena, side->folder, "nvcc-guard-probe.ssa");
+    Strings command = {0};
+    Bytes ir;
+    Bytes assembly = {0};
+    PUSH_ALL(arena, &command, side->front_end.host_compiler);
+    if (!is_clang)
+        PUSH(arena, &command, string_printf(arena, "%s=%s", gcc_dump_option, lowered));
+    PUSH(arena, &command, "-o");
+    PUSH(arena, &command, output);
+    PUSH(arena, &command, input);
+    dump_file(arena, side->source, "probe.cpp", bytes_of_string(rewritten->code));
+    // GCC adds to a dump that is there.
+    if (!file_write(input, bytes_of_string(rewritten->code), side->error) ||
+        !file_write(lowered, (Bytes){0}, side->error) ||
+        !side_compile_run(side, command, is_clang ? clang_options : gcc_options, NULL) ||
+        !side_compile_read(side, lowered, &ir) || (!is_clang && !side_compile_read(side, output, &assembly)))
+        return false;
+    dump_file(arena, side->source, is_clang ? "ll" : "ssa", ir);
+    if (!is_clang)
+        dump_file(arena, side->source, "s", assembly);
+    *program =
+        is_clang ? program_read_clang(arena, ir) : program_read_gcc(arena, ir, assembly, rewritten->types);
+    return true;
+}
+
+bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *launches) {
+    ProbeProgram rewritten;
+    Program *program;
+    // Clang's form has the layouts already.
+    if (side->front_end.host_is_clang)
+        options &= ~(RewriteOptions)REWRITE_LAYOUTS;
+    if (!infer_rewrite(side->arena, side->host_code, side->stub, options, &rewritten, side->error))
+        return false;
+    if (!rewritten.code)
+        return true;
+    if (!lower(side, &rewritten, &program))
+        return false;
+    Arena *lasting = side->lasting;
+    for (size_t i = 0; i < rewritten.sites.count; i++)
+        rewritten.sites.items[i].file =
+            string_copy(lasting, path_absolute(lasting, rewritten.sites.items[i].file));
+    Launches found;
+    if (!trace_launches(lasting, program, &rewritten.sites, &found))
+        return FAIL(side->error, "%s lowers the host code to a form that is not known",
+                    path_name(side->front_end.host_compiler.items[0]));
+    *launches = found;
+    dump_launches(side->arena, side->source, *launches);
+    return true;
+}

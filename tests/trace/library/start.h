@@ -1,0 +1,5 @@
+#pragma GCC system_header
+
+template <class K> void start(K k) {
+    k<<<1, 1>>>();
+}
