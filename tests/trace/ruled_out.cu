@@ -1,5 +1,7 @@
 // A kernel that constants rule out is not launched, unless code out of sight can reach it.
-#include "library/start.h"
+// flags: -isystem tests/trace/library
+#include <start.h>
+
 template <int N> __global__ void k() {}
 __global__ void exported() {}
 void keep(void (*kernel)());

@@ -1,5 +1,3 @@
-#pragma GCC system_header
-
 template <class K> void start(K k) {
     k<<<1, 1>>>();
 }
