@@ -120,6 +120,17 @@ static Bytes stub_for(Arena *arena, const char *assembly) {
     return bytes_of_string(text_string(&stub));
 }
 
+// The preprocessor's line markers say with 1 or 2 that a file is entered or left. nvcc's do not.
+static Bytes without_nesting_flags(const Text *preprocessed) {
+    Text code = {.arena = preprocessed->arena};
+    for (const char *at = text_string(preprocessed); *at;)
+        if (string_skip(&at, "\" 1 3") || string_skip(&at, "\" 2 3"))
+            text_add(&code, "\" 3");
+        else
+            text_add_char(&code, *at++);
+    return bytes_of_string(text_string(&code));
+}
+
 static bool compile(SideCompile *side, const char *path, const char *options, Text *output) {
     Strings command = {0};
     PUSH_ALL(side->arena, &command, side->front_end.host_compiler);
@@ -134,7 +145,7 @@ bool nvcc_stand_in(SideCompile *side, Strings *files) {
     Text assembly = {.arena = arena};
     Tokens tokens;
     if (!compile(side, side->source, "-E -w -Itests/trace/toolkit -include cuda_runtime.h", &preprocessed) ||
-        !tokens_read(arena, bytes_of_string(text_string(&preprocessed)), (Bytes){0}, &tokens, side->error))
+        !tokens_read(arena, without_nesting_flags(&preprocessed), (Bytes){0}, &tokens, side->error))
         return false;
     Map seen = {.arena = arena};
     LIST(Token *) kernels = {0};
