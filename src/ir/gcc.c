@@ -203,7 +203,7 @@ static void bind_default(Function *function, uint32_t index, const char *spellin
         found->in_register = index;
         found->in_memory = NO_OPERAND;
     } else {
-        function->has_untold_parameters |= count > 1;
+        function->has_ambiguous_parameters |= count > 1;
     }
 }
 

@@ -1,8 +1,9 @@
+// Declarations, types and operands. An operand such as `this_3(D)->blockD.12.xD.7` names a place in memory,
+// and is read as a chain of instructions: the pointer, its field `block`, and that one's field `x`.
 #include "ir/gcc.h"
 
+#include "ir/limits.h"
 #include "util/text.h"
-
-enum { MAX_NESTING = 16 };
 
 // A typedef that is neither here nor told by the source is an integer of some size.
 static const struct {
@@ -248,7 +249,7 @@ static GccValue read_primary(GccReader *reader, const char **at, size_t depth) {
 static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
     Builder *builder = &reader->builder;
     const bool is_address = string_skip(at, "&");
-    if (depth > MAX_NESTING)
+    if (depth > MAX_GCC_NESTING)
         return (GccValue){0};
     GccValue value = read_primary(reader, at, depth);
     for (bool follows_index = false; value.operand.kind != OPERAND_UNKNOWN;) {

@@ -42,7 +42,7 @@ static Operand load(const Builder *builder, GccValue value, Type type, uint32_t 
                          : value.size == SIZE_SOME_BYTES ? value.size
                                                          : 0;
     return EMIT(builder,
-                ((Instruction){DO_LOAD, .result = result, .type = type, .size = size,
+                ((Instruction){DO_LOAD, .result = result, .type = type, .view = type.integer, .size = size,
                                .is_volatile = value.is_volatile}),
                 value.operand);
 }

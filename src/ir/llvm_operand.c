@@ -1,9 +1,10 @@
+// Types, values and addresses. Clang spells out each structure's members, so their offsets are worked out
+// here, by the usual rules of alignment.
 #include "ir/llvm.h"
 
+#include "ir/limits.h"
 #include "launch/figures.h"
 #include "util/text.h"
-
-enum { MAX_NESTING = 200 };
 
 #define OTHER_TYPES "void half bfloat float double x86_fp80 fp128 metadata label token opaque"
 #define CASTS "bitcast inttoptr ptrtoint addrspacecast"
@@ -118,7 +119,7 @@ static const Layout *read_scalar(LlvmReader *reader, const char *word) {
 const Layout *llvm_type(LlvmReader *reader) {
     const char *word = skip_to_word(reader, "ptr " OTHER_TYPES);
     const Layout *layout = &other_layout;
-    if (reader->depth++ > MAX_NESTING)
+    if (reader->depth++ > MAX_LLVM_NESTING)
         reader->at = "";
     else if (*word)
         layout = string_equals(word, "ptr") ? &pointer_layout : read_scalar(reader, word);
@@ -140,7 +141,7 @@ const Layout *llvm_type(LlvmReader *reader) {
 
 static Operand read_constant_expression(LlvmReader *reader, bool is_cast) {
     skip_to_word(reader, "");
-    if (reader->depth > MAX_NESTING || !llvm_skip(reader, "("))
+    if (reader->depth > MAX_LLVM_NESTING || !llvm_skip(reader, "("))
         return NO_OPERAND;
     const char *open = reader->at - 1;
     reader->depth++;
@@ -229,7 +230,7 @@ bool llvm_data(LlvmReader *reader, const Layout *layout, Symbol *symbol, int64_t
         PUSH(reader->builder.arena, &symbol->cells, (Cell){value, offset, layout->size});
         return true;
     }
-    if (reader->depth > MAX_NESTING ||
+    if (reader->depth > MAX_LLVM_NESTING ||
         !(llvm_skip(reader, "<{") || llvm_skip(reader, "{") || llvm_skip(reader, "[")))
         return false;
     for (size_t i = 0; i == 0 || llvm_skip(reader, ","); i++) {

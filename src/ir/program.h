@@ -1,5 +1,6 @@
-// Host code as the host compiler lowers it, before any optimisation. Nothing that reads it knows the
-// compiler.
+// Host code as the host compiler lowers it, before any optimisation, in one form for GCC and Clang. A program
+// is a list of symbols, a function is a graph of blocks, and a block is a list of instructions that each set
+// one register. A variable whose address is needed is a local, and is loaded and stored.
 #pragma once
 
 #include "formula/range.h"
@@ -129,11 +130,11 @@ struct Function {
     Symbol *symbol;
     LIST(Parameter) parameters;
     LIST(Local) locals;
-    Strings registers;          // the source's name for each, or NULL
-    Blocks blocks;              // the first is the entry
-    uint32_t destination;       // the register that points to where its result goes, or 0
-    bool has_untold_parameters; // some that it uses could not be told apart
-    bool jumps_anywhere;        // by a computed goto, whose targets are handlers
+    Strings registers;             // the source's name for each, or NULL
+    Blocks blocks;                 // the first is the entry
+    uint32_t destination;          // the register that points to where its result goes, or 0
+    bool has_ambiguous_parameters; // some that it uses could not be told apart
+    bool jumps_anywhere;           // by a computed goto, whose targets are handlers
     struct Flow *flow;
 };
 

@@ -1,8 +1,76 @@
 // A function may check hundreds of things before a launch. Only those that share a leaf with it, directly or
 // through one another, or that ask about the GPU, go with it.
-#include "trace/tracer.h"
+#include "trace/assumptions.h"
 
-enum { MAX_ROUNDS = 3 };
+typedef struct {
+    Condition guard;
+    Formula holds;
+    size_t spans; // of a group: how many of those before it are its members
+} Assumption;
+
+typedef LIST(Assumption) Assumptions;
+
+struct AssumptionLog {
+    Assumptions made;
+    Assumptions unseen_tests;
+    AssumptionMark root; // where the current root's begin
+    NumberMap guards;    // by what holds and the root: where it was last assumed
+    LIST(FormulaList) leaf_lists;
+    NumberMap leaf_positions; // from 1, by formula
+};
+
+struct AssumptionLog *assumptions_new(Arena *arena) {
+    return COPY(arena, (&(struct AssumptionLog){.guards.arena = arena, .leaf_positions.arena = arena}));
+}
+
+AssumptionSpan assumptions_so_far(const Tracer *tracer) {
+    const struct AssumptionLog *log = tracer->assumptions;
+    return (AssumptionSpan){log->root, {log->made.count, log->unseen_tests.count}};
+}
+
+void assumptions_begin_root(Tracer *tracer) {
+    tracer->assumptions->root = assumptions_so_far(tracer).end;
+}
+
+// That a call's lost status is 0 says nothing of any input, and there are many such checks.
+void assumption_add(Tracer *tracer, Condition guard, Formula holds) {
+    const Term test = tracer_term(tracer, holds);
+    const bool is_of_status = test.op == OP_EQUAL && test.operands[1] == FORMULA_ZERO &&
+                              tracer_term(tracer, test.operands[0]).op == OP_LOST &&
+                              !(test.traits & HAS_GPU_INPUT);
+    if (holds == FORMULA_ONE || is_of_status)
+        return;
+    Condition *made = number_map_slot(&tracer->assumptions->guards, holds, tracer->root, 0);
+    if (!condition_implies(&tracer->conditions, guard, *made)) {
+        PUSH(tracer->arena, &tracer->assumptions->made, (Assumption){guard, .holds = holds});
+        *made = guard;
+    }
+}
+
+void assumption_add_unseen_test(Tracer *tracer, Formula test) {
+    PUSH(tracer->arena, &tracer->assumptions->unseen_tests, (Assumption){tracer->path, .holds = test});
+}
+
+void assumptions_group(Tracer *tracer, AssumptionMark since, Condition guard) {
+    Assumptions *made = &tracer->assumptions->made;
+    if (made->count > since.assumptions + 1)
+        PUSH(tracer->arena, made, (Assumption){guard, FORMULA_ONE, made->count - since.assumptions});
+}
+
+static FormulaList leaves_of(Tracer *tracer, Formula formula) {
+    struct AssumptionLog *log = tracer->assumptions;
+    uint32_t *position = number_map_slot(&log->leaf_positions, formula, 0, 0);
+    if (!*position) {
+        Arena *scratch = arena_new();
+        const FormulaList leaves = formula_leaves(scratch, &tracer->pool.terms, formula);
+        PUSH(tracer->arena, &log->leaf_lists,
+             (FormulaList){arena_copy(tracer->arena, leaves.items, leaves.count * sizeof(Formula)),
+                           leaves.count, 0});
+        *position = (uint32_t)log->leaf_lists.count;
+        arena_free(scratch);
+    }
+    return log->leaf_lists.items[*position - 1];
+}
 
 typedef struct {
     Tracer *tracer;
@@ -10,56 +78,59 @@ typedef struct {
 } Slice;
 
 static void include(Slice *slice, Formula formula) {
-    const FormulaList leaves = value_leaves(slice->tracer, formula);
+    const FormulaList leaves = leaves_of(slice->tracer, formula);
     for (size_t i = 0; i < leaves.count; i++)
         *number_map_slot(&slice->leaves, leaves.items[i], 0, 0) = true;
 }
 
-// A path that only ends is told by its guard.
-static bool bears_on(Slice *slice, const Check *check) {
+// A path that only ends is known by its guard.
+static bool bears_on(Slice *slice, const Assumption *assumption) {
     Tracer *tracer = slice->tracer;
     Conditions *all = &tracer->conditions;
-    const Formula told = check->holds
-                             ? check->holds
-                             : condition_formula(all, condition_given(all, check->guard, tracer->path));
-    const FormulaList leaves = value_leaves(tracer, told);
-    bool bears = formula_has(&tracer->pool, told, HAS_FACT | HAS_GPU_INPUT) || told == FORMULA_ONE;
+    const Formula test = assumption->holds
+                             ? assumption->holds
+                             : condition_formula(all, condition_given(all, assumption->guard, tracer->path));
+    const FormulaList leaves = leaves_of(tracer, test);
+    bool bears = formula_has(&tracer->pool, test, HAS_FACT | HAS_GPU_INPUT) || test == FORMULA_ONE;
     for (size_t i = 0; !bears && i < leaves.count; i++)
         bears = number_map_get(&slice->leaves, leaves.items[i], 0, 0);
     return bears;
 }
 
-Formula assumptions_for(Tracer *tracer, const Sighting *sighting, bool *is_tested_unseen) {
+Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figures, size_t count,
+                        bool *is_tested_unseen) {
     Conditions *all = &tracer->conditions;
     Slice slice = {tracer, {.arena = arena_new()}};
+    const struct AssumptionLog *log = tracer->assumptions;
     Formula assumed = FORMULA_ONE;
-    for (size_t i = TOLD_GRID + 1; i < TOLD_COUNT; i++)
-        include(&slice, sighting->told[i]);
-    for (size_t i = sighting->first_test; i < sighting->end_test; i++)
-        *is_tested_unseen |= bears_on(&slice, &tracer->unseen_tests.items[i]) &&
-                             condition_meets(all, tracer->path, tracer->unseen_tests.items[i].guard);
-    include(&slice, sighting->told[TOLD_GRID]);
+    // Nearly every test of a size bears on the grid's x, and none of those is meant to keep it in bounds.
+    for (size_t i = 1; i < count; i++)
+        include(&slice, figures[i]);
+    for (size_t i = span.first.unseen_tests; i < span.end.unseen_tests; i++)
+        *is_tested_unseen |= bears_on(&slice, &log->unseen_tests.items[i]) &&
+                             condition_meets(all, tracer->path, log->unseen_tests.items[i].guard);
+    include(&slice, figures[0]);
     include(&slice, condition_formula(all, tracer->path));
-    Checks open = {0};
-    for (size_t i = sighting->end_check; i-- > sighting->first_check;) {
-        const Check *check = &tracer->checks.items[i];
-        if (!condition_meets(all, tracer->path, check->guard))
-            i -= check->spans;
-        else if (!check->spans)
-            PUSH(slice.leaves.arena, &open, *check);
+    Assumptions open = {0};
+    for (size_t i = span.end.assumptions; i-- > span.first.assumptions;) {
+        const Assumption *assumption = &log->made.items[i];
+        if (!condition_meets(all, tracer->path, assumption->guard))
+            i -= assumption->spans;
+        else if (!assumption->spans)
+            PUSH(slice.leaves.arena, &open, *assumption);
     }
-    for (size_t round = 0, left = 0; left != open.count && round < MAX_ROUNDS; round++) {
+    for (size_t round = 0, left = 0; left != open.count && round < MAX_ASSUMPTION_CHAIN; round++) {
         left = open.count;
         open.count = 0;
-        for (Check *check = open.items; check < open.items + left; check++) {
-            if (!bears_on(&slice, check)) {
-                open.items[open.count++] = *check;
+        for (Assumption *assumption = open.items; assumption < open.items + left; assumption++) {
+            if (!bears_on(&slice, assumption)) {
+                open.items[open.count++] = *assumption;
                 continue;
             }
-            const Formula holds = condition_choose(all, condition_given(all, check->guard, tracer->path),
-                                                   check->holds, FORMULA_ONE);
+            const Formula holds = condition_choose(all, condition_given(all, assumption->guard, tracer->path),
+                                                   assumption->holds, FORMULA_ONE);
             assumed = formula_and(&tracer->pool, holds, assumed);
-            include(&slice, check->holds);
+            include(&slice, assumption->holds);
         }
     }
     arena_free(slice.leaves.arena);

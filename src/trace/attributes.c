@@ -1,7 +1,7 @@
-// What cudaFuncSetAttribute does. It may have been called from any function of the file, in any order.
-#include "trace/tracer.h"
+#include "trace/attributes.h"
 
 #include "formula/facts.h"
+#include "trace/launch_call.h"
 
 // Values of cudaFuncAttribute.
 enum {
@@ -9,6 +9,44 @@ enum {
     REQUIRED_CLUSTER_WIDTH = 11,
     NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14
 };
+
+typedef struct {
+    Formula kernel;
+    Formula attribute;
+    Formula value;
+    Formula status;
+    Condition guard;
+    enum { FALLBACK_UNKNOWN, FALLBACK_NONE, FALLBACK_FOUND } fallback;
+} Attribute;
+
+struct Attributes {
+    LIST(Attribute) list;
+    NumberMap positions; // from 1, by status
+    bool may_miss_some;
+};
+
+struct Attributes *attributes_new(Arena *arena) {
+    return COPY(arena, &(struct Attributes){.positions.arena = arena});
+}
+
+static Formula set_on(Tracer *tracer, Formula kernel, const void *context) {
+    Attribute attribute = *(const Attribute *)context;
+    attribute.kernel = kernel;
+    attribute.status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED}, FORMULA_ZERO);
+    attribute.guard = tracer->path;
+    PUSH(tracer->arena, &tracer->attributes->list, attribute);
+    *number_map_slot(&tracer->attributes->positions, attribute.status, 0, 0) =
+        (uint32_t)++tracer->progress.attributes;
+    return attribute.status;
+}
+
+Formula attribute_set(Tracer *tracer, Formula kernel, Formula attribute, Formula value) {
+    return value_each(tracer, kernel, set_on, &(Attribute){.attribute = attribute, value});
+}
+
+void attributes_miss_some(Tracer *tracer) {
+    tracer->attributes->may_miss_some = true;
+}
 
 static bool may_set(const Tracer *tracer, const Attribute *attribute, Formula kernel, int64_t which) {
     return (attribute->kernel == kernel || !symbol_in(tracer, attribute->kernel)) &&
@@ -34,10 +72,10 @@ static bool largest_opt_in(Tracer *tracer, Formula kernel, const Attribute *left
     Formula previous = none;
     bool differ = false;
     *largest = none;
-    if (tracer->may_miss_attributes && map_get(&tracer->program->by_name, HOOK_PREFIX "attribute"))
+    if (tracer->attributes->may_miss_some && map_get(&tracer->program->by_name, HOOK_PREFIX "attribute"))
         return false;
-    for (size_t i = 0; i < tracer->attributes.count; i++) {
-        const Attribute *attribute = &tracer->attributes.items[i];
+    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
+        const Attribute *attribute = &tracer->attributes->list.items[i];
         if (attribute == left_out || !may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
             continue;
         if (!is_definite(tracer, attribute, kernel))
@@ -60,7 +98,7 @@ static Condition refusal_of(Tracer *tracer, const Attribute *attribute) {
 
 // Whether the launch on the current path, or its size, is the program's answer to a refusal.
 static bool answers_refusal(Tracer *tracer, const Attribute *attribute, Formula smem) {
-    const FormulaList leaves = value_leaves(tracer, smem);
+    const FormulaList leaves = formula_leaves(tracer->arena, &tracer->pool.terms, smem);
     for (size_t i = 0; i < leaves.count; i++)
         if (leaves.items[i] == attribute->status)
             return true;
@@ -85,8 +123,8 @@ static Formula opt_in_of(Tracer *tracer, Formula kernel, Formula smem) {
     if (largest_opt_in(tracer, kernel, NULL, &opt_in))
         return opt_in;
     opt_in = formula_number(&tracer->pool, OPT_IN_ENOUGH);
-    for (size_t i = 0; i < tracer->attributes.count; i++) {
-        const Attribute *attribute = &tracer->attributes.items[i];
+    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
+        const Attribute *attribute = &tracer->attributes->list.items[i];
         if (attribute->kernel == kernel &&
             may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE) &&
             answers_refusal(tracer, attribute, smem))
@@ -101,8 +139,8 @@ static Formula opt_in_of(Tracer *tracer, Formula kernel, Formula smem) {
 KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem) {
     KernelSettings settings = {.opt_in = opt_in_of(tracer, kernel, smem)};
     size_t axes_set = 0;
-    for (size_t i = 0; i < tracer->attributes.count; i++) {
-        const Attribute *attribute = &tracer->attributes.items[i];
+    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
+        const Attribute *attribute = &tracer->attributes->list.items[i];
         settings.non_portable_cluster |=
             may_set(tracer, attribute, kernel, NON_PORTABLE_CLUSTER_SIZE_ALLOWED) &&
             attribute->value != FORMULA_ZERO;
@@ -124,30 +162,29 @@ KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem) {
 }
 
 // Whether a refusal leads to some launch that would not have been made otherwise.
-static bool has_fallback(Tracer *tracer, const Attribute *attribute) {
+static bool has_fallback(Tracer *tracer, Attribute *attribute) {
     Conditions *all = &tracer->conditions;
     const Condition refused = condition_of(all, attribute->status);
     const Condition accepted = condition_but_not(all, ALWAYS, refused);
-    uint32_t *known = tracer_known(tracer, KNOWN_STATUS, attribute->status, 1, 0);
-    for (size_t i = 0; !*known && i < tracer->sightings.count; i++) {
-        const Condition when = tracer->sightings.items[i].when;
+    for (size_t i = 0; !attribute->fallback && launch_call_at(tracer, i); i++) {
+        const Condition when = launch_call_at(tracer, i)->when;
         if (condition_meets(all, when, attribute->guard) &&
             !condition_implies(all, condition_given(all, when, refused),
                                condition_given(all, when, accepted)))
-            *known = 2;
+            attribute->fallback = FALLBACK_FOUND;
     }
-    *known += !*known;
-    return *known == 2;
+    attribute->fallback = attribute->fallback ? attribute->fallback : FALLBACK_NONE;
+    return attribute->fallback == FALLBACK_FOUND;
 }
 
 // A program that gives up when it is refused has failed, so a launch that needs the opt-in is judged as if it
 // had it.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer) {
     Pool *pool = &tracer->pool;
-    const uint32_t position = tracer_recall(tracer, KNOWN_STATUS, status);
+    const uint32_t position = number_map_get(&tracer->attributes->positions, status, 0, 0);
     if (!position)
         return false;
-    const Attribute *attribute = &tracer->attributes.items[position - 1];
+    Attribute *attribute = &tracer->attributes->list.items[position - 1];
     const bool goes_on = figure != FIGURE_WHEN &&
                          condition_meets(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
     const bool falls_back = has_fallback(tracer, attribute);

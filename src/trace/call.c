@@ -1,10 +1,37 @@
-// Calls: into the file's own functions, and out of sight.
-#include "trace/tracer.h"
+#include "trace/call.h"
 
+#include "trace/hook.h"
+#include "trace/library.h"
+#include "trace/memory.h"
+#include "trace/name.h"
+#include "trace/run.h"
 #include "util/text.h"
 
-enum { MAX_DEPTH = 120, MAX_RECURSION = 12, MAX_HELPER_STEPS = 60000, MAX_IDLE_CALLS = 32 };
-enum { MAX_LOST_TEST = 20, MAX_LOST_SIZE = 200, MIN_WASTE = 300, MAX_WASTE = 5000 };
+typedef struct {
+    size_t idle_calls; // in a row, that found no new launch
+    int64_t wasted_steps;
+    bool is_cut_off;
+} Callee;
+
+struct Calls {
+    Callee *callees; // by the symbols' numbers
+    Symbols cut_off;
+    Symbols idle; // those that the current root has called in vain
+};
+
+struct Calls *calls_new(Arena *arena, size_t symbol_count) {
+    return COPY(arena, &(struct Calls){.callees = NEW(arena, Callee, symbol_count)});
+}
+
+void calls_begin_root(Tracer *tracer) {
+    struct Calls *calls = tracer->calls;
+    while (calls->idle.count)
+        calls->callees[calls->idle.items[--calls->idle.count]->number].idle_calls = 0;
+}
+
+Symbols calls_cut_off(const Tracer *tracer) {
+    return tracer->calls->cut_off;
+}
 
 static void bind_parameters(Tracer *tracer, const Call *call) {
     const Function *function = tracer->frame->function;
@@ -15,55 +42,55 @@ static void bind_parameters(Tracer *tracer, const Call *call) {
         if (parameter->in_memory.kind)
             memory_store(tracer, operand_value(tracer, parameter->in_memory), is_aggregate ? SIZE_WHOLE : 0,
                          WROTE_VALUE, call->arguments.items[i]);
-        if (function->has_untold_parameters && !parameter->in_register)
-            memory_expose(tracer, call->arguments.items[i]);
+        if (function->has_ambiguous_parameters && !parameter->in_register)
+            memory_escape(tracer, call->arguments.items[i]);
     }
     if (function->destination)
         register_set(tracer, function->destination,
-                     call->destination
-                         ? call->destination
-                         : address_start(tracer, object_new(tracer, (Object){.depth = SIZE_MAX}))->handle);
+                     call->destination ? call->destination
+                                       : address_of_new(tracer, (Object){.depth = SIZE_MAX})->handle);
 }
 
 Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
     Arena *arena = tracer->arena;
     Frame *caller = tracer->frame;
-    const Survey *survey = &tracer->surveys[function->symbol->number];
+    const Usage *usage = &tracer->usages[function->symbol->number];
     Frame frame = {caller,
                    function,
-                   flow_of(arena, tracer->surveys, function),
+                   flow_of(arena, tracer->usages, function),
                    caller ? caller->depth + 1 : 1,
-                   NEW(arena, const Held *, function->registers.count),
-                   NEW(arena, const Held *, function->registers.count),
+                   NEW(arena, const Definition *, function->registers.count),
+                   NEW(arena, const Definition *, function->registers.count),
                    NEW(arena, Object *, function->locals.count),
                    NEW(arena, Condition, function->blocks.count),
+                   .loop_floor = caller ? caller->loop_floor : 0,
                    .gives_names =
-                       survey->matters && !string_starts_with(function->symbol->name, PROBE_PREFIX),
-                   .is_instance = caller && (caller->is_instance || survey->is_root)};
+                       usage->leads_to_launch && !string_starts_with(function->symbol->name, PROBE_PREFIX),
+                   .is_instance = caller && (caller->is_instance || usage->is_root)};
     tracer->steps_left -= (int64_t)function->registers.count / 8;
-    const Check whole = {tracer->path, FORMULA_ONE, .spans = tracer->checks.count};
+    const Condition path = tracer->path;
+    const AssumptionMark mark = assumptions_so_far(tracer).end;
     tracer->frame = &frame;
     bind_parameters(tracer, call);
     frame_run(tracer);
-    const Formula result = tracer->path ? held_value(tracer, frame.result) : FORMULA_ZERO;
+    const Formula result = tracer->path ? definition_value(tracer, frame.result) : FORMULA_ZERO;
     tracer->frame = caller;
-    if (tracer->checks.count > whole.spans + 1)
-        PUSH(arena, &tracer->checks,
-             (Check){whole.guard, FORMULA_ONE, .spans = tracer->checks.count - whole.spans});
+    assumptions_group(tracer, mark, path);
     if (call->destination && !function->destination && tracer->path)
         memory_store(tracer, call->destination, call->size, WROTE_VALUE, result);
     return result;
 }
 
 static void cut_off(Tracer *tracer, Symbol *callee) {
-    SymbolState *state = &tracer->symbols[callee->number];
-    if (!state->is_cut_off && tracer->surveys[callee->number].matters &&
-        !tracer->surveys[callee->number].is_root)
-        PUSH(tracer->arena, &tracer->cut_off, callee);
+    Callee *state = &tracer->calls->callees[callee->number];
+    if (!state->is_cut_off && tracer->usages[callee->number].leads_to_launch &&
+        !tracer->usages[callee->number].is_root)
+        PUSH(tracer->arena, &tracer->calls->cut_off, callee);
     state->is_cut_off = true;
 }
 
-Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
+// For a callee, perhaps NULL, that is not followed.
+static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     const bool is_in_sight = callee && callee->function && !callee->is_replaceable;
     Formula cause = FORMULA_ZERO;
     if (is_in_sight)
@@ -71,18 +98,18 @@ Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     for (size_t i = 0; i < call->arguments.count; i++) {
         const Formula argument = call->arguments.items[i];
         const Term term = tracer_term(tracer, argument);
-        memory_expose(tracer, argument);
+        memory_escape(tracer, argument);
         cause = term.traits & (HAS_FACT | HAS_GPU_INPUT) ? argument : cause;
         if (operation_arity(term.op) && range_within(term.range, (Range){0, 1}))
-            PUSH(tracer->arena, &tracer->unseen_tests, (Check){tracer->path, .holds = argument});
+            assumption_add_unseen_test(tracer, argument);
     }
-    memory_upset(tracer, NULL);
+    memory_clobber(tracer, NULL);
     if (call->destination)
         memory_store(tracer, call->destination, call->size, is_in_sight ? WROTE_LOST : WROTE_INPUTS, cause);
     if (is_in_sight || call->destination)
         return value_lost(tracer, call->type.integer, cause);
     if (call->type.kind == KIND_AGGREGATE)
-        return memory_copy(tracer, address_start(tracer, object_new(tracer, (Object){.is_outside = true})));
+        return memory_copy(tracer, address_of_new(tracer, (Object){.is_outside = true}));
     return input_of_call(tracer, call->type.integer, callee, call->arguments);
 }
 
@@ -132,10 +159,10 @@ static Formula summarise(Tracer *tracer, Formula result, IntType type, Formula f
 static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
     const int64_t floor = tracer->steps_floor;
     const int64_t steps = tracer->steps_left;
-    const size_t rough_turns = tracer->rough_turns;
+    const size_t widened_turns = tracer->progress.widened_turns;
     const Condition path = tracer->path;
     const Formula first_new = (Formula)tracer->pool.terms.count;
-    int64_t *wasted = &tracer->symbols[callee->number].wasted_steps;
+    int64_t *wasted = &tracer->calls->callees[callee->number].wasted_steps;
     tracer->steps_floor = figure_max(floor, steps - MAX_HELPER_STEPS);
     const Formula result = call_follow(tracer, callee->function, call);
     const bool gave_up = tracer_is_spent(tracer);
@@ -150,20 +177,21 @@ static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
     const Formula summary = summarise(tracer, result, call->type.integer, first_new);
     const bool is_lost = tracer_term(tracer, summary).op == OP_LOST;
     if (steps - tracer->steps_left > MIN_WASTE &&
-        (is_lost || (result == FORMULA_ZERO && !call->destination && tracer->rough_turns > rough_turns)))
+        (is_lost ||
+         (result == FORMULA_ZERO && !call->destination && tracer->progress.widened_turns > widened_turns)))
         *wasted += steps - tracer->steps_left;
     return summary;
 }
 
 static bool can_follow(const Tracer *tracer, const Symbol *callee) {
-    const SymbolState *state = &tracer->symbols[callee->number];
+    const Callee *state = &tracer->calls->callees[callee->number];
     size_t recursion = 0;
     size_t depth = 0;
     for (const Frame *frame = tracer->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == callee->function;
     return callee->function && callee->function->blocks.count && !callee->is_replaceable &&
            state->wasted_steps < MAX_WASTE && state->idle_calls < MAX_IDLE_CALLS &&
-           recursion < MAX_RECURSION && depth < MAX_DEPTH;
+           recursion < MAX_RECURSION && depth < MAX_CALL_DEPTH;
 }
 
 static Formula call_one(Tracer *tracer, Formula function, const void *context) {
@@ -171,22 +199,22 @@ static Formula call_one(Tracer *tracer, Formula function, const void *context) {
     Symbol *callee = symbol_in(tracer, function);
     Formula result = FORMULA_ZERO;
     // The chevrons of a system header are no site.
-    if (callee && tracer->symbols[callee->number].kernel && !tracer->frame->told[TOLD_SITE])
-        memory_expose(tracer, function);
-    if (callee && (tracer->symbols[callee->number].kernel || hook_call(tracer, callee, call, &result) ||
+    if (callee && tracer->usages[callee->number].kernel && !tracer->frame->arguments[ARGUMENT_SITE])
+        memory_escape(tracer, function);
+    if (callee && (tracer->usages[callee->number].kernel || hook_call(tracer, callee, call, &result) ||
                    library_call(tracer, callee, call, &result)))
         return result;
     if (!callee || !can_follow(tracer, callee))
         return call_skip(tracer, callee, call);
-    if (!tracer->surveys[callee->number].matters)
+    if (!tracer->usages[callee->number].leads_to_launch)
         return call_helper(tracer, callee, call);
-    const size_t found = tracer->sightings.count + tracer->attributes.count;
+    const size_t found = tracer->progress.launch_calls + tracer->progress.attributes;
     result = call_follow(tracer, callee->function, call);
-    size_t *idle_calls = &tracer->symbols[callee->number].idle_calls;
-    const bool is_idle = found == tracer->sightings.count + tracer->attributes.count &&
+    size_t *idle_calls = &tracer->calls->callees[callee->number].idle_calls;
+    const bool is_idle = found == tracer->progress.launch_calls + tracer->progress.attributes &&
                          !string_starts_with(callee->name, PROBE_PREFIX);
     if (is_idle && !*idle_calls)
-        PUSH(tracer->arena, &tracer->called, callee);
+        PUSH(tracer->arena, &tracer->calls->idle, callee);
     *idle_calls = is_idle ? *idle_calls + 1 : 0;
     return result;
 }

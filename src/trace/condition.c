@@ -1,3 +1,5 @@
+// A decision asks one test, and has a condition for each answer. `a && b` is "if a, then (if b, then ALWAYS,
+// else NEVER), else NEVER". Tests are always asked in one order, so each condition has just one such form.
 #include "trace/condition.h"
 
 // Each kind of answer is remembered under its own key, as one more than its value.

@@ -1,10 +1,9 @@
-// Gives a launch its own short list of terms, which outlasts the tracer.
-#include "trace/tracer.h"
+#include "trace/export.h"
 
 #include "formula/facts.h"
+#include "trace/attributes.h"
+#include "trace/name.h"
 #include "util/text.h"
-
-enum { MAX_LOCALS = 64, REACH_TERMS = 100, REACH_STEPS = 5000 };
 
 typedef struct {
     Tracer *tracer;
@@ -39,8 +38,8 @@ static Formula settle(Exporter *exporter, Formula formula, Figure figure) {
             term.operands[i] = settle(exporter, term.operands[i], figure);
         result = formula_rebuild(&tracer->pool, &term);
     }
-    for (uint32_t i = tracer_recall(tracer, KNOWN_LOCAL, formula); i; i = tracer->locals.items[i - 1].earlier)
-        PUSH(exporter->done.arena, &exporter->locals, (NamedTerm){tracer->locals.items[i - 1].name, result});
+    for (const LocalName *local = value_names(tracer, formula); local; local = local->earlier)
+        PUSH(exporter->done.arena, &exporter->locals, (NamedTerm){local->name, result});
     *slot = result + 1;
     return result;
 }

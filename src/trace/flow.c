@@ -1,8 +1,9 @@
+// Blocks are put in reverse postorder, so that all the paths to a block have been run before it is, and then
+// each loop's blocks are moved together.
 #include "trace/flow.h"
 
+#include "trace/limits.h"
 #include "util/text.h"
-
-enum { MAX_CALL_DEPTH = 8 };
 
 typedef struct {
     Arena *arena; // freed at the end
@@ -88,15 +89,15 @@ static void spread_back(const Graph *graph, Blocks due, size_t flag) {
     }
 }
 
-static const Flow *find_flow(Arena *arena, const Survey *surveys, Function *function, size_t depth);
+static const Flow *find_flow(Arena *arena, const Usage *usages, Function *function, size_t depth);
 
 // A function of the file that only throws or aborts need not be declared so.
-static bool never_ends(Arena *arena, const Survey *surveys, const Block *block, size_t depth) {
-    for (size_t i = 0; depth < MAX_CALL_DEPTH && i < block->instructions.count; i++) {
+static bool never_ends(Arena *arena, const Usage *usages, const Block *block, size_t depth) {
+    for (size_t i = 0; depth < MAX_THROW_DEPTH && i < block->instructions.count; i++) {
         const Symbol *callee = instruction_callee(&block->instructions.items[i]);
         const Flow *flow =
             callee && callee->function && callee->function->blocks.count && !callee->is_replaceable
-                ? find_flow(arena, surveys, callee->function, depth + 1)
+                ? find_flow(arena, usages, callee->function, depth + 1)
                 : NULL;
         if (flow && flow->order.count && !flow->blocks[0].can_return)
             return true;
@@ -104,12 +105,12 @@ static bool never_ends(Arena *arena, const Survey *surveys, const Block *block, 
     return false;
 }
 
-static bool names_what_matters(const Survey *surveys, const Block *block) {
+static bool names_launcher(const Usage *usages, const Block *block) {
     for (size_t i = 0; i < block->instructions.count; i++) {
         const Instruction *instruction = &block->instructions.items[i];
         for (size_t j = 0; j < instruction->count; j++)
             if (instruction->operands[j].symbol &&
-                surveys[symbol_resolve(instruction->operands[j].symbol)->number].matters)
+                usages[symbol_resolve(instruction->operands[j].symbol)->number].leads_to_launch)
                 return true;
     }
     return false;
@@ -138,7 +139,7 @@ static bool catches(const Function *function) {
     return false;
 }
 
-static const Flow *find_flow(Arena *arena, const Survey *surveys, Function *function, size_t depth) {
+static const Flow *find_flow(Arena *arena, const Usage *usages, Function *function, size_t depth) {
     if (function->flow)
         return function->flow;
     const size_t count = function->blocks.count;
@@ -148,10 +149,10 @@ static const Flow *find_flow(Arena *arena, const Survey *surveys, Function *func
     Arena *scratch = arena_new();
     const Graph graph = {scratch, flow, NEW(scratch, Blocks, count), NEW(scratch, Blocks, count)};
     Blocks returning = {0};
-    Blocks mattering = {0};
+    Blocks launching = {0};
     for (size_t i = 0; i < count; i++) {
         Block *block = function->blocks.items[i];
-        const bool ends = !never_ends(arena, surveys, block, depth);
+        const bool ends = !never_ends(arena, usages, block, depth);
         flow->blocks[i].position = SIZE_MAX;
         flow->takes_address |= takes_address(block);
         for (size_t j = 0; ends && j <= block->cases.count; j++)
@@ -160,11 +161,11 @@ static const Flow *find_flow(Arena *arena, const Survey *surveys, Function *func
             add_edge(&graph, block, block->handlers.items[j]);
         if (block->returns && ends)
             PUSH(scratch, &returning, block);
-        if (names_what_matters(surveys, block))
-            PUSH(scratch, &mattering, block);
+        if (names_launcher(usages, block))
+            PUSH(scratch, &launching, block);
     }
     spread_back(&graph, returning, offsetof(BlockFlow, can_return));
-    spread_back(&graph, mattering, offsetof(BlockFlow, can_matter));
+    spread_back(&graph, launching, offsetof(BlockFlow, can_launch));
     order_blocks(arena, &graph, function);
     size_t *marks = NEW(scratch, size_t, count);
     for (size_t i = 0; i < flow->order.count; i++)
@@ -173,6 +174,6 @@ static const Flow *find_flow(Arena *arena, const Survey *surveys, Function *func
     return flow;
 }
 
-const Flow *flow_of(Arena *arena, const Survey *surveys, Function *function) {
-    return find_flow(arena, surveys, function, 0);
+const Flow *flow_of(Arena *arena, const Usage *usages, Function *function) {
+    return find_flow(arena, usages, function, 0);
 }

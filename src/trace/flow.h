@@ -1,13 +1,13 @@
 // The order in which a function's blocks are followed.
 #pragma once
 
-#include "trace/survey.h"
+#include "trace/usage.h"
 
 typedef struct {
     size_t position; // in the order; SIZE_MAX if nothing leads to it
     size_t loop_end; // of a loop's first block: the position after its last. Else 0.
     bool can_return;
-    bool can_matter; // it, or a block that it leads to, names a function that matters
+    bool can_launch; // it, or a block that it leads to, names a function that leads_to_launch
 } BlockFlow;
 
 typedef struct Flow {
@@ -17,4 +17,4 @@ typedef struct Flow {
     bool takes_address; // of a function
 } Flow;
 
-const Flow *flow_of(Arena *arena, const Survey *surveys, Function *function);
+const Flow *flow_of(Arena *arena, const Usage *usages, Function *function);

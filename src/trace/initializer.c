@@ -1,6 +1,6 @@
 #include "trace/initializer.h"
 
-#include "trace/survey.h"
+#include "trace/usage.h"
 #include "util/text.h"
 
 typedef struct {
@@ -83,7 +83,7 @@ Initializer **initializers_of(Arena *arena, const Program *program, const Functi
     bool has_any = false;
     for (size_t i = 0; i < blocks.count; i++)
         division.of_block[i] = division.rest;
-    for (size_t i = 0; i < blocks.count && !function->has_untold_parameters; i++) {
+    for (size_t i = 0; i < blocks.count && !function->has_ambiguous_parameters; i++) {
         Symbol *guard = guard_given(blocks.items[i], "__cxa_guard_acquire");
         const char *name = guard ? guard->name : "";
         if (!string_skip(&name, "_ZGVZ"))

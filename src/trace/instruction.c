@@ -1,46 +1,11 @@
-// One instruction, on the current path.
-#include "trace/tracer.h"
+#include "trace/instruction.h"
 
-enum { MAX_INDICES = 16 };
-
-static const Address *address_of_local(Tracer *tracer, uint32_t index) {
-    Frame *frame = tracer->frame;
-    const Local *local = &frame->function->locals.items[index];
-    if (!frame->locals[index])
-        frame->locals[index] =
-            object_new(tracer, (Object){local->name, .depth = frame->depth, .is_volatile = local->is_volatile,
-                                        .is_constant = local->is_constant});
-    return address_start(tracer, frame->locals[index]);
-}
-
-Formula operand_value(Tracer *tracer, Operand operand) {
-    switch (operand.kind) {
-    case OPERAND_NUMBER:
-        return formula_number(&tracer->pool, operand.number);
-    case OPERAND_REAL:
-        return real_of_constant(tracer, operand.number);
-    case OPERAND_REGISTER:
-        return held_value(tracer, tracer->frame->registers[operand.index]);
-    case OPERAND_LOCAL:
-    case OPERAND_SYMBOL: {
-        const Address *start = operand.symbol ? address_of_symbol(tracer, operand.symbol)
-                                              : address_of_local(tracer, operand.index);
-        return operand.number
-                   ? address_index(tracer, start, formula_number(&tracer->pool, operand.number), 1)->handle
-                   : start->handle;
-    }
-    default:
-        return value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
-    }
-}
-
-void register_set(Tracer *tracer, uint32_t index, Formula value) {
-    Frame *frame = tracer->frame;
-    if (!index)
-        return;
-    frame->registers[index] = held_add(tracer, frame->registers[index], value, tracer->path);
-    value_name(tracer, value, frame->function->registers.items[index]);
-}
+#include "trace/arithmetic.h"
+#include "trace/call.h"
+#include "trace/load.h"
+#include "trace/name.h"
+#include "trace/real.h"
+#include "trace/variable.h"
 
 typedef struct {
     const Instruction *instruction;
@@ -55,7 +20,7 @@ static Formula step_from(Tracer *tracer, Formula pointer, const void *context) {
     const int64_t stride = step->instruction->size;
     const Range range = tracer_term(tracer, step->index).range;
     if (!address) {
-        memory_expose(tracer, pointer);
+        memory_escape(tracer, pointer);
         return value_lost(tracer, POINTER_TYPE.integer, pointer);
     }
     if (step->instruction->field)
@@ -104,7 +69,7 @@ static Formula run_unknown(Tracer *tracer, const Instruction *instruction) {
     for (size_t i = 0; i < instruction->count; i++) {
         const Formula operand =
             instruction->operands[i].kind ? operand_at(tracer, instruction, i) : FORMULA_ZERO;
-        memory_expose(tracer, operand);
+        memory_escape(tracer, operand);
         cause = formula_has(&tracer->pool, operand, HAS_FACT | HAS_GPU_INPUT) ? operand : cause;
     }
     return value_lost(tracer, instruction->type.integer, cause);
@@ -137,13 +102,12 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
         return value_each(tracer, first, step_from, &(Step){instruction, operand_at(tracer, instruction, 1)});
     case DO_LOAD:
         if (!instruction->is_volatile)
-            return memory_load(tracer, first, instruction->type, instruction->size);
+            return load_through(tracer, first, instruction);
         return variable_guards_set_once(tracer, first)
                    ? FORMULA_ZERO
                    : value_lost(tracer, instruction->type.integer, FORMULA_ZERO);
     case DO_EXTRACT:
-        return memory_extract(tracer, first, (int64_t)instruction->operands[1].number, instruction->type,
-                              instruction->size);
+        return load_from_copy(tracer, first, instruction);
     default:
         run_store(tracer, instruction, first);
         return FORMULA_ZERO;

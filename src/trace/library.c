@@ -1,6 +1,9 @@
-// Functions out of sight of which enough is known to keep more than an unknown call would leave.
-#include "trace/tracer.h"
+#include "trace/library.h"
 
+#include "trace/memory.h"
+#include "trace/name.h"
+#include "trace/real.h"
+#include "trace/variable.h"
 #include "util/text.h"
 
 // These are taken to succeed.
@@ -55,12 +58,12 @@ static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
                                  ? address_in(tracer, pointer)
                                  : NULL;
     if (!address && !formula_is_number(&tracer->pool, pointer) && kind == WROTE_LOST)
-        memory_upset(tracer, NULL);
+        memory_clobber(tracer, NULL);
     if (!address || (address->object->symbol && variable_is_constant(tracer, address->object->symbol)))
         return FORMULA_ZERO;
     const Address *start = address_start(tracer, address->object);
     address->object->describes_gpu |= filling->tells_of_gpu && address == start;
-    if (kind == WROTE_INPUTS && address->field && (!address->index || !tracer->program->has_layouts))
+    if (kind == WROTE_INPUTS && address->field && (!address->index || !address->field->size))
         memory_store(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, kind, cause);
     else
         memory_store(tracer, start->handle, SIZE_WHOLE, address == start ? kind : WROTE_LOST, cause);
@@ -71,7 +74,7 @@ static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
 static Formula give_kernel(Tracer *tracer, Formula pointer, const void *context) {
     (void)context;
     if (symbol_in(tracer, pointer))
-        memory_expose(tracer, pointer);
+        memory_escape(tracer, pointer);
     return FORMULA_ZERO;
 }
 
@@ -142,7 +145,7 @@ static bool pass_guard(Tracer *tracer, const char *name, Formula argument, Formu
     if (!(takes || string_starts_with(name, "__atomic_load")) || !variable_guards_set_once(tracer, argument))
         return false;
     if (takes)
-        memory_upset(tracer, NULL);
+        memory_clobber(tracer, NULL);
     *result = takes ? FORMULA_ONE : FORMULA_ZERO;
     return true;
 }
@@ -167,7 +170,7 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
     const Filling filling = {is_cuda && !moves ? WROTE_INPUTS : WROTE_LOST, tells_of_gpu(name)};
     for (size_t i = 0; !is_harmless && i < call->arguments.count; i++)
         if (moves && i)
-            memory_expose(tracer, is_cuda ? FORMULA_ZERO : copy_of(tracer, call->arguments.items[i], NULL));
+            memory_escape(tracer, is_cuda ? FORMULA_ZERO : copy_of(tracer, call->arguments.items[i], NULL));
         else if (moves || formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
             value_each(tracer, call->arguments.items[i], fill, &filling);
     for (size_t i = 0; is_cuda && !string_starts_with(name, "cudaFunc") && i < call->arguments.count; i++)

@@ -1,22 +1,30 @@
+#include "trace/loop.h"
+
+#include "trace/memory.h"
 #include "trace/run.h"
 
-// A loop is followed turn by turn within these limits. Then what it changes is taken as lost.
-enum {
-    MAX_FIXED_TURNS = 300,
-    MAX_OPEN_TURNS = 34,
-    MAX_INTRICATE_TURNS = 11,
-    MAX_PLAIN_TERMS = 12,
-    MIN_LOOP_STEPS = 1000,
-    MAX_LOOP_STEPS = 400000,
-    MAX_DATA_LOOP_STEPS = 10000,
-    MAX_ROUGH_TURNS = 32
-};
+typedef struct Loop {
+    struct Loop *outer;
+    size_t first;
+    size_t end;
+    Block *exit;     // the first way out in its last turn
+    bool is_counted; // in its last turn, the first block could have left it and surely did not
+    size_t journal_read;
+    size_t clobbers; // how many there had been when it began
+    Writes changed;
+    NumberMap is_changed;
+} Loop;
+
+void loops_note_jump(const Frame *frame, Block *to) {
+    for (Loop *loop = frame->loop; loop && flow_at(frame, to).position >= loop->end; loop = loop->outer)
+        loop->exit = loop->exit ? loop->exit : to;
+}
 
 // False if the loop has changed no place that it had not changed before.
 static bool note_changes(Tracer *tracer, Loop *loop) {
     const size_t count = loop->changed.count;
-    for (; loop->journal_read < tracer->journal.count; loop->journal_read++) {
-        const Write *write = tracer->journal.items[loop->journal_read];
+    for (; loop->journal_read < memory_journal(tracer).count; loop->journal_read++) {
+        const Write *write = memory_journal(tracer).items[loop->journal_read];
         const Address *address = write->address;
         const uint64_t place = address->is_vague ? 0 : address->handle;
         if (address->object->depth <= tracer->frame->depth && !address->object->pointer &&
@@ -28,22 +36,23 @@ static bool note_changes(Tracer *tracer, Loop *loop) {
 }
 
 // Makes the next turn stand for any later one.
-static void lose_changes(Tracer *tracer, const Loop *loop, const Block *header) {
+static void widen(Tracer *tracer, const Loop *loop, const Block *header) {
     Frame *frame = tracer->frame;
-    tracer->path = frame->due[header->number];
+    tracer->path = frame->entry_conditions[header->number];
     for (size_t i = 0; i < header->phis.count; i++) {
         const uint32_t result = header->phis.items[i].result;
-        if (!frame->arrivals[result] || (i && header->phis.items[i - 1].result == result))
+        if (!frame->phi_inputs[result] || (i && header->phis.items[i - 1].result == result))
             continue;
-        const Formula value = held_value(tracer, frame->arrivals[result]);
-        memory_expose(tracer, value);
-        frame->arrivals[result] = held_add(tracer, NULL, value_lost(tracer, TYPE_ANY, value), tracer->path);
+        const Formula value = definition_value(tracer, frame->phi_inputs[result]);
+        memory_escape(tracer, value);
+        frame->phi_inputs[result] =
+            definition_add(tracer, NULL, value_lost(tracer, TYPE_ANY, value), tracer->path);
     }
     for (size_t i = 0; i < loop->changed.count; i++)
         memory_store(tracer, loop->changed.items[i]->address->handle, loop->changed.items[i]->size,
                      WROTE_LOST, loop->changed.items[i]->value);
-    if (tracer->upsets.count > loop->upsets)
-        memory_upset(tracer, NULL);
+    if (tracer->progress.clobbers > loop->clobbers)
+        memory_clobber(tracer, NULL);
 }
 
 static void run_turn(Tracer *tracer, Loop *loop) {
@@ -63,22 +72,21 @@ static void run_exact_turns(Tracer *tracer, Loop *loop, const Condition *due) {
     const int64_t steps = tracer->steps_left;
     const Condition entry = *due;
     for (size_t turn = 1;; turn++) {
-        const size_t leaves = tracer->leaves;
-        const size_t sightings = tracer->sightings.count;
-        const size_t upsets = tracer->upsets.count;
+        const Progress before = tracer->progress;
         const size_t terms = tracer->pool.terms.count;
         run_turn(tracer, loop);
         const bool is_open = *due != entry;
-        const bool has_data = tracer->upsets.count > upsets || (turn > 1 && tracer->leaves > leaves);
+        const bool has_data = tracer->progress.clobbers > before.clobbers ||
+                              (turn > 1 && tracer->progress.leaves > before.leaves);
         const bool is_intricate =
             turn >= MAX_INTRICATE_TURNS && tracer->pool.terms.count - terms > MAX_PLAIN_TERMS;
-        const bool launches = tracer->sightings.count > sightings;
+        const bool launches = tracer->progress.launch_calls > before.launch_calls;
         if ((has_data && !launches) || (is_open && !tracer->frame->gives_names))
-            tracer->loop_floor = figure_max(tracer->loop_floor, steps - MAX_DATA_LOOP_STEPS);
+            tracer->frame->loop_floor = figure_max(tracer->frame->loop_floor, steps - MAX_DATA_LOOP_STEPS);
         if (!*due || tracer_is_spent(tracer) ||
             (is_open && (has_data || launches || is_intricate) && !loop->is_counted) ||
             turn >= (is_open || has_data ? MAX_OPEN_TURNS : MAX_FIXED_TURNS) ||
-            tracer->steps_left < figure_min(tracer->loop_floor, steps - MIN_LOOP_STEPS))
+            tracer->steps_left < figure_min(tracer->frame->loop_floor, steps - MIN_LOOP_STEPS))
             return;
     }
 }
@@ -86,38 +94,38 @@ static void run_exact_turns(Tracer *tracer, Loop *loop, const Condition *due) {
 void run_loop(Tracer *tracer, size_t first, size_t end) {
     Frame *frame = tracer->frame;
     const Block *header = frame->flow->order.items[first];
-    Condition *due = &frame->due[header->number];
+    Condition *due = &frame->entry_conditions[header->number];
     Loop loop = {frame->loop,
                  first,
                  end,
-                 .journal_read = tracer->journal.count,
-                 .upsets = tracer->upsets.count,
+                 .journal_read = memory_journal(tracer).count,
+                 .clobbers = tracer->progress.clobbers,
                  .is_changed.arena = tracer->arena};
     frame->loop = &loop;
-    const int64_t outer_floor = tracer->loop_floor;
-    tracer->loop_floor = figure_max(outer_floor, tracer->steps_left - MAX_LOOP_STEPS);
+    const int64_t outer_floor = tracer->frame->loop_floor;
+    tracer->frame->loop_floor = figure_max(outer_floor, tracer->steps_left - MAX_LOOP_STEPS);
     run_exact_turns(tracer, &loop, due);
     bool grew = *due && (note_changes(tracer, &loop), true);
     for (size_t turn = 0; grew && *due && !tracer_is_spent(tracer); turn++) {
-        const size_t exposures = tracer->exposures;
-        const bool was_upset = tracer->upsets.count > loop.upsets;
-        tracer->rough_turns++;
-        lose_changes(tracer, &loop, header);
+        const size_t escapes = tracer->progress.escapes;
+        const bool had_clobbered = tracer->progress.clobbers > loop.clobbers;
+        tracer->progress.widened_turns++;
+        widen(tracer, &loop, header);
         run_turn(tracer, &loop);
-        grew = note_changes(tracer, &loop) || (!turn && tracer->exposures > exposures) ||
-               was_upset != (tracer->upsets.count > loop.upsets);
-        if (turn == MAX_ROUGH_TURNS)
+        grew = note_changes(tracer, &loop) || (!turn && tracer->progress.escapes > escapes) ||
+               had_clobbered != (tracer->progress.clobbers > loop.clobbers);
+        if (turn == MAX_WIDENED_TURNS)
             tracer_give_up(tracer);
     }
     frame->loop = loop.outer;
-    tracer->loop_floor = outer_floor;
+    tracer->frame->loop_floor = outer_floor;
     // The last turn stood for all the rest, so what would go round again leaves as it did.
     if (*due && loop.exit &&
         !formula_has(&tracer->pool, condition_formula(&tracer->conditions, *due), HAS_LOST))
-        run_assume(tracer, *due, FORMULA_ZERO);
+        assumption_add(tracer, *due, FORMULA_ZERO);
     if (loop.exit)
         run_jump(tracer, NULL, loop.exit, *due);
     *due = NEVER;
     for (size_t i = 0; i < header->phis.count; i++)
-        frame->arrivals[header->phis.items[i].result] = NULL;
+        frame->phi_inputs[header->phis.items[i].result] = NULL;
 }

@@ -1,13 +1,11 @@
-// Inputs, and the names that the source has for them.
-#include "trace/tracer.h"
+#include "trace/name.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "kernel/name.h"
+#include "trace/frame.h"
 #include "util/text.h"
-
-enum { MAX_NAME_LENGTH = 200 };
 
 static const char gpu_words[] =
     "cc arch sm sms nsm smpb smpbo capability major minor pascal volta turing ampere hopper blackwell";
@@ -15,6 +13,19 @@ static const char *const gpu_phrases[] = {
     "maxshared",      "maxsmem", "maxdynamicshared", "sharedmemper", "smemper",
     "smemlimit",      "optin",   "warpsize",         "maxthread",    "computecap",
     "multiprocessor", "maxgrid", "maxblock",         "deviceprop",   "smemcapacity"};
+
+struct Names {
+    Map tags;              // by what an input is a reading of
+    NumberMap provisional; // by input
+    NumberMap
+        newest; // by value: its position in `locals`, from 1. Under a name's hash: that it has the name.
+    LIST(const LocalName *) locals;
+};
+
+struct Names *names_new(Arena *arena) {
+    return COPY(arena,
+                (&(struct Names){.tags.arena = arena, .provisional.arena = arena, .newest.arena = arena}));
+}
 
 // As in getSMVersion, but not within numSMs.
 static bool starts_word(const char *at) {
@@ -46,21 +57,21 @@ bool name_describes_gpu(Arena *arena, const char *name) {
 
 // Inputs with one key are readings of one thing.
 static Formula input_keyed(Tracer *tracer, IntType type, const char *name, const char *key, uint32_t traits) {
-    uint32_t *tag = MAP_OBTAIN(&tracer->tags, key, uint32_t);
+    uint32_t *tag = MAP_OBTAIN(&tracer->names->tags, key, uint32_t);
     *tag = *tag ? *tag : ++tracer->time;
-    tracer->leaves++;
+    tracer->progress.leaves++;
     return formula_input(&tracer->pool, type, name, *tag,
                          traits | (name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0));
 }
 
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits) {
     const Formula input = input_keyed(tracer, type, name, name, traits);
-    *tracer_known(tracer, KNOWN_PROVISIONAL, input, 0, 0) = is_provisional;
+    *number_map_slot(&tracer->names->provisional, input, 0, 0) = is_provisional;
     return input;
 }
 
 bool input_is_provisional(const Tracer *tracer, Formula leaf) {
-    return tracer_recall(tracer, KNOWN_PROVISIONAL, leaf);
+    return number_map_get(&tracer->names->provisional, leaf, 0, 0);
 }
 
 // Without its scopes, template arguments and ABI tags.
@@ -118,7 +129,7 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
     uint32_t traits = HAS_CALL_RESULT;
     for (size_t i = owner != NULL; i < arguments.count; i++) {
         const Term term = tracer_term(tracer, arguments.items[i]);
-        const Address *pointee = term.op == OP_HANDLE ? tracer->handles.items[term.tag].address : NULL;
+        const Address *pointee = handle_in(tracer, arguments.items[i]).address;
         if (term.traits & (HAS_FACT | HAS_GPU_INPUT) || (pointee && pointee->object->describes_gpu))
             traits |= HAS_GPU_INPUT;
         if (term.op == OP_NUMBER)
@@ -135,7 +146,7 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
     const Formula input =
         input_keyed(tracer, type, name,
                     string_printf(arena, "%s%s%s", name, text_string(&shown), text_string(&others)), traits);
-    *tracer_known(tracer, KNOWN_PROVISIONAL, input, 0, 0) = true;
+    *number_map_slot(&tracer->names->provisional, input, 0, 0) = true;
     return input;
 }
 
@@ -151,15 +162,20 @@ void value_name(Tracer *tracer, Formula value, const char *name) {
         const char *earlier = input->name;
         input->name = name;
         input->traits |= name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0;
-        *tracer_known(tracer, KNOWN_PROVISIONAL, value, 0, 0) = false;
+        *number_map_slot(&tracer->names->provisional, value, 0, 0) = false;
         name = earlier;
     }
     if (string_equals(tracer_term(tracer, value).name, name) ||
-        (*tracer_known(tracer, KNOWN_LOCAL, value, string_hash(name), 1))++)
+        (*number_map_slot(&tracer->names->newest, value, string_hash(name), 1))++)
         return;
     if (tracer_term(tracer, value).op == OP_LOST && name_describes_gpu(tracer->arena, name))
         formula_term(&tracer->pool, value)->traits |= HAS_GPU_INPUT;
-    uint32_t *newest = tracer_known(tracer, KNOWN_LOCAL, value, 0, 0);
-    PUSH(tracer->arena, &tracer->locals, (LocalName){name, *newest});
-    *newest = (uint32_t)tracer->locals.count;
+    const LocalName local = {name, value_names(tracer, value)};
+    PUSH(tracer->arena, &tracer->names->locals, COPY(tracer->arena, &local));
+    *number_map_slot(&tracer->names->newest, value, 0, 0) = (uint32_t)tracer->names->locals.count;
+}
+
+const LocalName *value_names(const Tracer *tracer, Formula value) {
+    const uint32_t position = number_map_get(&tracer->names->newest, value, 0, 0);
+    return position ? tracer->names->locals.items[position - 1] : NULL;
 }

@@ -1,5 +1,4 @@
-// Floating point, as far as launches use it: products, extremes and a quotient of whole numbers.
-#include "trace/tracer.h"
+#include "trace/real.h"
 
 // Below 2 to the power of the precision, whole numbers are exact and no quotient is rounded onto or past one.
 // Each multiple of that power, or part of one, adds less than this to the error of so many roundings.
@@ -7,24 +6,40 @@ enum { MAX_ROUNDINGS = 6, MOST_ERROR = 16 };
 
 #define LARGEST_PRODUCT ((Wide)1 << 96)
 
+// A floating-point value that is the ratio of two whole numbers, but for rounding.
+typedef struct {
+    Formula numerator;
+    Formula denominator;
+    uint8_t precision; // the lowest that it has had
+    uint8_t roundings;
+} Real;
+
+struct Reals {
+    LIST(Real) list;
+    NumberMap positions; // from 1, by the lost value
+};
+
+struct Reals *reals_new(Arena *arena) {
+    return COPY(arena, &(struct Reals){.positions.arena = arena});
+}
+
 static Formula record(Tracer *tracer, Real real, Formula cause) {
     const Formula value = value_lost(tracer, TYPE_ANY, cause);
     const Term numerator = tracer_term(tracer, real.numerator);
-    const Range held =
+    const Range exact =
         numerator.op == OP_NUMBER ? range_of_type(TYPE_ANY) : (Range){-LARGEST_PRODUCT, LARGEST_PRODUCT};
-    if (real.precision && real.roundings <= MAX_ROUNDINGS && range_within(numerator.range, held) &&
+    if (real.precision && real.roundings <= MAX_ROUNDINGS && range_within(numerator.range, exact) &&
         !(numerator.traits & HAS_HANDLE)) {
-        PUSH(tracer->arena, &tracer->reals, real);
-        *tracer_known(tracer, KNOWN_REAL, value, 0, 0) = (uint32_t)tracer->reals.count;
+        PUSH(tracer->arena, &tracer->reals->list, real);
+        *number_map_slot(&tracer->reals->positions, value, 0, 0) = (uint32_t)tracer->reals->list.count;
     }
     return value;
 }
 
 // Its precision is 0 if there is none.
 static Real recall(const Tracer *tracer, Formula value) {
-    const uint32_t position =
-        tracer_term(tracer, value).op == OP_LOST ? tracer_recall(tracer, KNOWN_REAL, value) : 0;
-    return position ? tracer->reals.items[position - 1] : (Real){0};
+    const uint32_t position = number_map_get(&tracer->reals->positions, value, 0, 0);
+    return position ? tracer->reals->list.items[position - 1] : (Real){0};
 }
 
 static uint8_t lower(uint8_t a, uint8_t b) {

@@ -1,19 +1,9 @@
-// A function's blocks and jumps.
 #include "trace/run.h"
 
-void run_assume(Tracer *tracer, Condition guard, Formula holds) {
-    const Term test = tracer_term(tracer, holds);
-    const bool is_of_status = test.op == OP_EQUAL && test.operands[1] == FORMULA_ZERO &&
-                              tracer_term(tracer, test.operands[0]).op == OP_LOST &&
-                              !(test.traits & HAS_GPU_INPUT);
-    if (holds == FORMULA_ONE || is_of_status)
-        return;
-    Condition *made = tracer_known(tracer, KNOWN_CHECK, holds, tracer->root, 0);
-    if (!condition_implies(&tracer->conditions, guard, *made)) {
-        PUSH(tracer->arena, &tracer->checks, (Check){guard, .holds = holds});
-        *made = guard;
-    }
-}
+#include "trace/arithmetic.h"
+#include "trace/instruction.h"
+#include "trace/loop.h"
+#include "trace/memory.h"
 
 void run_jump(Tracer *tracer, const Block *from, Block *to, Condition guard) {
     Frame *frame = tracer->frame;
@@ -24,12 +14,12 @@ void run_jump(Tracer *tracer, const Block *from, Block *to, Condition guard) {
     for (size_t i = 0; i < to->phis.count; i++) {
         const Phi *phi = &to->phis.items[i];
         if (phi->from == from)
-            frame->arrivals[phi->result] =
-                held_add(tracer, frame->arrivals[phi->result], operand_value(tracer, phi->value), guard);
+            frame->phi_inputs[phi->result] = definition_add(tracer, frame->phi_inputs[phi->result],
+                                                            operand_value(tracer, phi->value), guard);
     }
-    frame->due[to->number] = condition_or(&tracer->conditions, frame->due[to->number], guard);
-    for (Loop *loop = frame->loop; loop && position >= loop->end; loop = loop->outer)
-        loop->exit = loop->exit ? loop->exit : to;
+    frame->entry_conditions[to->number] =
+        condition_or(&tracer->conditions, frame->entry_conditions[to->number], guard);
+    loops_note_jump(frame, to);
 }
 
 static Formula case_holds(Tracer *tracer, const Block *block, Formula value, Range values) {
@@ -58,7 +48,7 @@ static void branch(Tracer *tracer, const Block *block) {
         last = lives && !goes_on && tests[i] != FORMULA_ZERO ? i : last;
     }
     const Formula holds = goes_on ? formula_not(pool, odd) : odd;
-    run_assume(tracer, path, holds);
+    assumption_add(tracer, path, holds);
     Condition rest = holds == FORMULA_ZERO ? NEVER : path;
     for (size_t i = 0; rest && i < block->cases.count; i++) {
         if (!is_live(tracer->frame, block->cases.items[i].target))
@@ -81,34 +71,34 @@ static void throw_from(Tracer *tracer, const Block *block, const Instruction *la
         const Condition rest = condition_but_not(all, tracer->path, throws);
         tracer->path = condition_and(all, tracer->path, throws);
         for (size_t j = CALL_DESTINATION; last && last->opcode == DO_CALL && j < last->count; j++)
-            memory_expose(tracer, operand_value(tracer, last->operands[j]));
-        memory_upset(tracer, NULL);
+            memory_escape(tracer, operand_value(tracer, last->operands[j]));
+        memory_clobber(tracer, NULL);
         run_jump(tracer, block, block->handlers.items[i], tracer->path);
         tracer->path = rest;
     }
 }
 
-static void take_arrivals(Tracer *tracer, const Block *block) {
+static void take_phi_inputs(Tracer *tracer, const Block *block) {
     Frame *frame = tracer->frame;
     for (size_t i = 0; i < block->phis.count; i++) {
         const uint32_t result = block->phis.items[i].result;
-        if (frame->arrivals[result])
-            register_set(tracer, result, held_value(tracer, frame->arrivals[result]));
-        frame->arrivals[result] = NULL;
+        if (frame->phi_inputs[result])
+            register_set(tracer, result, definition_value(tracer, frame->phi_inputs[result]));
+        frame->phi_inputs[result] = NULL;
     }
 }
 
 void run_block(Tracer *tracer, const Block *block) {
     Frame *frame = tracer->frame;
-    tracer->path = frame->due[block->number];
-    frame->due[block->number] = NEVER;
+    tracer->path = frame->entry_conditions[block->number];
+    frame->entry_conditions[block->number] = NEVER;
     // What a root does after its last launch counts only if it may give a kernel away.
     if (!tracer->path ||
-        (!frame->caller && !flow_at(frame, block).can_matter && !frame->flow->takes_address &&
-         tracer->surveys[frame->function->symbol->number].matters))
+        (!frame->caller && !flow_at(frame, block).can_launch && !frame->flow->takes_address &&
+         tracer->usages[frame->function->symbol->number].leads_to_launch))
         return;
     tracer->steps_left--;
-    take_arrivals(tracer, block);
+    take_phi_inputs(tracer, block);
     if (!block->instructions.count)
         throw_from(tracer, block, NULL);
     for (size_t i = 0; i < block->instructions.count && tracer->path && !tracer_is_spent(tracer); i++) {
@@ -119,9 +109,9 @@ void run_block(Tracer *tracer, const Block *block) {
     if (tracer->path && block->returns)
         frame->result =
             COPY(tracer->arena,
-                 (&(Held){frame->result,
-                          block->operand.kind ? operand_value(tracer, block->operand) : FORMULA_ZERO,
-                          tracer->path}));
+                 (&(Definition){frame->result,
+                                block->operand.kind ? operand_value(tracer, block->operand) : FORMULA_ZERO,
+                                tracer->path}));
     else if (tracer->path)
         branch(tracer, block);
 }
@@ -140,13 +130,13 @@ void run_blocks(Tracer *tracer, size_t first, size_t end) {
 
 void frame_run(Tracer *tracer) {
     Frame *frame = tracer->frame;
-    frame->due[0] = tracer->path;
+    frame->entry_conditions[0] = tracer->path;
     run_blocks(tracer, 0, frame->flow->order.count);
     // Loops that overlap can leave a jump that nothing took up.
     for (size_t i = 0; i < frame->function->blocks.count; i++)
-        if (frame->due[i])
+        if (frame->entry_conditions[i])
             tracer_give_up(tracer);
     tracer->path = NEVER;
-    for (const Held *result = frame->result; result; result = result->earlier)
+    for (const Definition *result = frame->result; result; result = result->earlier)
         tracer->path = condition_or(&tracer->conditions, tracer->path, result->guard);
 }

@@ -1,6 +1,7 @@
-// Launches that were never sighted: those that the steps did not last for, and those that constants rule out.
-#include "trace/tracer.h"
+#include "trace/unreached.h"
 
+#include "launch/formulas.h"
+#include "trace/address.h"
 #include "util/text.h"
 
 void sites_mark(const Tracer *tracer, Symbol *root, bool *is_seen, bool *sites, size_t site_count) {
@@ -19,24 +20,24 @@ void sites_mark(const Tracer *tracer, Symbol *root, bool *is_seen, bool *sites, 
                 if (site && string_starts_with(callee->name, PROBE_PREFIX) && site->number > 0 &&
                     site->number <= (Wide)site_count)
                     sites[site->number - 1] = true;
-                else if (callee && tracer->surveys[callee->number].matters)
+                else if (callee && tracer->usages[callee->number].leads_to_launch)
                     PUSH(tracer->arena, &due, callee);
             }
     }
 }
 
 // The first site that a function which names the kernel may lead to; NULL if it may be launched out of sight.
-static const Place *only_site_of(Tracer *tracer, const Symbol *kernel, const Places *sites) {
-    const Symbols users = tracer->surveys[kernel->number].users;
+static const Place *only_site_of(Tracer *tracer, Symbol *kernel, const Places *sites) {
+    const Symbols users = tracer->usages[kernel->number].users;
     Symbol *launcher = NULL;
     if (kernel->is_exported || kernel->is_replaceable || kernel->is_in_data ||
-        tracer->symbols[kernel->number].object->shown_at)
+        address_of_symbol(tracer, kernel)->object->contents_escaped_at)
         return NULL;
     for (size_t i = 0; i < users.count; i++) {
-        const Survey *survey = &tracer->surveys[users.items[i]->number];
-        if (!survey->matters && !survey->describes)
+        const Usage *usage = &tracer->usages[users.items[i]->number];
+        if (!usage->leads_to_launch && !usage->describes)
             return NULL;
-        launcher = survey->matters ? users.items[i] : launcher;
+        launcher = usage->leads_to_launch ? users.items[i] : launcher;
     }
     Arena *scratch = arena_new();
     bool *marks = NEW(scratch, bool, sites->count);
@@ -67,7 +68,7 @@ void launches_add_ruled_out(Tracer *tracer, const Places *sites, Arena *arena, L
     }
     const Formulas *formulas = NULL;
     for (size_t i = 0; i < tracer->program->symbols.count; i++) {
-        const char *kernel = tracer->symbols[i].kernel;
+        const char *kernel = tracer->usages[i].kernel;
         const Place *place = kernel && !map_get(&launched, kernel)
                                  ? only_site_of(tracer, tracer->program->symbols.items[i], sites)
                                  : NULL;

@@ -1,46 +1,31 @@
-#include "trace/tracer.h"
+#include "trace/variable.h"
 
+#include "trace/addressing.h"
+#include "trace/frame.h"
 #include "util/text.h"
 
 bool variable_is_constant(const Tracer *tracer, const Symbol *symbol) {
     const bool is_local_static = string_starts_with(symbol->name, "_ZZ");
     return symbol->function || (symbol->is_read_only && !symbol->is_replaceable) ||
-           ((symbol->is_internal || is_local_static) && !tracer->surveys[symbol->number].changes);
+           ((symbol->is_internal || is_local_static) && !tracer->usages[symbol->number].writes);
 }
 
-// A static of a function that only its initialiser writes is set anew in each call, by taking its guard as 0.
 bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol) {
-    const Survey *survey = &tracer->surveys[symbol->number];
-    return survey->first_changes && survey->first_changes == survey->changes;
+    const Usage *usage = &tracer->usages[symbol->number];
+    return usage->initializing_writes && usage->initializing_writes == usage->writes;
 }
 
 bool variable_guards_set_once(Tracer *tracer, Formula pointer) {
     const Symbol *guard = symbol_in(tracer, pointer);
-    const Symbol *guarded = guard ? tracer->surveys[guard->number].guarded : NULL;
+    const Symbol *guarded = guard ? tracer->usages[guard->number].guarded : NULL;
     return guarded && variable_is_set_once(tracer, guarded);
-}
-
-// Without layouts, only arrays and the structures that the probe describes can be placed. Negative for
-// others.
-static int64_t offset_of(const Tracer *tracer, const Address *address, int64_t size) {
-    const Field *field = address->field;
-    if (tracer->program->has_layouts)
-        return address->bytes;
-    if (address->bytes || (address->index && !size))
-        return -1;
-    if (!address->parent)
-        return address->index * size;
-    const int64_t start = field->owner_size || string_equals(field->name, "_M_elems")
-                              ? offset_of(tracer, address->parent, field->owner_size)
-                              : -1;
-    return start < 0 || start > INT32_MAX ? -1 : start + field->offset + address->index * size;
 }
 
 // The size of a number whose type does not tell it.
 static int64_t size_at(const Tracer *tracer, const Symbol *symbol, const Address *address) {
     const Field *field = address->field;
     const bool is_uniform = !field || (!address->parent->parent && !field->owner_size);
-    const int64_t offset = field && !field->is_array ? offset_of(tracer, address, 0) : -1;
+    const int64_t offset = field && !field->is_array ? addressing_of(tracer)->offset(address, 0) : -1;
     for (size_t i = 0; i < symbol->cells.count; i++)
         if (is_uniform || symbol->cells.items[i].offset == offset)
             return symbol->cells.items[i].size;
@@ -53,7 +38,7 @@ bool variable_first_value(Tracer *tracer, const Address *address, Type type, int
     if (!variable_is_constant(tracer, symbol) || address->is_vague || type.kind == KIND_OTHER)
         return false;
     size = size ? size : size_at(tracer, symbol, address);
-    const int64_t offset = offset_of(tracer, address, size);
+    const int64_t offset = addressing_of(tracer)->offset(address, size);
     if (offset < 0 || offset + size > symbol->known_bytes || !symbol->known_bytes)
         return false;
     uint64_t bytes = 0;

@@ -1,4 +1,4 @@
-#include "trace/survey.h"
+#include "trace/usage.h"
 
 #include "trace/initializer.h"
 #include "util/text.h"
@@ -15,29 +15,29 @@ Symbol *instruction_callee(const Instruction *instruction) {
 
 typedef struct {
     Arena *arena;
-    Survey *surveys;
+    Usage *usages;
     Symbol *user;
     const Symbol *initialized; // by the current block
     Symbol **within;           // by register: the symbol that it points into
-} Surveyor;
+} Scan;
 
-static void add_user(const Surveyor *surveyor, Symbols *users) {
-    if (!users->count || *LAST(users) != surveyor->user)
-        PUSH(surveyor->arena, users, surveyor->user);
+static void add_user(const Scan *scan, Symbols *users) {
+    if (!users->count || *LAST(users) != scan->user)
+        PUSH(scan->arena, users, scan->user);
 }
 
-static Symbol *note_use(const Surveyor *surveyor, Operand operand, bool may_change) {
+static Symbol *note_use(const Scan *scan, Operand operand, bool may_write) {
     Symbol *symbol = operand.kind == OPERAND_SYMBOL     ? symbol_resolve(operand.symbol)
-                     : operand.kind == OPERAND_REGISTER ? surveyor->within[operand.index]
+                     : operand.kind == OPERAND_REGISTER ? scan->within[operand.index]
                                                         : NULL;
     if (!symbol)
         return NULL;
-    Survey *survey = &surveyor->surveys[symbol->number];
-    survey->changes += may_change;
-    survey->first_changes += may_change && symbol == surveyor->initialized;
-    add_user(surveyor, &survey->users);
-    if (may_change)
-        add_user(surveyor, &survey->changers);
+    Usage *usage = &scan->usages[symbol->number];
+    usage->writes += may_write;
+    usage->initializing_writes += may_write && symbol == scan->initialized;
+    add_user(scan, &usage->users);
+    if (may_write)
+        add_user(scan, &usage->writers);
     return symbol;
 }
 
@@ -48,7 +48,7 @@ static bool takes_only_constants(const char *name) {
            string_starts_with(name, PROBE_PREFIX "6launch");
 }
 
-static void survey_instruction(const Surveyor *surveyor, const Instruction *instruction) {
+static void scan_instruction(const Scan *scan, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const Symbol *callee = instruction_callee(instruction);
     const bool is_step = opcode == DO_FIELD || opcode == DO_INDEX || opcode == DO_CONVERT;
@@ -57,35 +57,35 @@ static void survey_instruction(const Surveyor *surveyor, const Instruction *inst
     for (size_t i = 0; i < instruction->count; i++) {
         const bool only_reads = i ? (is_copy && i == CALL_ARGUMENTS + 1) || (is_reader && i >= CALL_ARGUMENTS)
                                   : is_step || opcode == DO_LOAD || opcode == DO_CALL;
-        Symbol *symbol = note_use(surveyor, instruction->operands[i], !only_reads);
+        Symbol *symbol = note_use(scan, instruction->operands[i], !only_reads);
         if (is_step && !i && instruction->result)
-            surveyor->within[instruction->result] = symbol;
+            scan->within[instruction->result] = symbol;
     }
 }
 
-static void survey_function(Surveyor *surveyor, const Program *program, const Function *function) {
-    Initializer *const *initializers = initializers_of(surveyor->arena, program, function);
-    surveyor->user = function->symbol;
-    surveyor->within = NEW(surveyor->arena, Symbol *, function->registers.count);
+static void scan_function(Scan *scan, const Program *program, const Function *function) {
+    Initializer *const *initializers = initializers_of(scan->arena, program, function);
+    scan->user = function->symbol;
+    scan->within = NEW(scan->arena, Symbol *, function->registers.count);
     for (size_t i = 0; i < function->blocks.count; i++) {
         const Block *block = function->blocks.items[i];
-        surveyor->initialized = initializers[i]->is_entangled ? NULL : initializers[i]->variable;
-        if (surveyor->initialized)
-            surveyor->surveys[initializers[i]->guard->number].guarded = initializers[i]->variable;
+        scan->initialized = initializers[i]->is_entangled ? NULL : initializers[i]->variable;
+        if (scan->initialized)
+            scan->usages[initializers[i]->guard->number].guarded = initializers[i]->variable;
         for (size_t j = 0; j < block->instructions.count; j++)
-            survey_instruction(surveyor, &block->instructions.items[j]);
+            scan_instruction(scan, &block->instructions.items[j]);
     }
-    surveyor->initialized = NULL;
+    scan->initialized = NULL;
     for (size_t i = 0; i < function->blocks.count; i++) {
         const Block *block = function->blocks.items[i];
-        note_use(surveyor, block->operand, true);
+        note_use(scan, block->operand, true);
         for (size_t j = 0; j < block->phis.count; j++)
-            note_use(surveyor, block->phis.items[j].value, true);
+            note_use(scan, block->phis.items[j].value, true);
     }
 }
 
 // By the symbols' numbers: whether each passes the test, or names one that does, however indirectly.
-static const bool *leading_to(Arena *arena, const Program *program, const Survey *surveys,
+static const bool *leading_to(Arena *arena, const Program *program, const Usage *usages,
                               bool (*is_goal)(const Symbol *symbol)) {
     bool *leads = NEW(arena, bool, program->symbols.count);
     Symbols due = {0};
@@ -95,7 +95,7 @@ static const bool *leading_to(Arena *arena, const Program *program, const Survey
     while (due.count) {
         const size_t number = due.items[--due.count]->number;
         if (!leads[number])
-            PUSH_ALL(arena, &due, surveys[number].users);
+            PUSH_ALL(arena, &due, usages[number].users);
         leads[number] = true;
     }
     return leads;
@@ -105,31 +105,31 @@ static bool launches_or_opts_in(const Symbol *symbol) {
     return word_in(symbol->name, HOOK_PREFIX "fire " HOOK_PREFIX "launch " HOOK_PREFIX "attribute");
 }
 
-Survey *survey_program(Arena *arena, const Program *program) {
-    Survey *surveys = NEW(arena, Survey, program->symbols.count);
-    Surveyor surveyor = {arena, .surveys = surveys};
+Usage *usage_find(Arena *arena, const Program *program) {
+    Usage *usages = NEW(arena, Usage, program->symbols.count);
+    Scan scan = {arena, .usages = usages};
     for (size_t i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = program->symbols.items[i];
         const char *hook = symbol->name;
         if (symbol->function)
-            survey_function(&surveyor, program, symbol->function);
-        surveys[symbol_resolve(symbol)->number].is_root |=
+            scan_function(&scan, program, symbol->function);
+        usages[symbol_resolve(symbol)->number].is_root |=
             symbol->is_exported || symbol->is_replaceable || symbol->is_in_data;
-        surveys[symbol_resolve(symbol)->number].changes += symbol->is_in_data;
-        surveys[i].describes = string_skip(&hook, HOOK_PREFIX) && string_starts_with(hook, "describe");
+        usages[symbol_resolve(symbol)->number].writes += symbol->is_in_data;
+        usages[i].describes = string_skip(&hook, HOOK_PREFIX) && string_starts_with(hook, "describe");
     }
-    const bool *matters = leading_to(arena, program, surveys, launches_or_opts_in);
+    const bool *leads_to_launch = leading_to(arena, program, usages, launches_or_opts_in);
     for (size_t i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = program->symbols.items[i];
-        Survey *survey = &surveys[i];
-        survey->matters = matters[i];
-        for (size_t j = 0; survey->describes && !symbol->function && j < survey->users.count; j++)
-            surveys[survey->users.items[j]->number].describes = true;
+        Usage *usage = &usages[i];
+        usage->leads_to_launch = leads_to_launch[i];
+        for (size_t j = 0; usage->describes && !symbol->function && j < usage->users.count; j++)
+            usages[usage->users.items[j]->number].describes = true;
         // An explicit instantiation looks like an inline function that nothing here calls.
-        survey->is_root |= survey->changes || (!survey->users.count && !symbol->is_internal);
-        survey->is_root &= !string_starts_with(symbol->name, PROBE_PREFIX);
+        usage->is_root |= usage->writes || (!usage->users.count && !symbol->is_internal);
+        usage->is_root &= !string_starts_with(symbol->name, PROBE_PREFIX);
     }
-    return surveys;
+    return usages;
 }
 
 static bool reads_fact(const Symbol *symbol) {
@@ -143,9 +143,9 @@ static bool reads_fact(const Symbol *symbol) {
     return word_in(symbol->name, HOOK_PREFIX "fact " HOOK_PREFIX "of_kernel");
 }
 
-void survey_facts(Arena *arena, const Program *program, Survey *surveys) {
-    const bool *asks_gpu = leading_to(arena, program, surveys, reads_fact);
-    for (Survey *survey = surveys; survey < surveys + program->symbols.count; survey++)
-        for (size_t i = 0; i < survey->changers.count; i++)
-            survey->may_hold_fact |= asks_gpu[survey->changers.items[i]->number];
+void usage_find_facts(Arena *arena, const Program *program, Usage *usages) {
+    const bool *asks_gpu = leading_to(arena, program, usages, reads_fact);
+    for (Usage *usage = usages; usage < usages + program->symbols.count; usage++)
+        for (size_t i = 0; i < usage->writers.count; i++)
+            usage->may_hold_fact |= asks_gpu[usage->writers.items[i]->number];
 }

@@ -1,13 +1,15 @@
-// A sighting becomes launches: one for each kernel, and for each of a few blocks, that it may have.
-#include "trace/tracer.h"
+#include "trace/draft.h"
 
-enum { MAX_BLOCK_CHOICES = 8 };
+#include "trace/arithmetic.h"
+#include "trace/attributes.h"
+#include "trace/export.h"
+
 // cudaSharedMemoryMode and cudaLaunchAttributePortableClusterMode, which override what the function was
 // given.
 enum { REQUIRE_PORTABLE = 1, ALLOW_NON_PORTABLE = 2 };
 
 typedef struct {
-    const Sighting *sighting;
+    const LaunchCall *call;
     Draft draft;
     Arena *arena;
     Launches *launches;
@@ -19,21 +21,24 @@ static Formula has_mode(Tracer *tracer, Formula mode, int64_t wanted) {
 
 static Formula finish(Tracer *tracer, Formula cooperative, const void *context) {
     const Finisher *finisher = context;
-    const Formula *told = finisher->sighting->told;
+    const Formula *arguments = finisher->call->arguments;
     Pool *pool = &tracer->pool;
     Draft draft = finisher->draft;
-    const KernelSettings settings = attributes_of(tracer, draft.kernel, told[TOLD_SMEM]);
-    const Formula opt_in = value_here(tracer, told[TOLD_OPT_IN]);
-    const Formula portability = value_here(tracer, told[TOLD_NON_PORTABLE]);
-    const Formula sets_cluster = formula_not(pool, has_mode(tracer, told[TOLD_CLUSTER], 0));
+    const KernelSettings settings = attributes_of(tracer, draft.kernel, arguments[ARGUMENT_SMEM]);
+    const Formula opt_in = value_here(tracer, arguments[ARGUMENT_OPT_IN]);
+    const Formula portability = value_here(tracer, arguments[ARGUMENT_NON_PORTABLE]);
+    const Formula sets_cluster = formula_not(pool, has_mode(tracer, arguments[ARGUMENT_CLUSTER], 0));
     draft.figures[FIGURE_WHEN] = condition_formula(&tracer->conditions, tracer->path);
-    draft.figures[FIGURE_ASSUMED] = assumptions_for(tracer, finisher->sighting, &draft.is_tested_unseen);
+    draft.figures[FIGURE_ASSUMED] =
+        assumptions_for(tracer, finisher->call->assumed, &arguments[ARGUMENT_GRID],
+                        ARGUMENT_COUNT - ARGUMENT_GRID, &draft.is_tested_unseen);
     for (size_t i = 0; i < FIGURE_CLUSTER - FIGURE_GRID; i++)
-        draft.figures[FIGURE_GRID + i] = told[TOLD_GRID + i];
+        draft.figures[FIGURE_GRID + i] = arguments[ARGUMENT_GRID + i];
     for (size_t i = 0; i < AXES; i++)
         draft.figures[FIGURE_CLUSTER + i] =
-            settings.cluster[i] ? formula_if(pool, sets_cluster, told[TOLD_CLUSTER + i], settings.cluster[i])
-                                : told[TOLD_CLUSTER + i];
+            settings.cluster[i]
+                ? formula_if(pool, sets_cluster, arguments[ARGUMENT_CLUSTER + i], settings.cluster[i])
+                : arguments[ARGUMENT_CLUSTER + i];
     // A mode that is not known may allow anything, and leaves the cluster unknown too.
     draft.figures[FIGURE_OPT_IN] =
         has_mode(tracer, opt_in, 0) == FORMULA_ONE
@@ -67,14 +72,14 @@ static Condition choice_in(Tracer *tracer, const Formula block[AXES]) {
 
 static Formula finish_for_kernel(Tracer *tracer, Formula kernel, const void *context) {
     Finisher finisher = *(const Finisher *)context;
-    const Formula *told = finisher.sighting->told;
+    const Formula *arguments = finisher.call->arguments;
     const Symbol *symbol = symbol_in(tracer, kernel);
     const Condition path = tracer->path;
     Condition parts[MAX_BLOCK_CHOICES + 1] = {path};
     size_t count = 1;
     for (size_t i = 0; i < count && count <= MAX_BLOCK_CHOICES;) {
         tracer->path = parts[i];
-        const Condition choice = choice_in(tracer, &told[TOLD_BLOCK]);
+        const Condition choice = choice_in(tracer, &arguments[ARGUMENT_BLOCK]);
         if (choice) {
             parts[count++] = condition_but_not(&tracer->conditions, parts[i], choice);
             parts[i] = condition_and(&tracer->conditions, parts[i], choice);
@@ -85,18 +90,17 @@ static Formula finish_for_kernel(Tracer *tracer, Formula kernel, const void *con
     // A kernel that is not registered here is another file's, and so has one name on both sides.
     if (symbol)
         finisher.draft.launch.symbol =
-            tracer->symbols[symbol->number].kernel ? tracer->symbols[symbol->number].kernel : symbol->name;
+            tracer->usages[symbol->number].kernel ? tracer->usages[symbol->number].kernel : symbol->name;
     for (size_t i = 0; kernel && i < (count > MAX_BLOCK_CHOICES ? 1 : count); i++) {
         tracer->path = count > MAX_BLOCK_CHOICES ? path : parts[i];
-        value_each(tracer, told[TOLD_COOPERATIVE], finish, &finisher);
+        value_each(tracer, arguments[ARGUMENT_COOPERATIVE], finish, &finisher);
     }
     tracer->path = path;
     return FORMULA_ZERO;
 }
 
-void sighting_finish(Tracer *tracer, const Sighting *sighting, Place place, Arena *arena,
-                     Launches *launches) {
-    const Finisher finisher = {sighting, {.launch = {ORIGIN_SOURCE, .place = place}}, arena, launches};
-    tracer->path = sighting->when;
-    value_each(tracer, sighting->told[TOLD_KERNEL], finish_for_kernel, &finisher);
+void draft_launches(Tracer *tracer, const LaunchCall *call, Place place, Arena *arena, Launches *launches) {
+    const Finisher finisher = {call, {.launch = {ORIGIN_SOURCE, .place = place}}, arena, launches};
+    tracer->path = call->when;
+    value_each(tracer, call->arguments[ARGUMENT_KERNEL], finish_for_kernel, &finisher);
 }

@@ -1,0 +1,61 @@
+// Where the tracer stops. Past each limit a value is lost, or a launch is unchecked; none makes a figure
+// wrong. docs/inference.md has those that a user can meet.
+#pragma once
+
+enum {
+    // A step is about one instruction. These keep a file to a few seconds.
+    MAX_ROOT_STEPS = 3000000,
+    MAX_STEPS = 12000000,
+    // A function that leads to no launch is seldom worth more. After this, it counts as out of sight.
+    MAX_HELPER_STEPS = 60000,
+    // A call of more than MIN_WASTE steps that ends in a lost value is waste, and MAX_WASTE of that ends the
+    // following of its function. Hash tables and strings are the usual cause.
+    MIN_WASTE = 300,
+    MAX_WASTE = 5000,
+    // Calls in a row that find nothing new. Then the function is followed once, with lost arguments.
+    MAX_IDLE_CALLS = 32,
+    // The tracer's own stack grows with the traced one.
+    MAX_CALL_DEPTH = 120,
+    MAX_RECURSION = 12,
+    // How many calls down a throw is looked for, to tell that a function never returns.
+    MAX_THROW_DEPTH = 8,
+    // A call's result that has a lost value and this many terms is replaced by its range.
+    MAX_LOST_TEST = 20,
+    MAX_LOST_SIZE = 200,
+
+    // A loop is unrolled for this many turns if numbers decide its end.
+    MAX_FIXED_TURNS = 300,
+    // If inputs decide it: enough to double a number through all of 32 bits.
+    MAX_OPEN_TURNS = 34,
+    // If each turn also adds more than MAX_PLAIN_TERMS: enough to double a block from 1 to 1024.
+    MAX_INTRICATE_TURNS = 11,
+    MAX_PLAIN_TERMS = 12,
+    // A nest of loops shares its steps, but each loop gets a few. One that works on data sizes no launch.
+    MIN_LOOP_STEPS = 1000,
+    MAX_LOOP_STEPS = 400000,
+    MAX_DATA_LOOP_STEPS = 10000,
+    // Each widened turn loses at least one more place, and real loops settle in two or three.
+    MAX_WIDENED_TURNS = 32,
+
+    // An index with fewer values than this gives a choice of elements, and any other an unknown element.
+    MAX_INDICES = 16,
+    // Offsets are packed into 32 bits.
+    MAX_OFFSET = 1 << 30,
+    // These two bound the time of one load.
+    MAX_CLOBBERS_PASSED = 64,
+    MAX_COPIES_DEEP = 100,
+    // A walk along a linked list would make ever longer names.
+    MAX_NAME_LENGTH = 200,
+
+    // For one site and one kernel. One launch with nothing known stands for the rest.
+    MAX_LAUNCHES_OF_KERNEL = 256,
+    // A block that is one of up to this many becomes a launch for each, which reads better than a formula.
+    MAX_BLOCK_CHOICES = 8,
+    // An assumption goes with a launch if a chain of this many shared inputs joins them.
+    MAX_ASSUMPTION_CHAIN = 3,
+    // The names of variables that are kept with a launch, for `inputs` to bind.
+    MAX_LOCALS = 64,
+    // Each target is searched anyway, so showing here that a launch is never reached is worth only a little.
+    REACH_TERMS = 100,
+    REACH_STEPS = 5000,
+};

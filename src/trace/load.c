@@ -1,0 +1,202 @@
+#include "trace/load.h"
+
+#include "trace/name.h"
+#include "trace/variable.h"
+
+typedef struct {
+    const Address *asked; // names the value, through however many copies it came
+    Type type;
+    int64_t size;
+    IntType view;
+    size_t depth;
+} Load;
+
+static Overlap overlap_of(const Tracer *tracer, const Address *address, const Load *load,
+                          const Write *write) {
+    return address_overlap(tracer, (Extent){address, load->size}, (Extent){write->address, write->size});
+}
+
+// Programs keep what they learn of the GPU in variables of their own, which `inputs` can then bind by name.
+static Formula read_lost(Tracer *tracer, const Address *address, IntType type, Formula cause) {
+    const Symbol *symbol = address->object->symbol;
+    const char *name = address->field ? address->field->name : address_name(tracer, address);
+    if (!(symbol && tracer->usages[symbol->number].may_hold_fact) &&
+        !(name && name_describes_gpu(tracer->arena, name)))
+        return value_lost(tracer, type, cause);
+    const Formula lost = value_lost(tracer, type, value_of_gpu(tracer));
+    value_name(tracer, lost, address_name(tracer, address));
+    return lost;
+}
+
+static Formula read_input(Tracer *tracer, const Address *address, const Load *load, Formula cause) {
+    const char *name = address_name(tracer, address);
+    name = name ? name : address_name(tracer, load->asked);
+    name = !name && load->asked->field ? load->asked->field->name : name;
+    const bool is_of_gpu =
+        address->object->describes_gpu || formula_has(&tracer->pool, cause, HAS_FACT | HAS_GPU_INPUT);
+    return input_new(tracer, load->type.integer, name ? name : "value", true, is_of_gpu ? HAS_GPU_INPUT : 0);
+}
+
+// What nothing in sight wrote. Reading it again, with nothing in between, gives the same leaf.
+static Formula read_unseen(Tracer *tracer, const Address *address, const Load *load, uint32_t since,
+                           bool is_input, Formula cause) {
+    const Field *field = load->asked->field && load->asked->field->fact ? load->asked->field : address->field;
+    if (field && field->fact && !load->asked->unknown_index && load->asked->index >= 0 &&
+        load->asked->index < AXES)
+        return formula_fact(&tracer->pool, field->fact + (uint32_t)load->asked->index);
+    if (!is_input && (load->type.kind != KIND_INTEGER || !load->type.integer.bits))
+        memory_escape_contents(tracer, address->object);
+    uint32_t *slot = memory_reading(tracer, address, (uint64_t)since << 1 | is_input, (uint64_t)load->size);
+    if (!*slot)
+        *slot = is_input ? read_input(tracer, address, load, cause)
+                         : read_lost(tracer, address, load->type.integer, cause);
+    return *slot;
+}
+
+static Formula read_at(Tracer *tracer, const Address *address, const Load *load, uint32_t time);
+
+typedef struct {
+    const Address *address;
+    const Load *load;
+    const Write *write;
+    Overlap overlap;
+} Hit;
+
+static Formula read_from(Tracer *tracer, Formula written, const void *context) {
+    const Hit *hit = context;
+    const Term term = tracer_term(tracer, written);
+    const Handle copy = handle_in(tracer, written);
+    const Addressing *addressing = addressing_of(tracer);
+    if (copy.copied_at && hit->load->depth < MAX_COPIES_DEEP) {
+        Load deeper = *hit->load;
+        deeper.depth++;
+        return read_at(tracer, addressing->move(tracer, hit->address, hit->write->address, copy.address),
+                       &deeper, copy.copied_at);
+    }
+    if (hit->overlap == LIES_EXACTLY || written == FORMULA_ZERO)
+        return written;
+    if (addressing->counts_bytes && term.op == OP_NUMBER && hit->write->size <= (int64_t)sizeof(int64_t)) {
+        const Wide part = term.range.low >> 8 * (hit->address->bytes - hit->write->address->bytes);
+        return value_as(tracer, formula_number(&tracer->pool, part), hit->load->type.integer);
+    }
+    // A part of an input is an input, as is a field of a small structure that came as one number.
+    return read_unseen(tracer, hit->address, hit->load, hit->write->time,
+                       addressing->counts_bytes && term.op == OP_INPUT, written);
+}
+
+static Formula read_write(Tracer *tracer, const Hit *hit) {
+    const Write *write = hit->write;
+    if (write->kind != WROTE_VALUE || hit->overlap == LIES_ACROSS)
+        return read_unseen(tracer, hit->address, hit->load, write->time, write->kind == WROTE_INPUTS,
+                           write->value);
+    return hit->overlap == LIES_EXACTLY && !formula_has(&tracer->pool, write->value, HAS_HANDLE)
+               ? write->value
+               : value_each(tracer, write->value, read_from, hit);
+}
+
+// A value of the program's own that may have been changed is lost, for it is most likely still there. An
+// input is a second reading of itself, under the variable's name.
+static Formula read_again(Tracer *tracer, const Address *address, const Load *load, const Write *write,
+                          uint32_t clobber) {
+    const Term term = tracer_term(tracer, write->value);
+    if (write->kind != WROTE_VALUE || term.op != OP_INPUT ||
+        overlap_of(tracer, address, load, write) != LIES_EXACTLY ||
+        !condition_implies(&tracer->conditions, tracer->path, write->guard))
+        return read_unseen(tracer, address, load, clobber, false, write->value);
+    uint32_t *slot = memory_reading(tracer, address, (uint64_t)clobber << 1, UINT64_MAX - write->time);
+    const char *name = address_name(tracer, address);
+    if (!*slot)
+        *slot = formula_input(&tracer->pool, term.type, name ? name : term.name, term.tag, term.traits);
+    return *slot;
+}
+
+static Formula read_first(Tracer *tracer, const Address *address, const Load *load, const Write *older,
+                          uint32_t clobber) {
+    Formula value;
+    for (; older; older = older->earlier)
+        if (older->kind != WROTE_INPUTS && overlap_of(tracer, address, load, older))
+            return read_again(tracer, address, load, older, clobber);
+    if (address->object->symbol && variable_first_value(tracer, address, load->type, load->size, &value))
+        return value;
+    return read_unseen(tracer, address, load, clobber,
+                       address->object->is_outside || (clobber && !address->object->symbol), FORMULA_ZERO);
+}
+
+// A static has the inputs of its first call, not of this one. A floating-point value does not show its
+// inputs.
+static Formula read_kept(Tracer *tracer, const Address *address, const Load *load, Formula value) {
+    const Term term = tracer_term(tracer, value);
+    if (!load->type.precision && !(term.traits & HAS_INPUT))
+        return value;
+    const Formula lost = read_unseen(tracer, address, load, 0, false, value);
+    return load->type.kind == KIND_INTEGER && !(term.traits & HAS_HANDLE)
+               ? value_kept_within(tracer, lost, term.range)
+               : lost;
+}
+
+static Formula read_at(Tracer *tracer, const Address *address, const Load *load, uint32_t time) {
+    Conditions *all = &tracer->conditions;
+    const Condition path = tracer->path;
+    const uint32_t clobber = memory_last_clobber(tracer, address, time);
+    const Write *write = address->object->newest;
+    LIST(Definition) found = {0};
+    Formula value = FORMULA_ZERO;
+    for (; write && write->time > clobber; write = write->earlier) {
+        const Hit hit = {address, load, write,
+                         write->time < time ? overlap_of(tracer, address, load, write) : LIES_APART};
+        const Condition open = tracer->path;
+        tracer->steps_left -= hit.overlap || !(write->time % 16);
+        if (!hit.overlap || !condition_meets(all, open, write->guard))
+            continue;
+        const bool covers = condition_implies(all, open, write->guard);
+        tracer->path = covers ? open : condition_and(all, open, write->guard);
+        if (hit.overlap == LIES_AROUND) {
+            tracer->path = path;
+            return handle_new(tracer, (Handle){address, time});
+        }
+        value = read_write(tracer, &hit);
+        tracer->path = covers ? NEVER : condition_but_not(all, open, write->guard);
+        if (covers)
+            break;
+        PUSH(tracer->arena, &found,
+             (Definition){.value = value, .guard = condition_given(all, write->guard, open)});
+    }
+    value = tracer->path ? read_first(tracer, address, load, write, clobber) : value;
+    while (found.count--)
+        value = condition_choose(all, found.items[found.count].guard, found.items[found.count].value, value);
+    tracer->path = path;
+    const Symbol *symbol = address->object->symbol;
+    return symbol && variable_is_set_once(tracer, symbol) ? read_kept(tracer, address, load, value) : value;
+}
+
+static Formula load_from(Tracer *tracer, Formula pointer, const void *context) {
+    Load load = *(const Load *)context;
+    const Address *address = address_in(tracer, pointer);
+    if (!address || address->object->is_volatile)
+        return value_lost(tracer, load.type.integer, pointer);
+    // GCC writes a function that is passed as it writes a structure, and one out of sight may be either.
+    const Symbol *symbol =
+        address->parent || addressing_of(tracer)->counts_bytes ? NULL : address->object->symbol;
+    if (symbol && load.type.kind == KIND_AGGREGATE && (symbol->function || address->object->is_outside))
+        return pointer;
+    if (address->object->pointer &&
+        !condition_implies(&tracer->conditions, tracer->path, address->object->was_read))
+        address->object->was_read =
+            condition_or(&tracer->conditions, address->object->was_read, tracer->path);
+    load.asked = address_settle(tracer, address, load.size);
+    if (load.type.kind == KIND_AGGREGATE)
+        return memory_copy(tracer, load.asked);
+    return value_as(tracer, read_at(tracer, load.asked, &load, ++tracer->time), load.view);
+}
+
+Formula load_through(Tracer *tracer, Formula pointer, const Instruction *load) {
+    return value_here(
+        tracer, value_each(tracer, pointer, load_from, &(Load){.type = load->type, load->size, load->view}));
+}
+
+Formula load_from_copy(Tracer *tracer, Formula copy, const Instruction *extraction) {
+    const Address *start = address_of_new(tracer, (Object){.depth = SIZE_MAX});
+    memory_store(tracer, start->handle, SIZE_WHOLE, WROTE_VALUE, copy);
+    const Formula offset = formula_number(&tracer->pool, extraction->operands[1].number);
+    return load_through(tracer, address_index(tracer, start, offset, 1)->handle, extraction);
+}
