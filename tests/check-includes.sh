@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Includes point one way, as docs/internals.md draws it.
+# Includes point one way, as docs/internals.md draws it, and some folders have no circle of files either.
 set -euo pipefail
 cd "$(dirname "$0")/../src"
 
@@ -15,7 +15,7 @@ declare -A may_include=(
     [trace]='ir kernel launch formula util'
     [infer]='trace ir nvcc kernel launch formula util'
     [results]='manifest gpu kernel launch formula util'
-    [prove]='check results manifest gpu kernel launch formula util'
+    [prove]='gpu launch formula util'
     [check]='prove results manifest gpu kernel launch formula util'
     [report]='results manifest gpu kernel launch formula util'
     [inputs]='check results nvcc manifest gpu kernel launch formula util'
@@ -27,6 +27,26 @@ for folder in */; do
     folder=${folder%/}
     if grep -rnE --include='*.[ch]' '^#include "' "$folder" | grep -vE "#include \"($folder|${may_include[$folder]// /|})/"; then
         echo "src/$folder may include only from: ${may_include[$folder]}" >&2
+        status=1
+    fi
+done
+
+# Prints "a b" wherever a.c or a.h includes b.h, or names a function that b.c defines.
+uses_within() {
+    awk -v folder="$1" '
+        FNR == 1 { module = FILENAME; gsub(/.*\/|\.[ch]$/, "", module) }
+        { sub(/\/\/.*/, "") }
+        $1 == "#include" && split($2, path, /["\/.]/) && path[2] == folder { print module, path[3] }
+        FILENAME !~ /\.c$/ && /^[A-Za-z]/ { next }
+        /^[A-Za-z]/ && !/^(static|typedef|enum)/ && match($0, /[a-z_0-9]+\(/) { defines[substr($0, RSTART, RLENGTH - 1)] = module }
+        { for (i = split($0, words, /[^A-Za-z_0-9]+/); i; i--) names[module, words[i]] }
+        END { for (key in names) if (split(key, pair, SUBSEP) && pair[2] in defines) print pair[1], defines[pair[2]] }
+    ' "$1"/*.[ch]
+}
+
+for folder in prove check; do
+    if ! uses_within "$folder" | tsort >/dev/null; then
+        echo "src/$folder has a circle of files" >&2
         status=1
     fi
 done

@@ -5,9 +5,9 @@
 
 static bool states_dynamic_smem(const Plan *plan) {
     for (size_t i = 0; i < plan->matches.count; i++) {
-        const Launches *launches = &plan->matches.items[i].entry->launches;
-        for (size_t j = 0; j < launches->count; j++)
-            if (!launches->items[j].expressions->dynamic_smem)
+        const Entry *entry = plan->matches.items[i].entry;
+        for (size_t j = 0; j < entry->launches.count; j++)
+            if (!entry->launches.items[j].figures[GROUP_SMEM])
                 return false;
     }
     return origins[plan->origin].is_stated;

@@ -1,6 +1,7 @@
 // One kernel on one target: what the checks of its launches, its budgets and its coverage share.
 #pragma once
 
+#include "check/plan.h"
 #include "check/selection.h"
 #include "prove/proof.h"
 

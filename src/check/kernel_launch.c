@@ -1,25 +1,29 @@
+// The prover says what is true of a launch, and this file decides what to say of it: which rule it breaks,
+// whose line that is laid to, and how severe it is. A failure of numbers and a formula's counterexample take
+// one path, since the second is just the numbers that its witness gives.
 #include "check/kernel_launch.h"
 
 #include "util/text.h"
 
-static Details problem_details(const LaunchResult *result, const Attempt *attempt, LimitKind limit_kind,
-                               Problem problem) {
-    const RuleId rule = rule_of_problem(limit_kind, problem.cause);
-    const bool is_doubt = rules[rule].stops_launch && !cause_is_failure(problem.cause);
-    return (Details){rule,
-                     FOUND_PROBLEM,
-                     is_doubt ? WEIGHT_WARNING : WEIGHT_USUAL,
-                     .launch = result,
-                     .problem = problem,
-                     .fixes = advice_for(attempt, limit_kind)};
+static RuleId rule_of_problem(LimitKind limit_kind, Cause cause) {
+    static const RuleId by_limit[LIMIT_KIND_COUNT] = {
+        [LIMIT_THREADS] = RULE_BLOCK_SIZE,          [LIMIT_GRID] = RULE_GRID_SIZE,
+        [LIMIT_SHARED_MEMORY] = RULE_SHARED_MEMORY, [LIMIT_STACK] = RULE_LOCAL_MEMORY,
+        [LIMIT_PARAMETERS] = RULE_PARAMETERS,       [LIMIT_CLUSTER] = RULE_CLUSTER,
+        [LIMIT_COOPERATIVE] = RULE_COOPERATIVE};
+    if (cause == CAUSE_REQUIRED_BLOCK || cause == CAUSE_LAUNCH_BOUNDS)
+        return RULE_LAUNCH_BOUNDS;
+    if (cause == CAUSE_THREAD_REGISTERS || cause == CAUSE_BLOCK_REGISTERS)
+        return RULE_REGISTERS;
+    return cause_lacks_figure(cause) ? RULE_UNCHECKED : by_limit[limit_kind];
 }
 
 static void check_headroom(const KernelCheck *check, const LaunchResult *result, const Problem *problems) {
-    static const LimitKind aspects[] = {LIMIT_THREADS, LIMIT_SHARED_MEMORY, LIMIT_STACK, LIMIT_PARAMETERS,
-                                        LIMIT_COOPERATIVE};
+    static const LimitKind nearable[] = {LIMIT_THREADS, LIMIT_SHARED_MEMORY, LIMIT_STACK, LIMIT_PARAMETERS,
+                                         LIMIT_COOPERATIVE};
     const double headroom = check->policy->manifest->headroom.fraction;
-    for (size_t i = 0; headroom > 0 && i < COUNT_OF(aspects); i++) {
-        const LimitKind limit_kind = aspects[i];
+    for (size_t i = 0; headroom > 0 && i < COUNT_OF(nearable); i++) {
+        const LimitKind limit_kind = nearable[i];
         Details details = {RULE_HEADROOM,
                            FOUND_NEAR_LIMIT,
                            .launch = result,
@@ -79,15 +83,17 @@ static LaunchResult laid_to(const Trial *trial, bool is_entrys) {
     return result;
 }
 
-static bool is_entrys_problem(const Trial *trial, const Attempt *attempt, LimitKind limit_kind,
-                              Problem problem) {
-    if (!trial->claim->stated || !trial->claim->source)
-        return trial->claim->stated;
-    const Attempt alone = {attempt->gpu, attempt->needs, trial->claim->stated->config};
-    const Cause cause = limits_check(&alone, limit_kind).cause;
-    const bool has_formula = trial->claim->stated->formulas && trial->proof &&
-                             trial->proof->stated & 1U << figure_group_of_limit(limit_kind);
-    return has_formula || (cause && cause_is_failure(cause) == cause_is_failure(problem.cause));
+// Whether the entry's own figures are to blame: they have the problem by themselves, or one is a formula.
+static bool is_entrys_problem(const Trial *trial, const Failure *failure, Cause cause) {
+    const Launch *stated = trial->claim->stated;
+    const bool is_stated = trial->proof->stated & 1U << figure_group_of_limit(failure->limit_kind);
+    if (!stated || !trial->claim->source)
+        return stated;
+    if (failure->witness.figure)
+        return is_stated;
+    const Attempt alone = {&trial->check->choice->gpu, trial->check->kernel->needs, stated->config};
+    const Cause own = limits_check(&alone, failure->limit_kind).cause;
+    return (stated->formulas && is_stated) || (own && cause_is_failure(own) == cause_is_failure(cause));
 }
 
 // A loop, or several callers, can lead to one failure at one line in many ways.
@@ -104,50 +110,62 @@ static bool was_said(const Trial *trial) {
     return false;
 }
 
-static void try_numbers(Trial *trial, const Attempt *attempt, LimitKind limit_kind, Problem problem) {
+// The stack and the parameters are the kernel's own, and belong to no figure of the launch.
+static uint32_t groups_of_limit(LimitKind limit_kind) {
+    return limit_kind == LIMIT_STACK || limit_kind == LIMIT_PARAMETERS
+               ? 0
+               : 1U << figure_group_of_limit(limit_kind);
+}
+
+// Takes a doubt too, where the launch may fail or may run.
+static void report(Trial *trial, const Failure *failure) {
+    const KernelCheck *check = trial->check;
     const Proof *proof = trial->proof;
-    const bool is_entrys = is_entrys_problem(trial, attempt, limit_kind, problem);
-    const bool is_kernels = limit_kind == LIMIT_STACK || limit_kind == LIMIT_PARAMETERS;
-    const uint32_t part = is_kernels ? 0 : 1U << figure_group_of_limit(limit_kind);
+    const LimitKind limit_kind = failure->limit_kind;
+    const Attempt at_worst = {&check->choice->gpu, check->kernel->needs, failure->at_worst};
+    const Problem problem =
+        limits_check(&(Attempt){at_worst.gpu, at_worst.needs, failure->at_witness}, limit_kind);
     const bool is_failure = cause_is_failure(problem.cause);
-    if (is_failure && !is_entrys && proof && (proof->is_doubted || proof->dismissed & part)) {
-        trial->unknown |= part;
+    const bool is_formula = failure->witness.figure;
+    const bool is_entrys = is_entrys_problem(trial, failure, problem.cause);
+    if (is_failure && !is_entrys && (proof->is_doubted || proof->dismissed & groups_of_limit(limit_kind))) {
+        trial->unknown |= groups_of_limit(limit_kind);
         trial->is_in_doubt = true;
         return;
     }
     *(is_failure ? &trial->fails : &trial->is_in_doubt) = true;
-    if (is_failure && proof && !is_entrys)
-        trial->result->witness = proof->reached_by;
-    const LaunchResult result = laid_to(trial, is_entrys);
+    if (is_failure && (is_formula || !is_entrys))
+        trial->result->witness = failure->witness;
+    LaunchResult result = laid_to(trial, is_entrys);
+    result.launch.config = failure->at_worst;
     // A doubt waits for the device link, and is not raised about a launch that nobody asked to have checked.
     if (!is_failure &&
-        (!origins[result.launch.origin].is_stated || trial->check->kernel->basis == BASIS_LOWER_BOUND))
+        (!origins[result.launch.origin].is_stated || check->kernel->basis == BASIS_LOWER_BOUND))
         return;
-    Details details = problem_details(&result, attempt, limit_kind, problem);
-    details.is_confirmed = proof && proof->confirmed & part;
-    if (details.is_confirmed || !was_said(trial))
-        kernel_check_add(trial->check, details);
-}
-
-static void report_failure(Trial *trial, const Failure *failure) {
-    const KernelCheck *check = trial->check;
-    const Attempt at_witness = {&check->choice->gpu, check->kernel->needs, failure->at_witness};
-    const Attempt at_worst = {at_witness.gpu, at_witness.needs, failure->at_worst};
-    trial->fails = true;
-    trial->result->witness = failure->witness;
-    LaunchResult result =
-        laid_to(trial, trial->proof->stated & 1U << figure_group_of_limit(failure->limit_kind));
-    result.launch.config = failure->at_worst;
-    Details details = problem_details(&result, &at_worst, failure->limit_kind,
-                                      limits_check(&at_witness, failure->limit_kind));
-    details.at_witness = &failure->at_witness;
-    if (failure->is_empty)
-        details.fixes = (Fixes){{{.kind = FIX_SKIP_EMPTY}}, 1};
-    details.is_confirmed = failure->is_confirmed;
-    details.weight =
-        failure->is_confirmed || check->policy->coverage == COVERAGE_COMPLETE ? WEIGHT_USUAL : WEIGHT_LIGHT;
+    Details details = {rule_of_problem(limit_kind, problem.cause),
+                       FOUND_PROBLEM,
+                       .is_confirmed = failure->is_confirmed,
+                       .launch = &result,
+                       .problem = problem,
+                       .at_witness = is_formula ? &failure->at_witness : NULL,
+                       .fixes = failure->is_empty ? (Fixes){{{.kind = FIX_SKIP_EMPTY}}, 1}
+                                                  : advice_for(&at_worst, limit_kind)};
+    if (!is_failure && rules[details.rule].stops_launch)
+        details.weight = WEIGHT_WARNING;
+    if (is_formula && !failure->is_confirmed && check->policy->coverage != COVERAGE_COMPLETE)
+        details.weight = WEIGHT_LIGHT;
     if (details.is_confirmed || !was_said(trial))
         kernel_check_add(check, details);
+}
+
+// Of the ceilings that one rule puts on one input, the lowest counts.
+static void add_ceiling(Arena *arena, Ceilings *ceilings, Ceiling ceiling) {
+    for (size_t i = 0; i < ceilings->count; i++)
+        if (ceilings->items[i].rule == ceiling.rule && string_equals(ceilings->items[i].of, ceiling.of)) {
+            ceilings->items[i].most = figure_min(ceilings->items[i].most, ceiling.most);
+            return;
+        }
+    PUSH(arena, ceilings, ceiling);
 }
 
 static void conclude(const Trial *trial) {
@@ -172,51 +190,56 @@ static void conclude(const Trial *trial) {
                       : result->unproved           ? OUTCOME_CEILING
                                                    : OUTCOME_PROVED;
     const LaunchResult own = laid_to(trial, false);
-    for (size_t i = 0; trial->proof && is_sure && !trial->fails && i < trial->proof->ceilings.count; i++) {
-        const Ceiling *ceiling = &trial->proof->ceilings.items[i];
-        if (trial->unknown & 1U << figure_group_of_rule(ceiling->rule))
-            continue;
-        PUSH(check->judge->arena, &result->ceilings, *ceiling);
-        kernel_check_add(check, (Details){RULE_CEILING, FOUND_CEILING, .launch = &own, .ceiling = ceiling});
+    Ceilings ceilings = {0};
+    for (size_t i = 0; is_sure && !trial->fails && i < trial->proof->ceilings.count; i++) {
+        const LimitCeiling *found = &trial->proof->ceilings.items[i];
+        if (!(trial->unknown & groups_of_limit(found->limit_kind)))
+            add_ceiling(check->judge->arena, &ceilings,
+                        (Ceiling){found->of, found->most, rule_of_problem(found->limit_kind, found->cause)});
     }
+    result->ceilings = ceilings;
+    for (size_t i = 0; i < ceilings.count; i++)
+        kernel_check_add(
+            check, (Details){RULE_CEILING, FOUND_CEILING, .launch = &own, .ceiling = &ceilings.items[i]});
+}
+
+LaunchResult *kernel_check_add_launch(const KernelCheck *check, Launch launch) {
+    KernelResult *kernel = check->kernel;
+    PUSH(check->judge->arena, &kernel->launches,
+         (LaunchResult){launch, VERDICT_UNCHECKED, UNKNOWN, 0, UNKNOWN, .max_dynamic_smem = UNKNOWN});
+    launch_settle_plainly(LAST(&kernel->launches), &kernel->needs);
+    return LAST(&kernel->launches);
 }
 
 void kernel_check_judge_launch(const KernelCheck *check, const Claim *claim, const Proof *proof) {
     KernelResult *kernel = check->kernel;
-    PUSH(check->judge->arena, &kernel->launches,
-         (LaunchResult){*(claim->stated ? claim->stated : claim->source), VERDICT_UNCHECKED, UNKNOWN, 0,
-                        UNKNOWN, .max_dynamic_smem = UNKNOWN});
-    LaunchResult *result = LAST(&kernel->launches);
-    if (proof)
-        result->launch.config = proof->config;
-    const bool is_doubted = proof && proof->is_doubted && !claim->stated;
+    LaunchResult *result = kernel_check_add_launch(check, *(claim->stated ? claim->stated : claim->source));
+    const bool is_doubted = proof->is_doubted && !claim->stated;
     if (!check->compiled && check->choice->kind != CHOICE_HIDDEN && check->choice->gpu.arch &&
         !check->module->relocatable) {
         result->verdict = is_doubted ? VERDICT_UNCHECKED : VERDICT_FAILS;
         kernel->may_need_no_code = is_doubted && (kernel->may_need_no_code || kernel->launches.count == 1);
     }
-    result->unbound = proof ? proof->unbound : (Strings){0};
+    result->launch.config = proof->config;
+    result->unbound = proof->unbound;
     launch_settle_plainly(result, &kernel->needs);
     if (!kernel_check_can_judge(check))
         return;
-    Trial trial = {check, claim, proof, result, .unknown = proof ? proof->unknown : result->unproved};
-    const Attempt attempt = {&check->choice->gpu, kernel->needs, result->launch.config};
+    Trial trial = {check, claim, proof, result, proof->unknown, .is_in_doubt = proof->missing_fact};
+    const Attempt attempt = {&check->choice->gpu, kernel->needs, proof->config};
     Problem problems[LIMIT_KIND_COUNT];
     for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT; limit_kind++) {
         problems[limit_kind] = limits_check(&attempt, limit_kind);
         if (problems[limit_kind].cause)
-            try_numbers(&trial, &attempt, limit_kind, problems[limit_kind]);
+            report(&trial, &(Failure){limit_kind, proof->config, proof->config, proof->reached_by,
+                                      .is_confirmed = proof->confirmed & groups_of_limit(limit_kind)});
     }
-    if (proof) {
-        result->unproved = proof->unproved;
-
-        for (size_t i = 0; i < proof->failures.count; i++)
-            report_failure(&trial, &proof->failures.items[i]);
-        trial.is_in_doubt |= proof->missing_fact != NULL;
-        if (proof->missing_fact)
-            kernel_check_add(check, (Details){RULE_UNCHECKED, FOUND_FACT_UNKNOWN, .launch = result,
-                                              .name = proof->missing_fact});
-    }
+    result->unproved = proof->unproved;
+    for (size_t i = 0; i < proof->failures.count; i++)
+        report(&trial, &proof->failures.items[i]);
+    if (proof->missing_fact)
+        kernel_check_add(check, (Details){RULE_UNCHECKED, FOUND_FACT_UNKNOWN, .launch = result,
+                                          .name = proof->missing_fact});
     conclude(&trial);
     fill_figures(&attempt, !problems[LIMIT_THREADS].cause && !problems[LIMIT_SHARED_MEMORY].cause, result);
     if (result->verdict == VERDICT_FITS)

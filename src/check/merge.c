@@ -1,3 +1,6 @@
+// An entry speaks only for the figures that it states. If the source launches a kernel as <<<n, 256>>> and
+// <<<n, 128, 50000>>>, the entry `block: 256` is laid over the first, which could have that block, and the
+// second is judged as it stands. An entry that fits none of the source's launches is laid over all of them.
 #include "check/merge.h"
 
 #include "check/kernel_launch.h"
@@ -17,16 +20,16 @@ static bool prove(const KernelCheck *check, const Claim *claim, Proof *proof) {
 }
 
 static void report_gaps(const KernelCheck *check, const Claim *claim, const Scope *scope) {
-    const LaunchExpressions *own = claim->stated->expressions;
+    const uint32_t left_out = ~claim->stated->states.groups;
     const LaunchResult *result = LAST(&check->kernel->launches);
     const bool has_formulas = claim->source && claim->source->formulas;
     const uint32_t lacking = has_formulas && result->outcome != OUTCOME_UNCHECKED ? 0 : result->unproved;
     Details details = {.rule = RULE_UNCHECKED, .launch = result};
     if (scope->lacks_launch_bounds)
         details.kind = check->kernel->basis == BASIS_LOG ? FOUND_BOUNDS_NOT_IN_LOG : FOUND_NO_BOUNDS;
-    else if (!own->block && lacking & 1U << GROUP_BLOCK)
+    else if (left_out & lacking & 1U << GROUP_BLOCK)
         details.kind = FOUND_NO_BLOCK;
-    else if (claim->stated->config.cooperative && !own->grid && lacking & 1U << GROUP_GRID)
+    else if (claim->stated->config.cooperative && left_out & lacking & 1U << GROUP_GRID)
         details.kind = FOUND_NO_GRID;
     else
         return;
@@ -45,12 +48,11 @@ static void drop_if_repeated(KernelResult *kernel, size_t first) {
 }
 
 static bool try_claim(const KernelCheck *check, Claim claim, const Scope *scope) {
-    Proof proof = {.is_launched = true};
-    const bool is_plain = !claim.source && !claim.stated->formulas;
-    if (!is_plain && !prove(check, &claim, &proof))
+    Proof proof;
+    if (!prove(check, &claim, &proof))
         return false;
     if (proof.is_launched)
-        kernel_check_judge_launch(check, &claim, is_plain ? NULL : &proof);
+        kernel_check_judge_launch(check, &claim, &proof);
     if (proof.is_launched && kernel_check_can_judge(check))
         report_gaps(check, &claim, scope);
     return true;
@@ -58,15 +60,11 @@ static bool try_claim(const KernelCheck *check, Claim claim, const Scope *scope)
 
 // Whether each number that the entry states is a value that the source's figure can have.
 static bool describes(const Launch *stated, const Proof *source) {
-    const LaunchExpressions *own = stated->expressions;
     LaunchConfig config = stated->config;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
-        const Expr *expr = i < FIGURE_BLOCK   ? own->grid
-                           : i < FIGURE_SMEM  ? own->block
-                           : i == FIGURE_SMEM ? own->dynamic_smem
-                                              : own->cluster;
         const int64_t number = *config_figure(&config, i);
-        if (expr && number != UNKNOWN && !range_within(range_of(number), source->ranges[i]))
+        if (stated->states.groups & 1U << figure_group_of(i) && number != UNKNOWN &&
+            !range_within(range_of(number), source->ranges[i]))
             return false;
     }
     return true;
@@ -74,12 +72,8 @@ static bool describes(const Launch *stated, const Proof *source) {
 
 // Another file may launch it, so what fails as it stands is judged even where this source does not.
 static bool fails_alone(const KernelCheck *check, const Launch *stated) {
-    const Attempt attempt = {&check->choice->gpu, check->kernel->needs, stated->config};
-    for (LimitKind limit_kind = 0; kernel_check_can_judge(check) && limit_kind < LIMIT_KIND_COUNT;
-         limit_kind++)
-        if (cause_is_failure(limits_check(&attempt, limit_kind).cause))
-            return true;
-    return false;
+    return kernel_check_can_judge(check) &&
+           attempt_fails(&(Attempt){&check->choice->gpu, check->kernel->needs, stated->config});
 }
 
 static bool try_stated(const KernelCheck *check, const Launch *stated, const Readings *readings,
@@ -102,27 +96,19 @@ static bool try_stated(const KernelCheck *check, const Launch *stated, const Rea
            try_claim(check, (Claim){NULL, stated, check->bindings, &check->judge->memo}, scope);
 }
 
-static bool try_expressions(const KernelCheck *check, const Match *match, const Launch *launch,
+static bool try_expressions(const KernelCheck *check, const Match *match, const EntryLaunch *launch,
                             const Readings *readings) {
-    Launches combinations = launch->expressions->fixed;
+    Launches combinations = launch->fixed;
     Scope scope;
     scope_start(&scope, &check->policy->manifest->environment, &match->captures,
                 check->kernel->needs.launch_bounds, check->judge->error);
-    if (!combinations.count &&
-        !launch_expand(launch->expressions->uses_formulas ? check->judge->arena : check->scratch, launch,
-                       &scope, &combinations))
+    if (!combinations.count && !launch_expand(launch->uses_formulas ? check->judge->arena : check->scratch,
+                                              launch, &scope, &combinations))
         return kernel_check_blame(check);
     for (size_t i = 0; i < combinations.count; i++)
         if (!try_stated(check, &combinations.items[i], readings, &scope))
             return false;
     return true;
-}
-
-static void add_unchecked(const KernelCheck *check, Launch launch) {
-    launch.config = launch_config_default();
-    PUSH(check->judge->arena, &check->kernel->launches,
-         (LaunchResult){launch, VERDICT_UNCHECKED, UNKNOWN, 0, UNKNOWN, .max_dynamic_smem = UNKNOWN});
-    launch_settle_plainly(LAST(&check->kernel->launches), &check->kernel->needs);
 }
 
 static bool try_entry(const KernelCheck *check, const Match *match, const Readings *readings) {
@@ -133,11 +119,13 @@ static bool try_entry(const KernelCheck *check, const Match *match, const Readin
     if (match->file_is_unknown)
         kernel_check_add(check, (Details){RULE_UNCHECKED, FOUND_PATH_UNKNOWN, .place = entry->place});
     for (size_t i = 0; i < entry->launches.count; i++) {
-        const Launch *launch = &entry->launches.items[i];
-        if (!only_admits(&launch->expressions->only, arch))
+        const EntryLaunch *launch = &entry->launches.items[i];
+        if (!only_admits(&launch->only, arch))
             continue;
         if (match->file_is_unknown)
-            add_unchecked(check, *launch);
+            kernel_check_add_launch(check, (Launch){ORIGIN_MANIFEST, launch->launch.place,
+                                                    .label = launch->launch.label,
+                                                    .config = launch_config_default()});
         else if (!try_expressions(check, match, launch, readings))
             return false;
     }
@@ -149,7 +137,7 @@ static bool is_limited_to_others(const KernelCheck *check) {
         const Entry *entry = check->plan->matches.items[i].entry;
         for (size_t j = 0; j < entry->launches.count; j++)
             if (!only_admits(&entry->only, check->choice->gpu.number) ||
-                !only_admits(&entry->launches.items[j].expressions->only, check->choice->gpu.number))
+                !only_admits(&entry->launches.items[j].only, check->choice->gpu.number))
                 return true;
     }
     return false;
@@ -186,9 +174,25 @@ static void try_source(const KernelCheck *check, const Readings *readings) {
         if (reading->is_merged || is_dismissed)
             PUSH(check->judge->arena, &check->kernel->other_launches, *reading->launch);
         else
-            kernel_check_judge_launch(check, &(Claim){.source = reading->launch},
-                                      reading->launch->formulas ? &reading->proof : NULL);
+            kernel_check_judge_launch(check, &(Claim){.source = reading->launch}, &reading->proof);
     }
+}
+
+// Where two entries state one input, the first stands.
+static bool bind_inputs(const KernelCheck *check, const Match *match) {
+    Map *own = &check->bindings->own;
+    for (size_t i = 0; i < match->entry->inputs.count; i++) {
+        const StatedInput *input = match->entry->inputs.items[i];
+        void **domain = map_slot(own, input->name.text);
+        Scope scope;
+        scope_start(&scope, &check->policy->manifest->environment, &match->captures,
+                    check->kernel->needs.launch_bounds, check->judge->error);
+        if (!*domain)
+            *domain = (void *)(input->domain ? input->domain : input_domain(own->arena, input, &scope));
+        if (!*domain)
+            return kernel_check_blame(check);
+    }
+    return true;
 }
 
 // Gives the launches that are made on this target.
@@ -197,14 +201,12 @@ static bool read_source(const KernelCheck *check, Readings *readings) {
     for (size_t i = 0; i < plan->matches.count; i++) {
         const Match *match = &plan->matches.items[i];
         if (!match->file_is_unknown && only_admits(&match->entry->only, check->choice->gpu.number) &&
-            !bindings_add(check->bindings, check->policy->manifest, match, check->kernel->needs.launch_bounds,
-                          check->judge->error))
-            return kernel_check_blame(check);
+            !bind_inputs(check, match))
+            return false;
     }
     for (size_t i = 0; i < plan->launches.count; i++) {
-        Reading reading = {&plan->launches.items[i], .proof.is_launched = true};
-        if ((reading.launch->formulas || plan->matches.count) &&
-            !prove(check, &(Claim){reading.launch, .bindings = check->bindings, &check->judge->memo},
+        Reading reading = {.launch = &plan->launches.items[i]};
+        if (!prove(check, &(Claim){reading.launch, .bindings = check->bindings, &check->judge->memo},
                    &reading.proof))
             return false;
         if (reading.proof.is_launched)

@@ -153,7 +153,7 @@ static bool judge_target(const ModuleCheck *check, const Row *row, const Plan *p
     kernel.target_arch = choice->gpu.number;
     if (choice->gpu.arch && kernel.needs.registers != UNKNOWN)
         kernel.max_threads = kernel_max_threads(choice->gpu.arch, &kernel.needs);
-    Bindings bindings = {policy->manifest, check->use->input_used, {.arena = check->scratch}};
+    Bindings bindings = {&policy->manifest->top_domains, check->use->input_used, {.arena = check->scratch}};
     const Kernel *compiled = has_image ? row->in_image[choice->image] : NULL;
     const KernelCheck on_target = {judge, policy,  check->scratch, module,   choice,
                                    plan,  &kernel, compiled,       &bindings};

@@ -23,10 +23,9 @@ static bool is_ignored(Arena *scratch, const Policy *policy, const NameParts *pa
     return false;
 }
 
-static void raise_origin(Plan *plan, Launches launches) {
-    for (size_t i = 0; i < launches.count; i++)
-        if (origins[launches.items[i].origin].precedence > origins[plan->origin].precedence)
-            plan->origin = launches.items[i].origin;
+static void raise_origin(Plan *plan, Origin origin) {
+    if (origins[origin].precedence > origins[plan->origin].precedence)
+        plan->origin = origin;
 }
 
 Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel) {
@@ -34,7 +33,8 @@ Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel
     const Module *module = &item->module;
     const Manifest *manifest = policy->manifest;
     Plan plan = {.origin = ORIGIN_SOURCE, .launches = launch_index_find(&item->launches, kernel->symbol)};
-    raise_origin(&plan, plan.launches);
+    for (size_t i = 0; i < plan.launches.count; i++)
+        raise_origin(&plan, plan.launches.items[i].origin);
     const bool from_library = plan.ignored = is_library_kernel(kernel) && !origins[plan.origin].is_stated;
     if (!manifest->entries.count && !manifest->ignore.count)
         return plan;
@@ -47,7 +47,8 @@ Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel
             !pattern_match(scratch, &entry->name, &parts, &match.captures) ||
             (entry->file && module->source_path && !entry_admits_file(entry, module->source_path)))
             continue;
-        raise_origin(&plan, entry->launches);
+        if (entry->launches.count)
+            raise_origin(&plan, ORIGIN_MANIFEST);
         PUSH(scratch, &plan.matches, match);
     }
     plan.ignored = (from_library && !plan.matches.count) || is_ignored(scratch, policy, &parts);

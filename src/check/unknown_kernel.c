@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "check/plan.h"
 #include "prove/proof.h"
 #include "util/text.h"
 
@@ -88,7 +89,7 @@ bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices
     if (!launches.count || (item->module.relocatable && judge->in_compile))
         return true;
     Arena *scratch = arena_new();
-    Bindings bindings = {item->policy->manifest, .own.arena = scratch};
+    Bindings bindings = {&item->policy->manifest->top_domains, .own.arena = scratch};
     bindings.used = used_inputs;
     bool ok = true;
     for (const Choice *choice = choices->items; choice && choice < choices->items + choices->count;

@@ -1,9 +1,8 @@
 // A whole question, from the answers to its slices.
 #include "formula/search.h"
 
-enum { STEPS_WORTH_KEEPING = 1000 };
-
-// What an SM holds differs by kernel, and an answer that the budget cut short is not the one to keep.
+// The blocks that an SM holds differ by kernel, so such a slice has no one answer. Nor is an answer kept if
+// it had fewer steps than usual, since a later question might do better.
 static bool may_remember(const Search *search, const GoalSlice *slice) {
     for (size_t i = 0; i < slice->terms.count; i++)
         if (slice->terms.items[i].op == OP_RESIDENT)

@@ -1,13 +1,14 @@
+// Terms are simplified as they are made, and a table finds any equal term that was made before. So two
+// spellings of one thing mostly get one index, and can be compared with ==. For example `n > 256 ? 256 : n`
+// becomes min(n, 256), and x * 1 is x. A truth is a term in 0..1, and `a && b` is the choice a ? b : 0.
 #include "formula/formula.h"
 
 #include "formula/facts.h"
 
-enum { MAX_DEPTH = 400, MAX_SIZE = 1 << 20, MAX_SPREAD_SIZE = 64 };
-
 #define TERM(formula) formula_term(pool, formula)
 
 static Formula append(Pool *pool, Term term) {
-    term.size = term.size < MAX_SIZE ? term.size + 1 : MAX_SIZE;
+    term.size = term.size < MAX_TERM_SIZE ? term.size + 1 : MAX_TERM_SIZE;
     PUSH(pool->arena, &pool->terms, term);
     return (Formula)pool->terms.count - 1;
 }
@@ -65,9 +66,10 @@ static Formula compound(Pool *pool, Term term) {
     }
     if (range_is_point(term.range))
         return formula_number(pool, term.range.low);
-    if (range_is_empty(term.range) || term.depth > MAX_DEPTH)
+    if (range_is_empty(term.range) || term.depth > MAX_TERM_DEPTH)
         return formula_lost(
-            pool, range_within(term.range, (Range){0, 1}) && term.depth > MAX_DEPTH ? TYPE_BOOL : term.type,
+            pool,
+            range_within(term.range, (Range){0, 1}) && term.depth > MAX_TERM_DEPTH ? TYPE_BOOL : term.type,
             term.traits, NULL);
     return share(pool, term, term.operands[0], (uint64_t)term.operands[1] << 32 | term.operands[2]);
 }
@@ -81,7 +83,7 @@ static bool is_negation(const Pool *pool, Formula formula) {
     return term->op == OP_EQUAL && term->operands[1] == FORMULA_ZERO && is_truth(pool, term->operands[0]);
 }
 
-// A test of a choice between numbers, such as a status, is a test of what chose.
+// A test of a choice between numbers becomes a test of its condition: (ok ? 0 : 9) == 0 is just ok.
 static bool simplify_equal(Pool *pool, Formula a, Formula b, Formula *result) {
     const Term left = *TERM(a);
     if (a == b || (b == FORMULA_ONE && is_truth(pool, a)))
@@ -155,7 +157,8 @@ Formula formula_convert(Pool *pool, Operation op, IntType type, Formula a) {
     return compound(pool, (Term){range, op, {a}, .type = type});
 }
 
-// Whether an arm may stand for the right side of `x < right` in a min or a max.
+// `x < 256 ? x : 256` is a min, and so is `x < 257 ? x : 256`, which is how x <= 256 is spelled. This says
+// whether an arm matches the right side of the test in either way.
 static bool meets(const Pool *pool, Formula arm, Formula right) {
     return arm == right || (formula_is_number(pool, arm) && formula_is_number(pool, right) &&
                             TERM(arm)->range.low == TERM(right)->range.low - 1);

@@ -1,6 +1,7 @@
 // Formulas over whole numbers. Each is a term in a pool, after its operands, and equal terms are one term.
 #pragma once
 
+#include "formula/limits.h"
 #include "formula/loss.h"
 #include "formula/range.h"
 #include "util/map.h"

@@ -1,3 +1,7 @@
+// Goals that share no leaf can be answered apart, which turns a product of searches into a sum. The goals
+// n > 0 && m > 0 and n * 4 > 49152 become two slices: {n > 0, n * 4 > 49152} and {m > 0}. Terms are joined
+// into groups by union-find, and each slice gets a copy of its own terms, so that a step costs only what it
+// has.
 #include "formula/goals.h"
 
 #include <assert.h>

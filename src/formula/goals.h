@@ -3,8 +3,6 @@
 
 #include "formula/formula.h"
 
-enum { MAX_GOALS = 40 };
-
 typedef struct {
     Range range;
     Formula formula;

@@ -1,7 +1,5 @@
 #include "formula/memo.h"
 
-enum { MAX_MEMO_BYTES = 64 << 20 };
-
 static void mix(Fingerprint *fingerprint, uint64_t word) {
     static const uint64_t factors[] = {0x9e3779b97f4a7c15U, 0xc2b2ae3d27d4eb4fU};
     for (size_t i = 0; i < COUNT_OF(factors); i++) {

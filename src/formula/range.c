@@ -1,3 +1,6 @@
+// Interval arithmetic, forwards and backwards. Forwards, 1..10 * 2..3 is 2..30. Backwards, if x * 4 is in
+// 100..200 then x is in 25..50. A result may hold values that cannot occur, but never lacks one that can:
+// that is what makes a "no" from the search a proof. Division rounds towards zero, as in C.
 #include "formula/range.h"
 
 enum { MAX_SHIFT = 63, MAX_RESIDENT_BLOCKS = 64 };

@@ -1,17 +1,13 @@
+// Branch and prune over ranges. Each term has a range, and narrowing goes up from the leaves and down from
+// the goals. For the goal min(n, 1024) > 896, going down gives min(n, 1024) in 897..1024, and so n >= 897. If
+// some range becomes empty, the answer is "no" for every value. If narrowing stalls, one range is split and
+// each piece is tried in turn, small values first. When every leaf is a point, the terms are evaluated once
+// more, and only then is the answer "yes".
 #include "formula/search.h"
 
 #include <string.h>
 
 #include "formula/walk.h"
-
-enum { SHORT_WALK = 20, LONG_WALK = 1000 };
-enum {
-    MAX_ROUNDS = 8,
-    MAX_SPLITS_DEEP = 1000,
-
-    SMALL_MASK = 65535,
-    SMALL_SPAN = 1 << 28
-};
 
 // A term in an arm that is not taken need have no value, so only needed terms may narrow their operands.
 enum { NEEDED = 1, EXACT = 2 };
@@ -81,7 +77,8 @@ static void narrow_operands(Question *question, State state, Formula formula) {
     }
 }
 
-// An operand that a term does not have is the number 0, which soon stops changing.
+// Whether the term or an operand changed lately. An operand that it does not have is the number 0, which
+// never does after the first rounds.
 static bool is_fresh(const Question *question, State state, Formula formula) {
     const Formula *operands = question->terms[formula].operands;
     return state.freshness[formula] | state.freshness[operands[0]] | state.freshness[operands[1]] |
@@ -91,7 +88,7 @@ static bool is_fresh(const Question *question, State state, Formula formula) {
 static bool narrow(Question *question, State state) {
     const Formula count = (Formula)question->count;
     question->changed = true;
-    for (size_t round = 0; question->changed && round < MAX_ROUNDS; round++) {
+    for (size_t round = 0; question->changed && round < MAX_NARROWING_ROUNDS; round++) {
         question->search->steps_left -= count;
         for (Formula i = 0; i < count; i++)
             if (is_fresh(question, state, i))
@@ -129,7 +126,9 @@ static void consider(const State *state, Split *best, Formula formula, int32_t r
         *best = (Split){width, formula, rank};
 }
 
-// Choices come before values, since each settles more; but not those that have nothing to do with the focus.
+// Splitting a condition settles more than splitting a value, so conditions rank higher. The exception is one
+// that has nothing to do with the focus, which ranks below the focus's own leaves. Among equals, the
+// narrowest wins.
 static Split choose_split(const Question *question, State state) {
     Split best = {0};
     for (Formula i = (Formula)question->count; i--;) {

@@ -5,8 +5,6 @@
 
 #include "formula/memo.h"
 
-enum { STEPS_A_QUESTION = 300000 };
-
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNDECIDED } Answer;
 
 typedef struct {
@@ -18,7 +16,7 @@ typedef struct {
     Memo *memo;         // or NULL
     bool ignores_types; // as if every number but a stated input could be of any size
     bool focus_only;    // goals that share no leaf with the focus are taken to be met
-    const Range *hint;  // an earlier answer, for the first so many terms: the next is often near it
+    const Range *hint;  // an earlier answer, for `hint_count` terms; the next is often near it
     size_t hint_count;
     bool is_hurried; // it only narrows, and splits a little
     bool gave_up;    // some question was undecided

@@ -1,9 +1,10 @@
+// A local search, as in WalkSAT. It gives every leaf a value, picks a goal that is not met, and changes one
+// leaf under it: to a random value, or to one beside what the leaf is compared with. For the goal n / k == 7
+// it may try n at 6, 7 or 8. A change is kept unless it leaves fewer goals met.
 #include "formula/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { STEPS_A_WALK = 150000, MAX_RANDOM_BITS = 10, MAX_DESCENTS = 8 };
 
 typedef struct {
     Search *search;
@@ -49,8 +50,8 @@ static size_t count_unmet(const Walk *walk, Formula first) {
     return unmet;
 }
 
-// A leaf that bears on the term's value now, or else a number. `hint` becomes a value that was beside the
-// way.
+// Goes down at random to a leaf that bears on the term's value now, or else to a number. `hint` becomes the
+// value of an operand that it passed by, such as the 7 in n / k == 7.
 static Formula descend(Walk *walk, Formula formula, Wide *hint) {
     const Term *terms = walk->slice->terms.items;
     while (operation_arity(terms[formula].op)) {

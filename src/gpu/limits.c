@@ -16,6 +16,17 @@ bool cause_is_failure(Cause cause) {
     return !may_run[cause];
 }
 
+bool cause_lacks_figure(Cause cause) {
+    return cause == DOUBT_MEMORY_UNKNOWN || cause == DOUBT_CLUSTER_SIZE || cause == DOUBT_SMS_UNKNOWN;
+}
+
+FigureGroup figure_group_of_limit(LimitKind limit_kind) {
+    return limit_kind == LIMIT_GRID || limit_kind == LIMIT_COOPERATIVE ? GROUP_GRID
+           : limit_kind == LIMIT_SHARED_MEMORY                         ? GROUP_SMEM
+           : limit_kind == LIMIT_CLUSTER                               ? GROUP_CLUSTER
+                                                                       : GROUP_BLOCK;
+}
+
 static Problem against(Cause cause, int64_t asked, int64_t limit) {
     return (Problem){.cause = asked > limit ? cause : CAUSE_NONE, .asked = asked, .limit = limit};
 }
@@ -214,4 +225,11 @@ Problem limits_check(const Attempt *attempt, LimitKind limit_kind) {
     default:
         return check_cooperative(attempt);
     }
+}
+
+bool attempt_fails(const Attempt *attempt) {
+    for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT; limit_kind++)
+        if (cause_is_failure(limits_check(attempt, limit_kind).cause))
+            return true;
+    return false;
 }

@@ -61,6 +61,10 @@ typedef enum {
 } Cause;
 
 bool cause_is_failure(Cause cause);
+// Whether it is a doubt because the target does not tell one of its own figures.
+bool cause_lacks_figure(Cause cause);
+// The figures that a problem with this kind of limit is laid to.
+FigureGroup figure_group_of_limit(LimitKind limit_kind);
 
 // With CAUSE_NONE, `asked` and `limit` still say how near the limit it came.
 typedef struct {
@@ -71,6 +75,8 @@ typedef struct {
 } Problem;
 
 Problem limits_check(const Attempt *attempt, LimitKind limit_kind);
+// Whether it is certain to break any limit.
+bool attempt_fails(const Attempt *attempt);
 
 // The block that really runs: a launch of 1 thread gets the kernel's required block.
 Dim3 attempt_block(const Attempt *attempt);

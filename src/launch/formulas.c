@@ -11,6 +11,13 @@ const char *const figure_names[FIGURE_COUNT] = {
     "when",    "assumed",      "grid.x",    "grid.y",    "grid.z",    "block.x", "block.y",
     "block.z", "dynamic_smem", "cluster.x", "cluster.y", "cluster.z", "opt_in"};
 
+FigureGroup figure_group_of(Figure figure) {
+    return figure < FIGURE_BLOCK   ? GROUP_GRID
+           : figure < FIGURE_SMEM  ? GROUP_BLOCK
+           : figure == FIGURE_SMEM ? GROUP_SMEM
+                                   : GROUP_CLUSTER;
+}
+
 int64_t *config_figure(LaunchConfig *config, Figure figure) {
     if (figure == FIGURE_SMEM)
         return &config->dynamic_smem;

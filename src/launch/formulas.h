@@ -36,6 +36,8 @@ struct Formulas {
     bool is_tested_unseen; // a test of a figure was handed to a function out of sight, which may have thrown
 };
 
+// For the grid, the block, the dynamic shared memory or the cluster.
+FigureGroup figure_group_of(Figure figure);
 // Where a config keeps the grid, the block, the dynamic shared memory or the cluster.
 int64_t *config_figure(LaunchConfig *config, Figure figure);
 // That the launch is reached.

@@ -19,11 +19,15 @@ LaunchConfig launch_config_default(void) {
     return (LaunchConfig){.block = DIM3_UNKNOWN, .grid = DIM3_UNKNOWN, .opt_in_bytes = UNKNOWN};
 }
 
-bool only_admits(const Only *only, uint32_t arch) {
-    for (size_t i = 0; i < only->count; i++)
-        if (arch >= only->items[i].lowest && arch <= only->items[i].highest)
-            return true;
-    return !only->count;
+uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs) {
+    const int64_t *grid = config->grid.axis;
+    const bool x_matters = config->cooperative || config->cluster.axis[0] > 1 ||
+                           (needs->cluster_dims.axis[0] > 1 && !needs->grid_counts_clusters);
+    return (uint32_t)(!dim3_is_known(config->block) << GROUP_BLOCK |
+                      (grid[1] == UNKNOWN || grid[2] == UNKNOWN || (x_matters && grid[0] == UNKNOWN))
+                          << GROUP_GRID |
+                      (config->dynamic_smem == UNKNOWN) << GROUP_SMEM |
+                      !dim3_is_known(config->cluster) << GROUP_CLUSTER);
 }
 
 bool configs_equal(const LaunchConfig *a, const LaunchConfig *b) {

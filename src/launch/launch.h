@@ -2,7 +2,8 @@
 #pragma once
 
 #include "formula/loss.h"
-#include "launch/expression.h"
+#include "launch/figures.h"
+#include "util/map.h"
 
 typedef enum { ORIGIN_MANIFEST, ORIGIN_SOURCE, ORIGIN_ARGUMENTS, ORIGIN_COUNT } Origin;
 
@@ -29,50 +30,39 @@ typedef struct {
     bool cooperative;
 } LaunchConfig;
 
+// The figures that are stated, proved or unknown together. A set of them is a mask of 1 << group.
+typedef enum { GROUP_BLOCK, GROUP_GRID, GROUP_SMEM, GROUP_CLUSTER, GROUP_COUNT } FigureGroup;
+
+// What an entry's launch states. It takes all else from the source's launch, if there is one.
 typedef struct {
-    uint32_t lowest;
-    uint32_t highest;
-} ArchRange;
-
-// Empty admits every architecture.
-typedef LIST(ArchRange) Only;
-
-typedef struct Launch Launch;
-typedef LIST(Launch) Launches;
-
-// Each figure that is given here replaces the one in the launch's config.
-typedef struct {
-    const Expr *block;
-    const Expr *grid;
-    const Expr *cluster;
-    const Expr *dynamic_smem;
-    bool states_opt_in; // true or false; an entry that leaves a flag out takes the source's
-    bool states_non_portable_cluster;
-    bool states_cooperative;
-    bool uses_formulas; // it names an input or a fact
-    Only only;
-    Launches fixed; // their combinations, where those are the same for every kernel
-} LaunchExpressions;
+    uint32_t groups; // a set of FigureGroup
+    bool opt_in;     // each of these three is set if the key is there, whether it is true or false
+    bool non_portable_cluster;
+    bool cooperative;
+} StatedKeys;
 
 typedef struct Formulas Formulas; // formulas.h
 
-struct Launch {
+typedef struct {
     Origin origin;
     Place place;
     const char *symbol; // the kernel's, as its cubin spells it; NULL in an entry, or if it is not known
     const char *label;
     LaunchConfig config;
-    LaunchExpressions *expressions; // of an entry
-    const Formulas *formulas;       // NULL if it is always made, and the config says all that is known
-    const Loss *loss;               // why nothing is known of its figures, or NULL
-};
+    StatedKeys states;
+    const Formulas *formulas; // NULL if it is always made, and the config says all that is known
+    const Loss *loss;         // why nothing is known of its figures, or NULL
+} Launch;
+
+typedef LIST(Launch) Launches;
 
 // A kernel's symbol -> its Launches.
 typedef Map LaunchIndex;
 
 // An unknown block and grid, no dynamic shared memory, and nothing special.
 LaunchConfig launch_config_default(void);
-bool only_admits(const Only *only, uint32_t arch);
+// The set of FigureGroup that are not numbers. The grid's x counts only in a cooperative or cluster launch.
+uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
 bool configs_equal(const LaunchConfig *a, const LaunchConfig *b);
 bool launches_equal(const Launch *first, const Launch *second);
 // A launch in a header is read once for each source that includes it, so repeats are dropped.

@@ -25,21 +25,16 @@ static bool field_file(Reader *reader, const Node *value, void *file) {
     return true;
 }
 
-typedef struct {
-    Launch launch;
-    LaunchExpressions expressions;
-} LaunchDraft;
-
 static const Field launch_fields[] = {
-    {"block", field_expression, offsetof(LaunchDraft, expressions.block)},
-    {"grid", field_expression, offsetof(LaunchDraft, expressions.grid)},
-    {"cluster", field_expression, offsetof(LaunchDraft, expressions.cluster)},
-    {"dynamic_smem", field_expression, offsetof(LaunchDraft, expressions.dynamic_smem)},
-    {"opt_in", field_flag, offsetof(LaunchDraft, launch.config.opt_in)},
-    {"non_portable_cluster", field_flag, offsetof(LaunchDraft, launch.config.non_portable_cluster)},
-    {"cooperative", field_flag, offsetof(LaunchDraft, launch.config.cooperative)},
-    {"label", field_text, offsetof(LaunchDraft, launch.label)},
-    {"only", field_only, offsetof(LaunchDraft, expressions.only)},
+    {"block", field_expression, offsetof(EntryLaunch, figures[GROUP_BLOCK])},
+    {"grid", field_expression, offsetof(EntryLaunch, figures[GROUP_GRID])},
+    {"cluster", field_expression, offsetof(EntryLaunch, figures[GROUP_CLUSTER])},
+    {"dynamic_smem", field_expression, offsetof(EntryLaunch, figures[GROUP_SMEM])},
+    {"opt_in", field_flag, offsetof(EntryLaunch, launch.config.opt_in)},
+    {"non_portable_cluster", field_flag, offsetof(EntryLaunch, launch.config.non_portable_cluster)},
+    {"cooperative", field_flag, offsetof(EntryLaunch, launch.config.cooperative)},
+    {"label", field_text, offsetof(EntryLaunch, launch.label)},
+    {"only", field_only, offsetof(EntryLaunch, only)},
     {0},
 };
 
@@ -60,28 +55,27 @@ static const Field entry_fields[] = {
 
 typedef struct {
     Entry entry;
-    LaunchDraft defaults;
+    EntryLaunch defaults;
 } Draft;
 
-static void note_flags(LaunchExpressions *expressions, const Node *map) {
-    expressions->states_opt_in |= node_get(map, "opt_in") != NULL;
-    expressions->states_non_portable_cluster |= node_get(map, "non_portable_cluster") != NULL;
-    expressions->states_cooperative |= node_get(map, "cooperative") != NULL;
-}
-
-static void add_launch(Arena *arena, Entry *entry, LaunchDraft draft, Place place) {
-    draft.launch.place = place;
-    draft.launch.expressions = COPY(arena, &draft.expressions);
-    PUSH(arena, &entry->launches, draft.launch);
+// A launch's keys add to those of its entry.
+static void note_keys(EntryLaunch *written, const Node *map) {
+    StatedKeys *states = &written->launch.states;
+    for (FigureGroup group = 0; group < GROUP_COUNT; group++)
+        states->groups |= written->figures[group] ? 1U << group : 0;
+    states->opt_in |= node_get(map, "opt_in") != NULL;
+    states->non_portable_cluster |= node_get(map, "non_portable_cluster") != NULL;
+    states->cooperative |= node_get(map, "cooperative") != NULL;
+    written->launch.place = map->place;
 }
 
 static bool read_launch(Reader *reader, const Node *value, void *draft_pointer) {
     Draft *draft = draft_pointer;
-    LaunchDraft launch = draft->defaults;
-    if (!fields_read(reader, value, "a launch", &(FieldSet){launch_fields, &launch, NULL}))
+    EntryLaunch written = draft->defaults;
+    if (!fields_read(reader, value, "a launch", &(FieldSet){launch_fields, &written, NULL}))
         return false;
-    note_flags(&launch.expressions, value);
-    add_launch(reader->arena, &draft->entry, launch, value->place);
+    note_keys(&written, value);
+    PUSH(reader->arena, &draft->entry.launches, written);
     return true;
 }
 
@@ -89,7 +83,7 @@ bool entry_read(Reader *reader, const Node *value, void *unused) {
     (void)unused;
     Draft draft = {.entry.place = value->place,
                    .defaults.launch = {ORIGIN_MANIFEST, .config = launch_config_default()}};
-    const LaunchExpressions *own = &draft.defaults.expressions;
+    const Launch *own = &draft.defaults.launch;
     const FieldSet launch_keys = {launch_fields, &draft.defaults, NULL};
     if (value->kind == NODE_MAP && value->keys.count && !node_get(value, "name") &&
         value->items.items[0]->kind == NODE_MAP)
@@ -100,16 +94,22 @@ bool entry_read(Reader *reader, const Node *value, void *unused) {
         return false;
     if (!draft.entry.name.typed)
         return FAIL_AT(reader->error, value->place, "this entry has no 'name'");
-    note_flags(&draft.defaults.expressions, value);
+    note_keys(&draft.defaults, value);
     const Node *launches = node_get(value, "launches");
     if (launches && !fields_read_each(reader, launches, read_launch, &draft))
         return false;
     // An entry may hold budgets or inputs alone.
-    if (!draft.entry.launches.count && (own->block || own->grid || own->cluster || own->dynamic_smem ||
-                                        draft.defaults.launch.config.cooperative))
-        add_launch(reader->arena, &draft.entry, draft.defaults, value->place);
+    if (!draft.entry.launches.count && (own->states.groups || own->config.cooperative))
+        PUSH(reader->arena, &draft.entry.launches, draft.defaults);
     PUSH(reader->arena, &reader->manifest->entries, draft.entry);
     return true;
+}
+
+bool only_admits(const Only *only, uint32_t arch) {
+    for (size_t i = 0; i < only->count; i++)
+        if (arch >= only->items[i].lowest && arch <= only->items[i].highest)
+            return true;
+    return !only->count;
 }
 
 bool entry_admits_file(const Entry *entry, const char *source_path) {
@@ -121,81 +121,78 @@ bool entry_admits_file(const Entry *entry, const char *source_path) {
     return false;
 }
 
-static bool evaluate_launch(const LaunchExpressions *launch, Scope *scope, LaunchConfig *config,
-                            Formula *figures) {
-    return (!launch->block ||
-            evaluate_dims_formulas(scope, launch->block, "block", &config->block, &figures[FIGURE_BLOCK])) &&
-           (!launch->grid ||
-            evaluate_dims_formulas(scope, launch->grid, "grid", &config->grid, &figures[FIGURE_GRID])) &&
-           (!launch->cluster || evaluate_dims_formulas(scope, launch->cluster, "cluster", &config->cluster,
-                                                       &figures[FIGURE_CLUSTER])) &&
-           (!launch->dynamic_smem || evaluate_number_formula(scope, launch->dynamic_smem, "dynamic_smem",
-                                                             &config->dynamic_smem, &figures[FIGURE_SMEM]));
-}
+// In the order of evaluation, which is also that of the combinations.
+static const struct {
+    const char *key;
+    Figure first;
+    size_t axes;
+} figure_keys[GROUP_COUNT] = {{"block", FIGURE_BLOCK, AXES},
+                              {"grid", FIGURE_GRID, AXES},
+                              {"cluster", FIGURE_CLUSTER, AXES},
+                              {"dynamic_smem", FIGURE_SMEM, 1}};
 
-// `figures` has FORMULA_ZERO where the config says all.
-static const Formulas *formulas_of(Arena *arena, Pool *pool, LaunchConfig config, const Formula *figures) {
+static bool evaluate_launch(Arena *arena, const EntryLaunch *written, Scope *scope, Launch *launch) {
+    Formula figures[FIGURE_COUNT] = {0};
+    for (size_t i = 0; i < GROUP_COUNT; i++) {
+        const Figure first = figure_keys[i].first;
+        const Expr *expr = written->figures[figure_group_of(first)];
+        if (expr && !evaluate_figures(scope, expr, figure_keys[i].key, figure_keys[i].axes,
+                                      config_figure(&launch->config, first), &figures[first]))
+            return false;
+    }
+    if (!scope->pool)
+        return true;
     Formulas *formulas = NEW(arena, Formulas, 1);
-    formulas_of_config(pool, config, formulas->figures);
+    formulas_of_config(scope->pool, launch->config, formulas->figures);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         formulas->figures[i] = figures[i] ? figures[i] : formulas->figures[i];
-    formulas->terms = formula_keep_terms(arena, pool);
-    return formulas;
-}
-
-static bool add_combination(Arena *arena, Launch launch, Scope *scope, bool has_formulas,
-                            Launches *launches) {
-    Formula figures[FIGURE_COUNT] = {0};
-    Pool pool = has_formulas ? pool_new(arena_new()) : (Pool){0};
-    scope->pool = has_formulas ? &pool : NULL;
-    const bool ok = evaluate_launch(launch.expressions, scope, &launch.config, figures);
-    if (ok && has_formulas)
-        launch.formulas = formulas_of(arena, &pool, launch.config, figures);
-    if (has_formulas)
-        arena_free(pool.arena);
-    scope->pool = NULL;
-    PUSH(arena, launches, launch);
-    return ok;
-}
-
-bool launch_expand(Arena *arena, const Launch *launch, Scope *scope, Launches *launches) {
-    size_t combinations = 0;
-    do {
-        if (++combinations > MAX_COMBINATIONS)
-            return FAIL_AT(scope->error, launch->place,
-                           "this launch has more than the limit of %d combinations of one_of",
-                           MAX_COMBINATIONS);
-        if (!add_combination(arena, *launch, scope, launch->expressions->uses_formulas, launches))
-            return false;
-    } while (scope_next_combination(scope));
+    formulas->terms = formula_keep_terms(arena, scope->pool);
+    launch->formulas = formulas;
     return true;
 }
 
-static bool check_launch(Arena *arena, const Launch *launch, const Captures *captures,
+bool launch_expand(Arena *arena, const EntryLaunch *written, Scope *scope, Launches *launches) {
+    size_t combinations = 0;
+    bool ok;
+    do {
+        if (++combinations > MAX_COMBINATIONS)
+            return FAIL_AT(scope->error, written->launch.place,
+                           "this launch has more than the limit of %d combinations of one_of",
+                           MAX_COMBINATIONS);
+        Pool pool = written->uses_formulas ? pool_new(arena_new()) : (Pool){0};
+        scope->pool = pool.arena ? &pool : NULL;
+        PUSH(arena, launches, written->launch);
+        ok = evaluate_launch(arena, written, scope, LAST(launches));
+        scope->pool = NULL;
+        if (pool.arena)
+            arena_free(pool.arena);
+    } while (ok && scope_next_combination(scope));
+    return ok;
+}
+
+static bool check_launch(Arena *arena, EntryLaunch *written, const Captures *captures,
                          Environment *environment, Error *error) {
-    LaunchExpressions *own = launch->expressions;
-    const Expr *const expressions[] = {own->block, own->grid, own->cluster, own->dynamic_smem};
     Scope scope;
     scope_start(&scope, environment, captures, UNKNOWN, error);
-    for (size_t i = 0; i < COUNT_OF(expressions); i++)
-        if (expressions[i] && !evaluate_names(&scope, expressions[i]))
+    for (size_t i = 0; i < GROUP_COUNT; i++) {
+        const Expr *expr = written->figures[figure_group_of(figure_keys[i].first)];
+        if (expr && !evaluate_names(&scope, expr))
             return false;
-    own->uses_formulas = scope.uses_formulas;
+    }
+    written->uses_formulas = scope.uses_formulas;
     scope_start(&scope, environment, captures, UNKNOWN, error);
-    if (!launch_expand(arena, launch, &scope, &own->fixed))
+    if (!launch_expand(arena, written, &scope, &written->fixed))
         return false;
     if (scope.depends_on_kernel)
-        own->fixed = (Launches){0};
+        written->fixed = (Launches){0};
     return true;
 }
 
 bool entry_check(Arena *arena, Entry *entry, Environment *environment, Error *error) {
-    for (size_t i = 0; i < entry->launches.count; i++) {
-        if (!check_launch(arena, &entry->launches.items[i], &entry->name.captures, environment, error))
+    for (size_t i = 0; i < entry->launches.count; i++)
+        if (!check_launch(arena, &entry->launches.items[i], &entry->name.captures, environment, error) ||
+            !evaluate_is_in_budget(environment, entry->place, error))
             return false;
-        if (!evaluate_is_in_budget(environment, entry->place, error))
-            return false;
-    }
     for (size_t i = 0; i < BUDGET_COUNT; i++) {
         Scope scope;
         int64_t limit;

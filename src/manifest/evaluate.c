@@ -1,3 +1,8 @@
+// Walks an expression's tree, and gives it up to three axes of scalars. With T captured as float, the
+// expression `min(cols, 32 * 8) * sizeof(T)` becomes the formula min(cols, 256) * 4.
+//
+// A one_of takes one alternative in each round. The scope records each one_of that a round meets, and
+// scope_next_combination turns them like an odometer until every combination has had its round.
 #include "manifest/evaluate.h"
 
 #include <errno.h>
@@ -5,17 +10,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "manifest/symbolic.h"
+#include "formula/facts.h"
 #include "util/spelling.h"
 #include "util/text.h"
 
 enum { MAX_DEPTH = 4096 };
 
-static Value scalar(int64_t number) {
-    return (Value){.axis = {number}, .rank = 1};
+static Value single(Scalar scalar) {
+    return (Value){{scalar}, .rank = 1};
 }
 
-static const Value unknown_value = {.unknown = {true}, .rank = 1};
+// An axis that is left out is 1, but a lone `runtime` stands for every axis.
+static Scalar axis_of(const Value *value, size_t axis) {
+    const bool is_all_unknown = value->rank == 1 && scalar_is_unknown(value->axis[0]);
+    return axis < value->rank ? value->axis[axis] : is_all_unknown ? SCALAR_UNKNOWN : scalar_number(1);
+}
 
 static const Capture *find_capture(const Scope *scope, const char *name) {
     for (size_t i = 0; i < scope->captures->count; i++)
@@ -32,6 +41,13 @@ static Constant *find_constant(const Scope *scope, const Expr *expr) {
 static bool fail_on_name(Scope *scope, const Expr *expr) {
     scope->met_unknown_name = true;
     Nearest nearest = {.word = expr->name};
+    if (string_starts_with(expr->name, "device.") || string_starts_with(expr->name, "kernel.")) {
+        for (int64_t i = 0; i < FACT_COUNT; i++)
+            if (fact_name(i))
+                nearest_offer(&nearest, fact_name(i));
+        return FAIL_AT(scope->error, expr->place, "unknown fact '%.80s': did you mean '%s'?", expr->name,
+                       nearest.best);
+    }
     nearest_offer(&nearest, "runtime");
     nearest_offer(&nearest, "launch_bounds");
     for (size_t i = 0; i < scope->captures->count; i++)
@@ -73,49 +89,59 @@ static bool visit_constant(Scope *scope, const Expr *use, Constant *constant, Va
     return true;
 }
 
+static bool evaluate_capture(Scope *scope, const Expr *expr, const char *text, Scalar *scalar) {
+    char *end;
+    errno = 0;
+    *scalar = scalar_number(strtoll(text, &end, 10));
+    return (!errno && !*end && end != text) ||
+           FAIL_AT(scope->error, expr->place, "%s is '%.100s', which is not a 64-bit number", expr->name,
+                   text);
+}
+
+// A capture hides a constant, and a constant hides all else.
 static bool evaluate_name(Scope *scope, const Expr *expr, Value *value) {
     const Capture *capture = find_capture(scope, expr->name);
     Constant *constant = capture ? NULL : find_constant(scope, expr);
-    *value = unknown_value;
+    Pool *pool = scope->pool;
+    *value = single(SCALAR_UNKNOWN);
     if (constant)
         return visit_constant(scope, expr, constant, value);
-    if (!capture && string_equals(expr->name, "runtime"))
-        return true;
-    if (!capture && symbolic_is_name(scope, expr->name))
-        return symbolic_name(scope, expr, value);
-    scope->depends_on_kernel = true;
-    if (!capture && string_equals(expr->name, "launch_bounds")) {
+    scope->depends_on_kernel |= capture || string_equals(expr->name, "launch_bounds");
+    if (capture)
+        return !capture->text || evaluate_capture(scope, expr, capture->text, value->axis);
+    if (string_equals(expr->name, "launch_bounds")) {
         scope->lacks_launch_bounds |= scope->launch_bounds <= 0;
-        *value = scope->launch_bounds > 0 ? scalar(scope->launch_bounds) : unknown_value;
+        value->axis[0] = scope->launch_bounds > 0 ? scalar_number(scope->launch_bounds) : SCALAR_UNKNOWN;
         return true;
     }
-    if (!capture)
-        return fail_on_name(scope, expr);
-    if (!capture->text)
-        return true;
-    char *end;
-    errno = 0;
-    *value = scalar(strtoll(capture->text, &end, 10));
-    return (!errno && !*end && end != capture->text) ||
-           FAIL_AT(scope->error, expr->place, "%s is '%.100s', which is not a 64-bit number", expr->name,
-                   capture->text);
+    const uint32_t fact = fact_find(expr->name);
+    if (!fact && !map_get(&scope->environment->input_names, expr->name))
+        return string_equals(expr->name, "runtime") || fail_on_name(scope, expr);
+    scope->uses_formulas = true;
+    if (pool)
+        value->axis[0] = scalar_of_formula(pool, fact ? formula_fact(pool, fact)
+                                                      : formula_input(pool, TYPE_INT64, expr->name, 0, 0));
+    return true;
 }
 
 static bool evaluate_sizeof(Scope *scope, const Expr *expr, Value *value) {
     const Capture *capture = find_capture(scope, expr->name);
     const char *type = capture ? capture->text : expr->name;
     scope->depends_on_kernel |= capture != NULL;
-    *value = type ? scalar(expression_type_size(type)) : unknown_value;
-    return value->axis[0] != UNKNOWN ||
+    *value = single(type ? scalar_number(expression_type_size(type)) : SCALAR_UNKNOWN);
+    return value->axis[0].range.low != UNKNOWN ||
            FAIL_AT(scope->error, expr->place,
                    "the size of '%.100s' is unknown: sizeof takes a built-in, vector or half type", type);
 }
 
-static bool evaluate_scalar(Scope *scope, const Expr *expr, Value *value) {
-    return evaluate(scope, expr, value) &&
-           (value->rank == 1 || FAIL_AT(scope->error, expr->place,
-                                        "expected one number, not dimensions: write alternatives as {one_of: "
-                                        "[...]}, and thousands with no separator"));
+static bool evaluate_scalar(Scope *scope, const Expr *expr, Scalar *scalar) {
+    Value value = {0};
+    const bool ok = evaluate(scope, expr, &value);
+    *scalar = value.axis[0];
+    return ok &&
+           (value.rank == 1 || FAIL_AT(scope->error, expr->place,
+                                       "expected one number, not dimensions: write alternatives as {one_of: "
+                                       "[...]}, and thousands with no separator"));
 }
 
 static bool evaluate_list(Scope *scope, const Expr *expr, Value *value) {
@@ -125,15 +151,10 @@ static bool evaluate_list(Scope *scope, const Expr *expr, Value *value) {
         return FAIL_AT(
             scope->error, expr->operands.items[AXES]->place,
             "a fourth dimension: a list is x, y and z, and alternatives are written {one_of: [...]}");
-    *value = (Value){.rank = expr->operands.count};
-    for (size_t i = 0; i < expr->operands.count; i++) {
-        Value axis;
-        if (!evaluate_scalar(scope, expr->operands.items[i], &axis))
+    *value = (Value){.rank = expr->operands.count, .is_range = expr->kind == EXPR_RANGE};
+    for (size_t i = 0; i < expr->operands.count; i++)
+        if (!evaluate_scalar(scope, expr->operands.items[i], &value->axis[i]))
             return false;
-        value->axis[i] = axis.axis[0];
-        value->unknown[i] = axis.unknown[0];
-        value->formula[i] = axis.formula[0];
-    }
     return true;
 }
 
@@ -150,76 +171,63 @@ static bool evaluate_one_of(Scope *scope, const Expr *expr, Value *value) {
     return evaluate(scope, expr->operands.items[scope->choices[position].taken], value);
 }
 
-// Both arms are evaluated where the condition is a formula.
-static bool evaluate_arms(Scope *scope, const Expr *expr, Value *value) {
+// A condition that is a number leaves the other arm alone, which may then divide by zero.
+static bool evaluate_if(Scope *scope, const Expr *expr, Value *value) {
+    const Expr *const *operands = expr->operands.items;
+    Scalar condition;
     Value arms[2];
-    if (expr->kind != EXPR_IF) {
-        if (!evaluate_scalar(scope, expr->operands.items[1], &arms[0]))
-            return false;
-        *value = symbolic_apply(scope->pool, expr->kind, value, &arms[0]);
-        return true;
-    }
-    if (!evaluate(scope, expr->operands.items[1], &arms[0]) ||
-        !evaluate(scope, expr->operands.items[2], &arms[1]))
+    *value = single(SCALAR_UNKNOWN);
+    if (!evaluate_scalar(scope, operands[0], &condition))
         return false;
-    *value = symbolic_choose(scope->pool, value->formula[0], arms);
-    return true;
-}
-
-static bool evaluate_condition(Scope *scope, const Expr *expr, Value *value) {
-    if (!evaluate_scalar(scope, expr->operands.items[0], value))
+    if (!condition.formula)
+        return scalar_is_unknown(condition) || evaluate(scope, operands[condition.range.low ? 1 : 2], value);
+    if (!evaluate(scope, operands[1], &arms[0]) || !evaluate(scope, operands[2], &arms[1]))
         return false;
-    if (value->unknown[0])
-        return !value->formula[0] || evaluate_arms(scope, expr, value);
-    const bool holds = value->axis[0] != 0;
-    if (expr->kind == EXPR_IF)
-        return evaluate(scope, expr->operands.items[holds ? 1 : 2], value);
-    if (holds == (expr->kind == EXPR_AND) && !evaluate_scalar(scope, expr->operands.items[1], value))
-        return false;
-    value->axis[0] = value->axis[0] != 0;
-    if (value->unknown[0])
-        *value = symbolic_apply(scope->pool, EXPR_NOT_EQUAL, value, &(Value){.rank = 1});
+    value->rank = arms[0].rank > arms[1].rank ? arms[0].rank : arms[1].rank;
+    for (size_t i = 0; i < value->rank; i++)
+        value->axis[i] =
+            scalar_if(scope->pool, condition.formula, axis_of(&arms[0], i), axis_of(&arms[1], i));
     return true;
 }
 
 static bool evaluate_arithmetic(Scope *scope, const Expr *expr, Value *value) {
-    const bool divides =
-        expr->kind == EXPR_DIVIDE || expr->kind == EXPR_REMAINDER || expr->kind == EXPR_ROUND_UP;
-    if (!evaluate_scalar(scope, expr->operands.items[0], value))
+    const bool divides = expr->op == OP_DIVIDE || expr->op == OP_REMAINDER || expr->kind == EXPR_ROUND_UP;
+    Scalar left;
+    Scalar right;
+    if (!evaluate_scalar(scope, expr->operands.items[0], &left))
         return false;
     for (size_t i = 1; i < expr->operands.count; i++) {
-        Value right;
         if (!evaluate_scalar(scope, expr->operands.items[i], &right))
             return false;
-        if (divides && !right.unknown[0] && right.axis[0] == 0)
+        if (divides && range_within(right.range, range_of(0)))
             return FAIL_AT(scope->error, expr->place, "division by zero");
-        if (value->unknown[0] || right.unknown[0])
-            *value = symbolic_apply(scope->pool, expr->kind, value, &right);
-        else if (!expression_apply(expr->kind, value->axis[0], right.axis[0], &value->axis[0]))
+        left = expr->kind == EXPR_ROUND_UP ? scalar_round_up(scope->pool, left, right)
+               : expr->is_swapped          ? scalar_apply(scope->pool, expr->op, right, left)
+                                           : scalar_apply(scope->pool, expr->op, left, right);
+        const bool fits = range_is_point(left.range) && left.range.low == (int64_t)left.range.low;
+        if (!fits && !left.formula && !scalar_is_unknown(left))
             return FAIL_AT(scope->error, expr->place, "overflow: the result does not fit in 64 bits");
     }
+    *value = single(left);
     return true;
 }
 
 static bool evaluate_kind(Scope *scope, const Expr *expr, Value *value) {
     switch (expr->kind) {
     case EXPR_NUMBER:
-        *value = scalar(expr->number);
+        *value = single(scalar_number(expr->number));
         return true;
     case EXPR_NAME:
         return evaluate_name(scope, expr, value);
     case EXPR_SIZEOF:
         return evaluate_sizeof(scope, expr, value);
     case EXPR_DIMS:
-        return evaluate_list(scope, expr, value);
     case EXPR_RANGE:
-        return evaluate_list(scope, expr, value) && (value->is_range = true);
+        return evaluate_list(scope, expr, value);
     case EXPR_ONE_OF:
         return evaluate_one_of(scope, expr, value);
     case EXPR_IF:
-    case EXPR_AND:
-    case EXPR_OR:
-        return evaluate_condition(scope, expr, value);
+        return evaluate_if(scope, expr, value);
     default:
         return evaluate_arithmetic(scope, expr, value);
     }
@@ -231,54 +239,41 @@ static bool evaluate(Scope *scope, const Expr *expr, Value *value) {
     return ok;
 }
 
-static bool to_figure(const Scope *scope, const Expr *expr, const char *what, const Value *value, size_t axis,
-                      int64_t *figure) {
-    *figure = value->unknown[axis] ? UNKNOWN : value->axis[axis];
-    return value->unknown[axis] || *figure >= 0 ||
-           FAIL_AT(scope->error, expr->place, "'%s' cannot be negative, and is %" PRId64, what, *figure);
-}
-
-bool evaluate_number_formula(Scope *scope, const Expr *expr, const char *what, int64_t *number,
-                             Formula *formula) {
-    Value value;
-    if (!evaluate_scalar(scope, expr, &value))
+bool evaluate_figures(Scope *scope, const Expr *expr, const char *what, size_t axes, int64_t *figures,
+                      Formula *formulas) {
+    Value value = {.rank = 1};
+    if (!(axes == 1 ? evaluate_scalar(scope, expr, value.axis) : evaluate(scope, expr, &value)))
         return false;
-    *formula = value.formula[0];
-    return to_figure(scope, expr, what, &value, 0, number);
-}
-
-bool evaluate_dims_formulas(Scope *scope, const Expr *expr, const char *what, Dim3 *dims,
-                            Formula formulas[AXES]) {
-    Value value;
-    if (!evaluate(scope, expr, &value))
-        return false;
-    *dims = value.rank == 1 && value.unknown[0] && !value.formula[0] ? DIM3_UNKNOWN : (Dim3){{1, 1, 1}};
-    memcpy(formulas, value.formula, sizeof value.formula);
-    for (size_t i = 0; i < value.rank; i++)
-        if (!to_figure(scope, expr, what, &value, i, &dims->axis[i]))
-            return false;
+    for (size_t i = 0; i < axes; i++) {
+        const Scalar scalar = axis_of(&value, i);
+        formulas[i] = scalar.formula;
+        figures[i] = range_is_point(scalar.range) ? (int64_t)scalar.range.low : UNKNOWN;
+        if (range_is_point(scalar.range) && figures[i] < 0)
+            return FAIL_AT(scope->error, expr->place, "'%s' cannot be negative, and is %" PRId64, what,
+                           figures[i]);
+    }
     return true;
 }
 
 bool evaluate_number(Scope *scope, const Expr *expr, const char *what, int64_t *number) {
-    return evaluate_number_formula(scope, expr, what, number, &(Formula){0});
+    return evaluate_figures(scope, expr, what, 1, number, &(Formula){0});
 }
 
 bool evaluate_dims(Scope *scope, const Expr *expr, const char *what, Dim3 *dims) {
-    return evaluate_dims_formulas(scope, expr, what, dims, (Formula[AXES]){0});
+    return evaluate_figures(scope, expr, what, AXES, dims->axis, (Formula[AXES]){0});
 }
 
-bool evaluate_span(Scope *scope, const Expr *expr, const char *what, Span *span) {
+bool evaluate_interval(Scope *scope, const Expr *expr, const char *what, Interval *interval) {
     Value value;
     if (!evaluate(scope, expr, &value))
         return false;
     if (value.rank != 1 && !value.is_range)
         return FAIL_AT(scope->error, expr->place,
                        "the input '%.80s' takes a value, a range such as 1..4096, or {one_of: [...]}", what);
-    span->low = symbolic_formula(scope->pool, &value, 0);
-    span->high = value.is_range ? symbolic_formula(scope->pool, &value, 1) : span->low;
-    const Wide least = formula_term(scope->pool, span->low)->range.low;
-    const Wide most = formula_term(scope->pool, span->high)->range.high;
+    interval->low = scalar_formula(scope->pool, value.axis[0]);
+    interval->high = value.is_range ? scalar_formula(scope->pool, value.axis[1]) : interval->low;
+    const Wide least = formula_term(scope->pool, interval->low)->range.low;
+    const Wide most = formula_term(scope->pool, interval->high)->range.high;
     return least <= most ||
            FAIL_AT(scope->error, expr->place,
                    "the range of '%.80s' is empty: it starts at %" PRId64 " and ends at %" PRId64, what,

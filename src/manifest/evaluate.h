@@ -1,16 +1,15 @@
 // Gives expressions their values, for one kernel and one combination of one_of at a time.
 #pragma once
 
-#include "formula/formula.h"
-#include "launch/expression.h"
+#include "formula/domain.h"
+#include "manifest/expression.h"
 #include "manifest/pattern.h"
+#include "manifest/scalar.h"
 
 enum { MAX_COMBINATIONS = 4096, MAX_CHOICES = 64 };
 
 typedef struct {
-    int64_t axis[AXES];
-    bool unknown[AXES];
-    Formula formula[AXES]; // of an unknown axis that rests on inputs and facts alone; else FORMULA_ZERO
+    Scalar axis[AXES];
     size_t rank;
     bool is_range; // its two axes are the ends
 } Value;
@@ -21,12 +20,6 @@ typedef struct {
     bool in_progress;
     Value value;
 } Constant;
-
-// The values from one formula to another.
-typedef struct {
-    Formula low;
-    Formula high;
-} Span;
 
 // What all of a manifest's expressions share.
 typedef struct {
@@ -65,13 +58,11 @@ bool scope_next_combination(Scope *scope);
 // `what` names the key in messages. What is sized at run time gives UNKNOWN.
 bool evaluate_number(Scope *scope, const Expr *expr, const char *what, int64_t *number);
 bool evaluate_dims(Scope *scope, const Expr *expr, const char *what, Dim3 *dims);
-// Each also gives the formula of each unknown figure that has one, and FORMULA_ZERO for any other.
-bool evaluate_number_formula(Scope *scope, const Expr *expr, const char *what, int64_t *number,
-                             Formula *formula);
-bool evaluate_dims_formulas(Scope *scope, const Expr *expr, const char *what, Dim3 *dims,
-                            Formula formulas[AXES]);
+// The same for 1 or 3 axes. It also gives each figure's formula, or FORMULA_ZERO if it is no formula.
+bool evaluate_figures(Scope *scope, const Expr *expr, const char *what, size_t axes, int64_t *figures,
+                      Formula *formulas);
 // One value, or a range, of the input `what`. The scope has a pool, and what is sized at run time is lost.
-bool evaluate_span(Scope *scope, const Expr *expr, const char *what, Span *span);
+bool evaluate_interval(Scope *scope, const Expr *expr, const char *what, Interval *interval);
 // Finds overflow and division by zero, with the first of any alternatives.
 bool evaluate_for_faults(Scope *scope, const Expr *expr);
 // Checks the names in every branch, taken or not.

@@ -87,7 +87,8 @@ bool field_flag(Reader *reader, const Node *value, void *flag) {
            fields_expect(reader, value, value->kind == NODE_TEXT ? NODE_EMPTY : NODE_TEXT, "true or false");
 }
 
-static bool read_operands(Reader *reader, const Node *list, ExprKind kind, const Expr **result) {
+bool fields_read_operands(Reader *reader, const Node *list, ExprKind kind, FieldReader read,
+                          const Expr **result) {
     if (!fields_expect(reader, list, NODE_LIST, "a list after one_of"))
         return false;
     Expr *expr = NEW(reader->arena, Expr, 1);
@@ -95,7 +96,7 @@ static bool read_operands(Reader *reader, const Node *list, ExprKind kind, const
     *result = expr;
     for (size_t i = 0; i < list->items.count; i++) {
         const Expr *operand = NULL;
-        if (!field_expression(reader, list->items.items[i], &operand))
+        if (!read(reader, list->items.items[i], &operand))
             return false;
         PUSH(reader->arena, &expr->operands, operand);
     }
@@ -103,7 +104,7 @@ static bool read_operands(Reader *reader, const Node *list, ExprKind kind, const
 }
 
 static bool field_alternatives(Reader *reader, const Node *value, void *expr) {
-    return read_operands(reader, value, EXPR_ONE_OF, expr);
+    return fields_read_operands(reader, value, EXPR_ONE_OF, field_expression, expr);
 }
 
 static bool has_thousands_separator(const char *text) {
@@ -122,7 +123,7 @@ bool field_expression(Reader *reader, const Node *value, void *expr) {
             "'%s' could be one number or two: write thousands with no separator, and dimensions as [x, y]",
             value->text);
     if (value->kind == NODE_LIST)
-        return read_operands(reader, value, EXPR_DIMS, result);
+        return fields_read_operands(reader, value, EXPR_DIMS, field_expression, result);
     if (value->kind == NODE_MAP && !fields_read(reader, value, "a value", &(FieldSet){one_of, expr, NULL}))
         return false;
     if (!*result && fields_expect(reader, value, NODE_TEXT, "a number"))

@@ -33,6 +33,9 @@ typedef struct FieldSet {
 bool fields_read(Reader *reader, const Node *map, const char *what, const FieldSet *set);
 // Calls `read` for each item of a list, or for the value itself if it is no list.
 bool fields_read_each(Reader *reader, const Node *value, FieldReader read, void *field);
+// Makes a list into one expression, whose operands `read` gives.
+bool fields_read_operands(Reader *reader, const Node *list, ExprKind kind, FieldReader read,
+                          const Expr **result);
 bool fields_expect(Reader *reader, const Node *value, NodeKind kind, const char *expected);
 
 bool field_text(Reader *reader, const Node *value, void *string);

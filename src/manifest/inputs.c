@@ -3,7 +3,7 @@
 #include "formula/facts.h"
 #include "util/text.h"
 
-enum { MAX_SPANS = 256, MAX_CHAIN = 16 };
+enum { MAX_INTERVALS = 256, MAX_CHAIN = 16 };
 
 typedef struct {
     const Manifest *manifest;
@@ -15,22 +15,13 @@ typedef struct {
 
 enum { IN_PROGRESS = UINT8_MAX };
 
-static bool read_values(Reader *reader, const Node *value, const Expr **expr) {
+static bool read_values(Reader *reader, const Node *value, void *expr) {
     const Node *list = value->keys.count == 1 ? node_get(value, "one_of") : NULL;
-    if (!list || list->kind != NODE_LIST)
-        return fields_expect(reader, value, NODE_TEXT,
-                             "a value, a range such as 1..4096, or {one_of: [...]}") &&
-               (*expr = expression_parse_range(reader->arena, value->text, value->place, reader->constants,
-                                               reader->error));
-    Expr *choice = NEW(reader->arena, Expr, 1);
-    *choice = (Expr){.kind = EXPR_ONE_OF, .place = list->place};
-    *expr = choice;
-    for (size_t i = 0; i < list->items.count; i++) {
-        PUSH(reader->arena, &choice->operands, NULL);
-        if (!read_values(reader, list->items.items[i], LAST(&choice->operands)))
-            return false;
-    }
-    return list->items.count || FAIL_AT(reader->error, list->place, "'%s' has an empty list", reader->key);
+    if (list && list->kind == NODE_LIST)
+        return fields_read_operands(reader, list, EXPR_ONE_OF, read_values, expr);
+    return fields_expect(reader, value, NODE_TEXT, "a value, a range such as 1..4096, or {one_of: [...]}") &&
+           (*(const Expr **)expr = expression_parse_range(reader->arena, value->text, value->place,
+                                                          reader->constants, reader->error));
 }
 
 bool field_inputs(Reader *reader, const Node *value, void *inputs) {
@@ -61,14 +52,15 @@ bool field_inputs(Reader *reader, const Node *value, void *inputs) {
 const Domain *input_domain(Arena *arena, const StatedInput *input, Scope *scope) {
     Pool pool = pool_new(arena_new());
     Domain *domain = NEW(arena, Domain, 1);
+    *domain = (Domain){input->name.text, input->name.place, .number = input->number};
     bool ok;
     scope->pool = &pool;
     do {
-        PUSH(arena, &domain->spans, (Span){0});
-        ok = domain->spans.count <= MAX_SPANS
-                 ? evaluate_span(scope, input->expr, input->name.text, LAST(&domain->spans))
+        PUSH(arena, &domain->intervals, (Interval){0});
+        ok = domain->intervals.count <= MAX_INTERVALS
+                 ? evaluate_interval(scope, input->expr, input->name.text, LAST(&domain->intervals))
                  : FAIL_AT(scope->error, input->name.place,
-                           "this input has more than the limit of %d alternatives", MAX_SPANS);
+                           "this input has more than the limit of %d alternatives", MAX_INTERVALS);
     } while (ok && scope_next_combination(scope));
     domain->terms = formula_keep_terms(arena, &pool);
     scope->pool = NULL;
@@ -113,6 +105,8 @@ static bool check_input(Arena *arena, Manifest *manifest, Chains *chains, Stated
     scope_next_combination(&scope);
     const Domain *domain = chains->domains[input->number] = input_domain(arena, input, &scope);
     input->domain = depends_on_kernel ? NULL : domain;
+    if (map_get(&manifest->top_inputs, input->name.text) == input)
+        *map_slot(&manifest->top_domains, input->name.text) = (void *)domain;
     return domain && evaluate_is_in_budget(&manifest->environment, input->name.place, chains->error);
 }
 

@@ -258,7 +258,7 @@ static bool check_constants(Loader *loader) {
 Manifest *manifest_empty(Arena *arena) {
     Manifest *manifest = NEW(arena, Manifest, 1);
     manifest->environment.constants.arena = manifest->environment.input_names.arena =
-        manifest->top_inputs.arena = arena;
+        manifest->top_inputs.arena = manifest->top_domains.arena = arena;
     return manifest;
 }
 

@@ -33,12 +33,6 @@ typedef struct {
     Place place;
 } Percentage;
 
-// The values that an input can take: those of any span. The terms may name facts and other inputs.
-typedef struct {
-    Terms terms;
-    LIST(Span) spans;
-} Domain;
-
 // One key under `inputs`.
 typedef struct {
     Word name;
@@ -51,12 +45,29 @@ typedef struct {
 typedef LIST(StatedInput *) StatedInputs;
 
 typedef struct {
+    uint32_t lowest;
+    uint32_t highest;
+} ArchRange;
+
+// Empty admits every architecture.
+typedef LIST(ArchRange) Only;
+
+// A launch as an entry writes it. launch_expand gives the launches that it stands for.
+typedef struct {
+    Launch launch;                    // its place, label and flags
+    const Expr *figures[GROUP_COUNT]; // NULL where it is left out
+    Only only;
+    bool uses_formulas; // it names an input or a fact
+    Launches fixed;     // what it expands to, where that is the same for every kernel
+} EntryLaunch;
+
+typedef struct {
     Place place;
     Pattern name;
     const char *file;
     bool optional;
     Only only;
-    Launches launches;
+    LIST(EntryLaunch) launches;
     StatedInputs inputs;
     const Expr *budgets[BUDGET_COUNT];
     Percentage min_occupancy;
@@ -76,6 +87,7 @@ typedef struct {
     LIST(Entry) entries;
     StatedInputs inputs; // the entries' too
     Map top_inputs;      // a name -> the StatedInput for every kernel
+    Map top_domains;     // a name -> that input's Domain
     Environment environment;
 } Manifest;
 
@@ -89,10 +101,11 @@ Manifest *manifest_parse(Arena *arena, Bytes text, const char *path, ArchLookup 
 // The nearest manifest in the folder or above it, up to the repository's root; NULL if there is none.
 const char *manifest_find(Arena *arena, const char *folder);
 
+bool only_admits(const Only *only, uint32_t arch);
 // `source_path` is absolute.
 bool entry_admits_file(const Entry *entry, const char *source_path);
 // Adds a launch for each combination of its alternatives. It has formulas if it uses inputs or facts, with a
 // lost value for each figure that is left out or sized at run time.
-bool launch_expand(Arena *arena, const Launch *launch, Scope *scope, Launches *launches);
+bool launch_expand(Arena *arena, const EntryLaunch *written, Scope *scope, Launches *launches);
 // NULL on failure.
 const Domain *input_domain(Arena *arena, const StatedInput *input, Scope *scope);

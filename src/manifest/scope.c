@@ -3,14 +3,7 @@
 
 void scope_start(Scope *scope, Environment *environment, const Captures *captures, int64_t launch_bounds,
                  Error *error) {
-    scope->environment = environment;
-    scope->captures = captures;
-    scope->launch_bounds = launch_bounds;
-    scope->error = error;
-    scope->pool = NULL;
-    scope->uses_formulas = scope->lacks_launch_bounds = scope->depends_on_kernel = scope->met_unknown_name =
-        false;
-    scope->depth = scope->choice_count = scope->choices_met = 0;
+    *scope = (Scope){environment, captures, launch_bounds, .error = error};
     environment->round++;
 }
 

@@ -1,49 +1,55 @@
-#include "prove/breach.h"
+// A ceiling is one less than the least value of some term with which the bound breaks. For a grid's y of
+// (rows + 7) / 8, the least `rows` that passes 65,535 is 524,281, so the launch fits while rows <= 524,280.
+//
+// Each input is tried, and the highest ceiling is kept. Where no input has a useful one, as in n * m, the
+// ceiling is put on the formula itself.
+#include "prove/ceiling.h"
+
+#include <string.h>
 
 #include "formula/formula_text.h"
+#include "prove/source_names.h"
 #include "util/text.h"
 
-enum { MAX_INPUTS_TRIED = 4 };
-
-Formula breach_core(const Pool *pool, Formula formula) {
+Formula formula_core(const Pool *pool, Formula formula) {
     const Term *term = formula_term(pool, formula);
     const bool is_step = term->op == OP_ADD || term->op == OP_SUBTRACT || term->op == OP_MULTIPLY ||
                          term->op == OP_DIVIDE || term->op == OP_SHIFT_LEFT || term->op == OP_SHIFT_RIGHT ||
                          term->op == OP_MAX;
     return operation_arity(term->op) == 1 || (is_step && formula_is_number(pool, term->operands[1]))
-               ? breach_core(pool, term->operands[0])
+               ? formula_core(pool, term->operands[0])
                : formula;
 }
 
 // Keeps the ceiling on this term if it has one that is higher than the best so far.
-static void try_term(const Breach *breach, Formula term, const char *name, Ceiling *best) {
-    Prover *prover = breach->prover;
-    const LimitKind limit_kind = breach->bound->limit_kind;
-    const Goals broken = goals_with(breach->broken, term, FROM(0));
-    if (!name || !breach_rules_out(breach, goals_with(breach->broken, term, UP_TO(best->most))) ||
-        breach_ask(breach, broken) != ANSWER_YES ||
-        search_least(&prover->search, &broken, breach->all, term) != ANSWER_YES ||
-        !breach_is_certain(breach, false))
+static void try_term(const Counterexamples *examples, Formula term, const char *name, LimitCeiling *best) {
+    Prover *prover = examples->prover;
+    const LimitKind limit_kind = examples->bound->limit_kind;
+    const Goals broken = goals_with(examples->broken, term, FROM(0));
+    if (!name || !counterexamples_rule_out(examples, goals_with(examples->broken, term, UP_TO(best->most))) ||
+        counterexamples_ask(examples, broken) != ANSWER_YES ||
+        search_least(&prover->search, &broken, examples->all, term) != ANSWER_YES ||
+        !counterexample_is_certain(examples, false))
         return;
-    const Attempt attempt = breach_attempt(breach);
+    const Attempt attempt = counterexample_attempt(examples);
     const Cause cause = limits_check(&attempt, limit_kind).cause;
-    const int64_t most = breach_value(prover, term) - 1;
-    if (cause && rule_of_problem(limit_kind, cause) != RULE_UNCHECKED && most > best->most &&
-        !breach_rules_out(breach, goals_with(breach->kept, term, UP_TO(most))))
-        *best = (Ceiling){name, most, rule_of_problem(limit_kind, cause)};
+    const int64_t most = prover_value(prover, term) - 1;
+    if (cause && !cause_lacks_figure(cause) && most > best->most &&
+        !counterexamples_rule_out(examples, goals_with(examples->kept, term, UP_TO(most))))
+        *best = (LimitCeiling){name, most, limit_kind, cause};
 }
 
 // The largest of the readings of one name, or FORMULA_ZERO if an earlier input has that name.
-static Formula readings_of(const Breach *breach, size_t index) {
-    Pool *pool = &breach->prover->pool;
-    Formula largest = breach->inputs.items[index];
+static Formula readings_of(const Counterexamples *examples, size_t index) {
+    Pool *pool = &examples->prover->pool;
+    Formula largest = examples->inputs.items[index];
     const char *name = formula_term(pool, largest)->name;
-    for (size_t i = 0; i < breach->inputs.count; i++) {
-        if (!string_equals(formula_term(pool, breach->inputs.items[i])->name, name))
+    for (size_t i = 0; i < examples->inputs.count; i++) {
+        if (!string_equals(formula_term(pool, examples->inputs.items[i])->name, name))
             continue;
         if (i < index)
             return FORMULA_ZERO;
-        largest = formula_apply(pool, OP_MAX, largest, breach->inputs.items[i]);
+        largest = formula_apply(pool, OP_MAX, largest, examples->inputs.items[i]);
     }
     return largest;
 }
@@ -60,42 +66,33 @@ static const char *subject_of(Prover *prover, Formula term) {
     return text;
 }
 
-static void add_ceiling(Prover *prover, Ceiling ceiling) {
-    Ceilings *ceilings = &prover->proof->ceilings;
-    for (size_t i = 0; i < ceilings->count; i++)
-        if (ceilings->items[i].rule == ceiling.rule && string_equals(ceilings->items[i].of, ceiling.of)) {
-            ceilings->items[i].most = figure_min(ceilings->items[i].most, ceiling.most);
-            return;
-        }
-    PUSH(prover->arena, ceilings, ceiling);
-}
-
-bool ceiling_find(const Breach *breach) {
-    Prover *prover = breach->prover;
+bool ceiling_find(const Counterexamples *examples) {
+    Prover *prover = examples->prover;
     Pool *pool = &prover->pool;
-    const Formula value = breach->bound->value;
-    const Formula core = breach_core(pool, value);
-    Ceiling best = {0};
-    for (size_t i = 0, tried = 0; i < breach->inputs.count && tried < MAX_INPUTS_TRIED; i++) {
-        const Formula input = breach->inputs.items[i];
-        const Formula readings = formula_has(pool, input, HAS_INPUT) ? readings_of(breach, i) : FORMULA_ZERO;
+    const Formula value = examples->bound->value;
+    const Formula core = formula_core(pool, value);
+    LimitCeiling best = {0};
+    for (size_t i = 0, tried = 0; i < examples->inputs.count && tried < MAX_INPUTS_TRIED; i++) {
+        const Formula input = examples->inputs.items[i];
+        const Formula readings =
+            formula_has(pool, input, HAS_INPUT) ? readings_of(examples, i) : FORMULA_ZERO;
         tried += readings != FORMULA_ZERO;
         if (readings)
-            try_term(breach, readings, formula_term(pool, input)->name, &best);
+            try_term(examples, readings, formula_term(pool, input)->name, &best);
     }
     // "While it is at most 1" leaves an input no room, and is most likely said of a flag.
-    if (best.most <= 1 && !formula_has(pool, breach->all, HAS_LOST)) {
+    if (best.most <= 1 && !formula_has(pool, examples->all, HAS_LOST)) {
         if (core != value)
-            try_term(breach, core, subject_of(prover, core), &best);
+            try_term(examples, core, subject_of(prover, core), &best);
         const char *name = best.most > 1 ? NULL : subject_of(prover, value);
         if (best.most <= 1)
-            try_term(breach, value,
+            try_term(examples, value,
                      name ? name
-                          : string_printf(prover->arena, "%s(%s)", breach->bound->name,
+                          : string_printf(prover->arena, "%s(%s)", examples->bound->name,
                                           formula_inputs_text(pool->arena, &pool->terms, value)),
                      &best);
     }
     if (best.of)
-        add_ceiling(prover, best);
+        PUSH(prover->arena, &prover->proof->ceilings, best);
     return best.of != NULL;
 }

@@ -1,13 +1,10 @@
+// This is gpu/limits.c again, for figures that are formulas. Each limit becomes a bound, such as
+// block.x * block.y * block.z <= 896, which bound.c settles. A bound between two numbers is left to
+// limits_check.
 #include "prove/demands.h"
 
-#include "prove/breach.h"
+#include "prove/bound.h"
 #include "prove/opt_in.h"
-
-enum { MAX_FACTOR_SIZE = 200 };
-
-bool demands_fail_by_numbers(const Prover *prover, LimitKind limit_kind) {
-    return cause_is_failure(limits_check(&prover->attempt, limit_kind).cause);
-}
 
 // A formula is searched only where neither the numbers beside it nor another formula have already failed.
 static void prove(Prover *prover, Bound bound) {
@@ -20,7 +17,7 @@ static void prove(Prover *prover, Bound bound) {
             return;
     if (bound.kind == BOUND_LIMIT)
         bound.is_broken = formula_apply(pool, OP_LESS, bound.limit, bound.value);
-    if (!demands_fail_by_numbers(prover, bound.limit_kind))
+    if (!cause_is_failure(limits_check(&prover->attempt, bound.limit_kind).cause))
         bound_prove(prover, &bound);
 }
 
@@ -29,7 +26,7 @@ static void prove_limit(Prover *prover, LimitKind limit_kind, Figure figure, For
                           .first = figure, figure + 1});
 }
 
-// A stated range may hold a value that a figure is divided by.
+// A figure has no value if its divisor is 0. If a stated range allows that, the figure is unknown.
 static void check_divisor(Prover *prover, Formula divisor) {
     const Goals reached = formulas_reached(prover->figures);
     const Goals zero = goals_with(reached, divisor, range_of(0));
@@ -38,11 +35,12 @@ static void check_divisor(Prover *prover, Formula divisor) {
     for (Figure i = FIGURE_GRID; i <= FIGURE_SMEM; i++) {
         const Goals has_value = goals_with(zero, prover->figures[i], RANGE_ALL);
         if (search_solve(&prover->search, &has_value, prover->figures[i]) == ANSWER_NO)
-            bound_leave_unknown(prover, part_of_figure(i));
+            prover_leave_unknown(prover, figure_group_of(i));
     }
 }
 
-// What proofs leave out counts after all where a stated range allows it.
+// Proofs leave out the inputs that make a dimension empty or divide by zero. But a stated range is a promise
+// that each of its values works, so there they count.
 static void check_stated_ranges(Prover *prover) {
     Pool *pool = &prover->pool;
     for (Figure i = FIGURE_GRID; i < FIGURE_SMEM; i++)
@@ -59,7 +57,7 @@ static void check_stated_ranges(Prover *prover) {
     }
 }
 
-// False if no value is left, so that a proof would say nothing.
+// Sets the goals of a valid launch. False if no input meets them, so that a proof would say nothing.
 static bool leave_out_invalid(Prover *prover) {
     prover->valid = formulas_reached(prover->figures);
     for (Figure figure = FIGURE_GRID; figure <= FIGURE_SMEM; figure++) {
@@ -128,10 +126,10 @@ static void prove_shared_memory(Prover *prover, Formula is_opt_in_wrong) {
     const Formula is_misjudged = formula_and(pool, is_opt_in_wrong, formula_not(pool, is_over));
     const Goals misjudged = goals_with(prover->valid, is_misjudged, range_of(1));
     if (is_misjudged != FORMULA_ZERO && search_solve(&prover->search, &misjudged, is_misjudged) != ANSWER_NO)
-        bound_leave_unknown(prover, GROUP_SMEM);
+        prover_leave_unknown(prover, GROUP_SMEM);
 }
 
-// Ranges cannot show this.
+// This is read from the formula's shape, since ranges cannot show that 2 * n is even.
 static bool is_multiple(const Pool *pool, Formula formula, int64_t factor) {
     const Term *term = formula_term(pool, formula);
     const Formula *operands = term->operands;
@@ -159,9 +157,9 @@ static void prove_cluster(Prover *prover, Dim3 cluster) {
     const Attempt *attempt = &prover->attempt;
     Pool *pool = &prover->pool;
     if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
-        bound_leave_unknown(prover, GROUP_CLUSTER);
+        prover_leave_unknown(prover, GROUP_CLUSTER);
     if (attempt->config.cooperative && unknown_groups(&attempt->config, &attempt->needs))
-        bound_leave_unknown(prover, GROUP_GRID);
+        prover_leave_unknown(prover, GROUP_GRID);
     for (Figure i = 0; i < (Figure)AXES && !attempt->needs.grid_counts_clusters; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
         if (cluster.axis[i] <= 1 || is_multiple(pool, blocks, cluster.axis[i]))
@@ -180,7 +178,7 @@ static void prove_cooperative(Prover *prover) {
     const bool is_shape_known = dim3_is_known(config->block) && config->dynamic_smem != UNKNOWN;
     if (!attempt->gpu->sms || (is_shape_known && !attempt_resident_blocks(attempt))) {
         if (!is_shape_known || !dim3_is_known(config->grid))
-            bound_leave_unknown(prover, GROUP_GRID);
+            prover_leave_unknown(prover, GROUP_GRID);
         return;
     }
     const Formula resident =

@@ -3,6 +3,5 @@
 
 #include "prove/prover.h"
 
-bool demands_fail_by_numbers(const Prover *prover, LimitKind limit_kind);
 // For a launch that is reached, and whose config is settled. The condition is from opt_in_simplify.
 void demands_prove(Prover *prover, Formula is_opt_in_wrong);

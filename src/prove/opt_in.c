@@ -1,6 +1,8 @@
+// An opt-in raises a kernel's limit on dynamic shared memory to the amount that it names. That amount is a
+// formula too, and often a choice: `if (bytes > 48 KiB) opt_in(bytes)` gives bytes > 49152 ? bytes : none.
+// Each arm is reduced to none, a number, or "enough", which is what an amount equal to the launch's own is.
+// The limit is then a choice between numbers, which the search settles quickly.
 #include "prove/opt_in.h"
-
-enum { MAX_ARMS = 64 };
 
 typedef struct {
     Formula bytes;
@@ -34,7 +36,7 @@ static OptIn simplify(Simplifier *simplifier, Formula formula) {
         return (OptIn){formula, FORMULA_ZERO};
     if (bytes == unconverted(pool, smem) || bytes == unconverted(pool, prover->source_smem))
         return (OptIn){formula_number(pool, OPT_IN_ENOUGH), FORMULA_ZERO};
-    if (term.op != OP_IF || ++simplifier->arms > MAX_ARMS) {
+    if (term.op != OP_IF || ++simplifier->arms > MAX_OPT_IN_ARMS) {
         const int64_t most = prover->attempt.gpu->arch ? most_dynamic_smem(&prover->attempt, true) : 0;
         const Formula is_short = formula_apply(pool, OP_LESS, formula, smem);
         const Formula is_refused = formula_apply(pool, OP_LESS, formula_number(pool, most), formula);

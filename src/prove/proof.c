@@ -1,34 +1,15 @@
+// A proof takes four steps. prover.c puts the target's facts and all that is stated into the formulas. Each
+// figure that can then have only one value becomes that number. The search shows whether the launch is made
+// at all. Last, demands.c proves each limit for the figures that are still formulas.
 #include "prove/proof.h"
 
 #include "gpu/fact_values.h"
-#include "prove/breach.h"
 #include "prove/demands.h"
 #include "prove/opt_in.h"
+#include "prove/source_names.h"
+#include "prove/witness.h"
 
-enum { STEPS_A_LAUNCH = 2000000, STEPS_WORTH_A_HINT = 10000 };
-
-FigureGroup figure_group_of_limit(LimitKind limit_kind) {
-    return limit_kind == LIMIT_GRID || limit_kind == LIMIT_COOPERATIVE ? GROUP_GRID
-           : limit_kind == LIMIT_SHARED_MEMORY                         ? GROUP_SMEM
-           : limit_kind == LIMIT_CLUSTER                               ? GROUP_CLUSTER
-                                                                       : GROUP_BLOCK;
-}
-
-RuleId rule_of_problem(LimitKind limit_kind, Cause cause) {
-    static const RuleId by_aspect[LIMIT_KIND_COUNT] = {
-        [LIMIT_THREADS] = RULE_BLOCK_SIZE,          [LIMIT_GRID] = RULE_GRID_SIZE,
-        [LIMIT_SHARED_MEMORY] = RULE_SHARED_MEMORY, [LIMIT_STACK] = RULE_LOCAL_MEMORY,
-        [LIMIT_PARAMETERS] = RULE_PARAMETERS,       [LIMIT_CLUSTER] = RULE_CLUSTER,
-        [LIMIT_COOPERATIVE] = RULE_COOPERATIVE};
-    if (cause == CAUSE_REQUIRED_BLOCK || cause == CAUSE_LAUNCH_BOUNDS)
-        return RULE_LAUNCH_BOUNDS;
-    if (cause == CAUSE_THREAD_REGISTERS || cause == CAUSE_BLOCK_REGISTERS)
-        return RULE_REGISTERS;
-    const bool lacks_figure =
-        cause == DOUBT_MEMORY_UNKNOWN || cause == DOUBT_CLUSTER_SIZE || cause == DOUBT_SMS_UNKNOWN;
-    return lacks_figure ? RULE_UNCHECKED : by_aspect[limit_kind];
-}
-
+// Finds whether the launch is made, and what a failure of its numbers would rest on.
 static void check_reach(Prover *prover) {
     Proof *proof = prover->proof;
     const Formula when = prover->figures[FIGURE_WHEN];
@@ -52,27 +33,28 @@ static void check_reach(Prover *prover) {
     uint32_t open = 0;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
         proof->confirmed |=
-            prover->bound_figures & (1U << i | 1U << FIGURE_WHEN) ? 1U << part_of_figure(i) : 0;
+            prover->bound_figures & (1U << i | 1U << FIGURE_WHEN) ? 1U << figure_group_of(i) : 0;
         const bool is_settled = *config_figure(&prover->attempt.config, i) != UNKNOWN;
         open |= is_settled && formula_has(&prover->pool, prover->figures[i], HAS_INPUT | HAS_LOST)
-                    ? 1U << part_of_figure(i)
+                    ? 1U << figure_group_of(i)
                     : 0;
     }
     proof->confirmed &= ~open;
 }
 
+// Lists the inputs of the figures that are not proved. Those that describe the GPU come first, with any that
+// decide whether the launch is made. A group that is unproved by no figure's own bound lists all its figures.
 static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
     const uint32_t unproved = prover->proof->unproved;
     uint32_t open = prover->open_figures;
     uint32_t explained = 0;
-    bool is_settled = !unproved;
-    for (LimitKind limit_kind = 0; prover->proof->is_doubted && limit_kind < LIMIT_KIND_COUNT; limit_kind++)
-        is_settled &= !demands_fail_by_numbers(prover, limit_kind);
+    if (!unproved && !(prover->proof->is_doubted && attempt_fails(&prover->attempt)))
+        return;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++)
-        explained |= open & 1U << i ? 1U << part_of_figure(i) : 0;
+        explained |= open & 1U << i ? 1U << figure_group_of(i) : 0;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++)
-        open |= unproved & ~explained & 1U << part_of_figure(i) ? 1U << i : 0;
-    for (size_t pass = 0; !is_settled && pass < 2; pass++) {
+        open |= unproved & ~explained & 1U << figure_group_of(i) ? 1U << i : 0;
+    for (size_t pass = 0; pass < 2; pass++) {
         for (Figure i = 0; i < FIGURE_OPT_IN; i++)
             if (i < FIGURE_GRID ? !pass : open & 1U << i)
                 prover_note_unbound(prover, prover->figures[i], !pass);
@@ -81,7 +63,21 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
     }
 }
 
+// A launch with no formulas has nothing to search, and a library can have 100,000 of them.
+static Proof proof_of_numbers(const Launch *launch, const Needs *needs) {
+    Proof proof = {true, .config = launch->config};
+    proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
+    for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
+        const int64_t number = *config_figure(&proof.config, i);
+        proof.ranges[i] = number == UNKNOWN ? (Range){0, UINT32_MAX} : range_of(number);
+    }
+    return proof;
+}
+
 Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim) {
+    const Launch *only = !claim->source ? claim->stated : !claim->stated ? claim->source : NULL;
+    if (only && !only->formulas)
+        return proof_of_numbers(only, needs);
     Arena *scratch = arena_new();
     Proof proof = {0};
     Prover prover = {arena, &proof, pool_new(scratch), .attempt = {.gpu = gpu, .needs = *needs}};
@@ -109,7 +105,7 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
 }
 
 bool proof_has_inputs(const Proof *proof, const Gpu *gpu, Error *error) {
-    const StatedInput *empty = proof->empty_input;
-    return !empty || FAIL_AT(error, empty->name.place, "the range of '%.80s' is empty on %s",
-                             empty->name.text, gpu->name);
+    const Domain *empty = proof->empty_input;
+    return !empty ||
+           FAIL_AT(error, empty->place, "the range of '%.80s' is empty on %s", empty->name, gpu->name);
 }

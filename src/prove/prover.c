@@ -1,10 +1,15 @@
+// Copies a launch's formulas into the prover's pool, and replaces leaves on the way. A fact becomes the
+// target's number. An input that is stated becomes a new leaf with the stated range, and "it is one of its
+// stated values" joins the condition under which the launch is made. The pool simplifies as it copies, so on
+// sm_80, with `cols: 1..512`, device.major >= 9 ? 2048 : min(cols, 1024) comes out as just cols.
+//
+// The source may read one input twice, with a call between that could change it. Each reading is its own
+// leaf.
 #include "prove/prover.h"
 
 #include "formula/facts.h"
 #include "gpu/fact_values.h"
 #include "util/text.h"
-
-enum { MAX_READING_DEPTH = 32 };
 
 // The first reading of a name, which the manifest's own expressions share with the source.
 typedef struct {
@@ -20,7 +25,7 @@ typedef struct {
     Map readings;
     uint32_t names;
     uint32_t depth;
-    Formula domain; // each stated input has one of its values
+    Formula in_domains; // each stated input has one of its values
 } Binder;
 
 typedef struct {
@@ -36,54 +41,54 @@ static Importer importer_for(Binder *binder, const Terms *terms, bool is_source)
     return (Importer){{pool, terms, {.arena = pool->arena}, .replace = replace}, binder, is_source};
 }
 
-static Formula within(Pool *pool, Formula value, Span span) {
-    if (span.low == span.high)
-        return formula_apply(pool, OP_EQUAL, value, span.low);
-    const Formula is_below = formula_apply(pool, OP_LESS, value, span.low);
-    return formula_not(pool, formula_or(pool, is_below, formula_apply(pool, OP_LESS, span.high, value)));
+static Formula within(Pool *pool, Formula value, Interval interval) {
+    if (interval.low == interval.high)
+        return formula_apply(pool, OP_EQUAL, value, interval.low);
+    const Formula is_below = formula_apply(pool, OP_LESS, value, interval.low);
+    return formula_not(pool, formula_or(pool, is_below, formula_apply(pool, OP_LESS, interval.high, value)));
 }
 
-static Formula new_reading(Binder *binder, Binding binding, uint32_t tag) {
+static Formula new_reading(Binder *binder, const Domain *domain, uint32_t tag) {
     Pool *pool = &binder->prover->pool;
-    const size_t count = binding.domain->spans.count;
-    Importer importer = importer_for(binder, &binding.domain->terms, false);
-    Span *spans = NEW(pool->arena, Span, count);
+    const size_t count = domain->intervals.count;
+    Importer importer = importer_for(binder, &domain->terms, false);
+    Interval *intervals = NEW(pool->arena, Interval, count);
     Range hull = RANGE_EMPTY;
     uint32_t traits = 0;
     for (size_t i = 0; i < count; i++) {
-        spans[i].low = formula_copy(&importer.copier, binding.domain->spans.items[i].low);
-        spans[i].high = formula_copy(&importer.copier, binding.domain->spans.items[i].high);
-        const Term *low = formula_term(pool, spans[i].low);
-        const Term *high = formula_term(pool, spans[i].high);
+        intervals[i].low = formula_copy(&importer.copier, domain->intervals.items[i].low);
+        intervals[i].high = formula_copy(&importer.copier, domain->intervals.items[i].high);
+        const Term *low = formula_term(pool, intervals[i].low);
+        const Term *high = formula_term(pool, intervals[i].high);
         hull = range_join(hull, (Range){low->range.low, high->range.high});
         traits |= low->traits | high->traits;
     }
     if (range_is_empty(hull))
-        binder->prover->proof->empty_input = binding.input;
-    if (count == 1 && spans[0].low == spans[0].high)
-        return spans[0].low;
+        binder->prover->proof->empty_input = domain;
+    if (count == 1 && intervals[0].low == intervals[0].high)
+        return intervals[0].low;
     if (range_is_point(hull))
         return formula_number(pool, hull.low);
     if (range_is_empty(hull) || traits & (HAS_INPUT | HAS_LOST))
         return formula_lost(pool, TYPE_ANY, traits, NULL);
-    const Formula value = formula_input(pool, TYPE_ANY, binding.input->name.text, tag, 0);
+    const Formula value = formula_input(pool, TYPE_ANY, domain->name, tag, 0);
     formula_term(pool, value)->range = range_meet(hull, range_of_type(TYPE_ANY));
     formula_term(pool, value)->traits = HAS_STATED;
     Formula allowed = FORMULA_ZERO;
     for (size_t i = count; i--;)
-        allowed = formula_or(pool, within(pool, value, spans[i]), allowed);
-    binder->domain = formula_and(pool, allowed, binder->domain);
+        allowed = formula_or(pool, within(pool, value, intervals[i]), allowed);
+    binder->in_domains = formula_and(pool, allowed, binder->in_domains);
     // A range with no value would make every launch look as if it were not made.
-    const Goals has_value = goals_with((Goals){0}, binder->domain, range_of(1));
+    const Goals has_value = goals_with((Goals){0}, binder->in_domains, range_of(1));
     if (traits && search_solve(&binder->prover->search, &has_value, value) == ANSWER_NO)
-        binder->prover->proof->empty_input = binding.input;
+        binder->prover->proof->empty_input = domain;
     return value;
 }
 
-// An input with no binding is one that the manifest states only for other kernels.
-static Formula read_name(Binder *binder, const char *name, Binding binding, bool is_source) {
+// `domain` is NULL for an input that is stated only for other kernels.
+static Formula read_name(Binder *binder, const char *name, const Domain *domain, bool is_source) {
     Pool *pool = &binder->prover->pool;
-    Reading *first = MAP_OBTAIN(&binder->readings, binding.input ? binding.input->name.text : name, Reading);
+    Reading *first = MAP_OBTAIN(&binder->readings, domain ? domain->name : name, Reading);
     Formula formula = first->formula;
     first->tag = first->tag ? first->tag : UINT32_MAX - binder->names++;
     if (!first->is_made || (is_source && first->is_taken)) {
@@ -93,8 +98,8 @@ static Formula read_name(Binder *binder, const char *name, Binding binding, bool
             return first->formula;
         }
         binder->depth++;
-        formula = binding.input ? new_reading(binder, binding, first->tag)
-                                : formula_input(pool, TYPE_ANY, name, first->tag, 0);
+        formula = domain ? new_reading(binder, domain, first->tag)
+                         : formula_input(pool, TYPE_ANY, name, first->tag, 0);
         binder->depth--;
     }
     *first =
@@ -136,10 +141,10 @@ static bool replace(Copier *copier, const Term *term, Formula *copy) {
 static void bind(Importer *importer, Formula original, const char *name, bool *is_bound) {
     Binder *binder = importer->binder;
     const Term *term = &importer->copier.from->items[original];
-    const Binding binding = bindings_find(binder->bindings, name);
-    if (!binding.input || is_bound[original] || term->op == OP_NUMBER)
+    const Domain *domain = bindings_find(binder->bindings, name);
+    if (!domain || is_bound[original] || term->op == OP_NUMBER)
         return;
-    const Formula value = read_name(binder, name, binding, true);
+    const Formula value = read_name(binder, name, domain, true);
     const bool is_typed = term->op == OP_INPUT || operation_arity(term->op) == 1;
     formula_substitute(&importer->copier, original,
                        is_typed ? formula_convert(importer->copier.to, OP_FIT, term->type, value) : value);
@@ -148,7 +153,7 @@ static void bind(Importer *importer, Formula original, const char *name, bool *i
 
 // A parameter that the function assigns to is a local too, and what is stated is the value that it came with.
 static bool shadows_input(const Binder *binder, const Terms *terms, NamedTerm local) {
-    const StatedInput *stated = bindings_find(binder->bindings, local.name).input;
+    const Domain *stated = bindings_find(binder->bindings, local.name);
     const FormulaList leaves =
         stated ? formula_leaves(binder->prover->pool.arena, terms, local.formula) : (FormulaList){0};
     for (size_t i = 0; i < leaves.count; i++)
@@ -188,41 +193,28 @@ static void import_source(Binder *binder, const Formulas *formulas) {
     prover->is_tested_unseen = formulas->is_tested_unseen;
 }
 
-FigureGroup part_of_figure(Figure figure) {
-    return figure < FIGURE_BLOCK   ? GROUP_GRID
-           : figure < FIGURE_SMEM  ? GROUP_BLOCK
-           : figure == FIGURE_SMEM ? GROUP_SMEM
-                                   : GROUP_CLUSTER;
-}
-
 static void import_stated(Binder *binder, const Launch *stated, bool has_source) {
     Prover *prover = binder->prover;
-    const LaunchExpressions *own = stated->expressions;
-    const bool states[GROUP_COUNT] = {[GROUP_BLOCK] = own->block,
-                                      [GROUP_GRID] = own->grid,
-                                      [GROUP_SMEM] = own->dynamic_smem,
-                                      [GROUP_CLUSTER] = own->cluster};
+    const StatedKeys *states = &stated->states;
     Importer importer = importer_for(binder, stated->formulas ? &stated->formulas->terms : NULL, false);
     LaunchConfig *config = &prover->attempt.config;
     Formula figures[FIGURE_COUNT];
     formulas_of_config(&prover->pool, stated->config, figures);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
-        const FigureGroup part = part_of_figure(i);
+        const uint32_t group = states->groups & 1U << figure_group_of(i);
         const bool is_runtime =
             stated->formulas ? stated->formulas->terms.items[stated->formulas->figures[i]].op == OP_LOST
                              : !formula_is_number(&prover->pool, figures[i]);
-        if (!states[part])
-            continue;
-        *(is_runtime ? &prover->proof->dismissed : &prover->proof->stated) |= 1U << part;
-        if (!is_runtime)
+        *(is_runtime ? &prover->proof->dismissed : &prover->proof->stated) |= group;
+        if (group && !is_runtime)
             prover->figures[i] =
                 stated->formulas ? formula_copy(&importer.copier, stated->formulas->figures[i]) : figures[i];
     }
-    if (own->states_opt_in && has_source)
+    if (states->opt_in && has_source)
         prover->figures[FIGURE_OPT_IN] = figures[FIGURE_OPT_IN];
-    if (own->states_cooperative)
+    if (states->cooperative)
         config->cooperative = stated->config.cooperative;
-    if (own->states_non_portable_cluster)
+    if (states->non_portable_cluster)
         config->non_portable_cluster = stated->config.non_portable_cluster;
 }
 
@@ -241,7 +233,7 @@ static Formula agreement_of(Pool *pool) {
 
 void prover_start(Prover *prover, const Claim *claim) {
     Pool *pool = &prover->pool;
-    Binder binder = {prover, claim->bindings, {.arena = pool->arena}, .domain = FORMULA_ONE};
+    Binder binder = {prover, claim->bindings, {.arena = pool->arena}, .in_domains = FORMULA_ONE};
     prover->local_of.arena = pool->arena;
     prover->attempt.config = (claim->source ? claim->source : claim->stated)->config;
     if (claim->source && claim->source->formulas)
@@ -251,11 +243,11 @@ void prover_start(Prover *prover, const Claim *claim) {
     prover->source_smem = prover->figures[FIGURE_SMEM];
     if (claim->stated)
         import_stated(&binder, claim->stated, claim->source != NULL);
-    prover->figures[FIGURE_WHEN] = formula_and(pool, prover->figures[FIGURE_WHEN], binder.domain);
+    prover->figures[FIGURE_WHEN] = formula_and(pool, prover->figures[FIGURE_WHEN], binder.in_domains);
     prover->agreement = agreement_of(pool);
 }
 
-// Checks that only reject inputs are taken to pass where there are too many to search.
+// Where the asserts on the way are too many to search, they are taken to pass.
 Answer prover_reach(Prover *prover, Goals goals, Formula focus) {
     Search *search = &prover->search;
     const bool focus_only = search->focus_only;

@@ -1,11 +1,17 @@
-#include "prove/breach.h"
+// The search's first counterexample is arbitrary, and a message should name the edge: "once n is 897 or
+// more". So each input is lowered as far as the failure lasts. The launch at those values is then put to
+// limits_check like any launch of numbers, and only what that refuses is reported. Last, the value is raised
+// as far as it goes, since a fix has to cure the worst case.
+#include "prove/witness.h"
+
+#include "prove/source_names.h"
 
 static size_t add_values(Prover *prover, Formula formula, Map *named, Witness *witness) {
     const FormulaList leaves = formula_leaves(prover->pool.arena, &prover->pool.terms, formula);
     for (size_t i = 0; i < leaves.count && witness->values.count < MAX_WITNESS_INPUTS; i++) {
         const char *name = formula_term(&prover->pool, leaves.items[i])->name;
         if (name && range_is_point(prover->search.values[leaves.items[i]]) && map_add(named, name))
-            PUSH(prover->arena, &witness->values, (InputValue){name, breach_value(prover, leaves.items[i])});
+            PUSH(prover->arena, &witness->values, (InputValue){name, prover_value(prover, leaves.items[i])});
     }
     return witness->values.count;
 }
@@ -33,82 +39,84 @@ bool witness_reaches(Prover *prover, const Range *values) {
 }
 
 // Lowers each input in turn, the stated ones or the others, and holds it there.
-static void lower_inputs(const Breach *breach, Goals *goals, uint32_t kind) {
-    Prover *prover = breach->prover;
-    for (size_t i = 0; i < breach->inputs.count; i++) {
-        const Formula input = breach->inputs.items[i];
+static void lower_inputs(const Counterexamples *examples, Goals *goals, uint32_t kind) {
+    Prover *prover = examples->prover;
+    for (size_t i = 0; i < examples->inputs.count; i++) {
+        const Formula input = examples->inputs.items[i];
         if (!formula_has(&prover->pool, input, kind) || !range_is_point(prover->search.values[input]))
             continue;
-        search_least(&prover->search, goals, breach->all, input);
+        search_least(&prover->search, goals, examples->all, input);
         *goals = goals_with(*goals, input, prover->search.values[input]);
     }
 }
 
 // Leaves the answer with the largest value that it finds.
-static void raise_value(const Breach *breach, Goals goals) {
-    const Formula value = breach->bound->value;
-    Wide most = wide_min(formula_term(&breach->prover->pool, value)->range.high, UINT32_MAX);
-    for (Wide wanted = most; breach->prover->search.values[value].low < most;
-         wanted = (breach->prover->search.values[value].low + most + 1) / 2)
-        if (breach_ask(breach, goals_with(goals, value, FROM(wanted))) != ANSWER_YES)
+static void raise_value(const Counterexamples *examples, Goals goals) {
+    const Formula value = examples->bound->value;
+    Wide most = wide_min(formula_term(&examples->prover->pool, value)->range.high, UINT32_MAX);
+    for (Wide wanted = most; examples->prover->search.values[value].low < most;
+         wanted = (examples->prover->search.values[value].low + most + 1) / 2)
+        if (counterexamples_ask(examples, goals_with(goals, value, FROM(wanted))) != ANSWER_YES)
             most = wanted - 1;
 }
 
-static bool holds_onward(const Breach *breach, const Witness *witness) {
-    if (breach->inputs.count != 1 || !witness->of_figure || breach->bound->kind != BOUND_LIMIT)
+static bool holds_onward(const Counterexamples *examples, const Witness *witness) {
+    if (examples->inputs.count != 1 || !witness->of_figure || examples->bound->kind != BOUND_LIMIT)
         return false;
-    const Formula input = breach->inputs.items[0];
+    const Formula input = examples->inputs.items[0];
     const Wide least = witness->values.items[0].value;
-    return breach_ask(breach, goals_with(breach->kept, input, FROM(least))) == ANSWER_NO &&
-           breach_ask(breach, goals_with(breach->broken, input, FROM(least + 1))) == ANSWER_YES;
+    return counterexamples_ask(examples, goals_with(examples->kept, input, FROM(least))) == ANSWER_NO &&
+           counterexamples_ask(examples, goals_with(examples->broken, input, FROM(least + 1))) == ANSWER_YES;
 }
 
-static bool fits_below(const Breach *breach, const Witness *witness) {
+static bool fits_below(const Counterexamples *examples, const Witness *witness) {
     const Range below = UP_TO(witness->holds_onward ? witness->values.items[0].value - 1 : 0);
     return witness->holds_onward &&
-           breach_ask(breach, goals_with(breach->broken, breach->inputs.items[0], below)) == ANSWER_NO &&
-           breach_ask(breach, goals_with(breach->kept, breach->inputs.items[0], below)) == ANSWER_YES;
+           counterexamples_ask(examples, goals_with(examples->broken, examples->inputs.items[0], below)) ==
+               ANSWER_NO &&
+           counterexamples_ask(examples, goals_with(examples->kept, examples->inputs.items[0], below)) ==
+               ANSWER_YES;
 }
 
-static bool is_confirmed(const Breach *breach) {
-    Prover *prover = breach->prover;
-    const Bound *bound = breach->bound;
+static bool is_confirmed(const Counterexamples *examples) {
+    Prover *prover = examples->prover;
+    const Bound *bound = examples->bound;
     const uint32_t figures = ((1U << bound->end) - (1U << bound->first)) | 1U << FIGURE_WHEN;
     const bool is_entrys = prover->proof->stated & 1U << figure_group_of_limit(bound->limit_kind);
-    return (is_entrys || prover->bound_figures & figures) && breach_is_certain(breach, true) &&
+    return (is_entrys || prover->bound_figures & figures) && counterexample_is_certain(examples, true) &&
            (is_entrys || witness_reaches(prover, prover->search.values));
 }
 
-bool witness_find(const Breach *breach, Formula path, bool by_stated_alone) {
-    Prover *prover = breach->prover;
-    const Bound *bound = breach->bound;
-    const Goals broken = goals_with(breach->failing, path, range_of(1));
+bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_alone) {
+    Prover *prover = examples->prover;
+    const Bound *bound = examples->bound;
+    const Goals broken = goals_with(examples->failing, path, range_of(1));
     Goals goals = broken;
-    if (breach_ask(breach, goals) != ANSWER_YES)
+    if (counterexamples_ask(examples, goals) != ANSWER_YES)
         return false;
     // What is lowered last is what the failure is laid to.
-    lower_inputs(breach, &goals, bound->kind == BOUND_EMPTY ? HAS_STATED : HAS_INPUT);
-    lower_inputs(breach, &goals, bound->kind == BOUND_EMPTY ? HAS_INPUT : HAS_STATED);
+    lower_inputs(examples, &goals, bound->kind == BOUND_EMPTY ? HAS_STATED : HAS_INPUT);
+    lower_inputs(examples, &goals, bound->kind == BOUND_EMPTY ? HAS_INPUT : HAS_STATED);
     // A witness meets every condition on the way to the launch, related or not.
-    const Answer whole = prover_reach(prover, goals, breach->all);
-    const Attempt attempt = breach_attempt(breach);
-    if (whole != ANSWER_YES || !breach_is_certain(breach, by_stated_alone) ||
+    const Answer whole = prover_reach(prover, goals, examples->all);
+    const Attempt attempt = counterexample_attempt(examples);
+    if (whole != ANSWER_YES || !counterexample_is_certain(examples, by_stated_alone) ||
         !cause_is_failure(limits_check(&attempt, bound->limit_kind).cause))
         return false;
     Failure failure = {bound->limit_kind, attempt.config, attempt.config,
-                       .witness = witness_of(prover, breach->all)};
+                       .witness = witness_of(prover, examples->all)};
     Range *values = prover->search.values;
     failure.is_empty = bound->kind == BOUND_EMPTY;
-    failure.is_confirmed = is_confirmed(breach);
+    failure.is_confirmed = is_confirmed(examples);
     prover->search.values = values;
     if (bound->kind == BOUND_LIMIT) {
-        raise_value(breach, broken);
-        failure.at_worst = breach_attempt(breach).config;
+        raise_value(examples, broken);
+        failure.at_worst = counterexample_attempt(examples).config;
     }
     failure.witness.figure = bound->name;
     failure.witness.formula = prover_text(prover, bound->value);
-    failure.witness.holds_onward = holds_onward(breach, &failure.witness);
-    failure.witness.fits_below = fits_below(breach, &failure.witness);
+    failure.witness.holds_onward = holds_onward(examples, &failure.witness);
+    failure.witness.fits_below = fits_below(examples, &failure.witness);
     PUSH(prover->arena, &prover->proof->failures, failure);
     return true;
 }

@@ -11,17 +11,6 @@ const char *const figure_group_names[GROUP_COUNT] = {"block", "grid", "dynamic_s
 
 const char *const outcome_names[OUTCOME_COUNT] = {"not-launched", "proved", "ceiling", "unchecked", "fails"};
 
-uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs) {
-    const int64_t *grid = config->grid.axis;
-    const bool x_matters = config->cooperative || config->cluster.axis[0] > 1 ||
-                           (needs->cluster_dims.axis[0] > 1 && !needs->grid_counts_clusters);
-    return (uint32_t)(!dim3_is_known(config->block) << GROUP_BLOCK |
-                      (grid[1] == UNKNOWN || grid[2] == UNKNOWN || (x_matters && grid[0] == UNKNOWN))
-                          << GROUP_GRID |
-                      (config->dynamic_smem == UNKNOWN) << GROUP_SMEM |
-                      !dim3_is_known(config->cluster) << GROUP_CLUSTER);
-}
-
 void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
     result->unproved = unknown_groups(&result->launch.config, needs);
     result->outcome = result->verdict == VERDICT_FAILS                       ? OUTCOME_FAILS

@@ -3,6 +3,7 @@
 
 #include "kernel/module.h"
 #include "launch/launch.h"
+#include "launch/witness.h"
 #include "results/rules.h"
 
 typedef enum { VERDICT_FITS, VERDICT_UNCHECKED, VERDICT_FAILS, VERDICT_COUNT } Verdict;
@@ -18,8 +19,6 @@ typedef enum {
 extern const char *const verdict_names[VERDICT_COUNT];
 
 extern const char *const change_names[CHANGE_COUNT];
-
-typedef enum { GROUP_BLOCK, GROUP_GRID, GROUP_SMEM, GROUP_CLUSTER, GROUP_COUNT } FigureGroup;
 
 extern const char *const figure_group_names[GROUP_COUNT];
 
@@ -43,22 +42,6 @@ typedef struct {
 } Ceiling;
 
 typedef LIST(Ceiling) Ceilings;
-
-typedef struct {
-    const char *name;
-    int64_t value;
-} InputValue;
-
-// Inputs with which a launch fails. Only the values are saved.
-typedef struct {
-    LIST(InputValue) values;
-    size_t of_figure;    // the first so many are in the figure
-    size_t of_choice;    // and up to here they are in `when`
-    const char *figure;  // "block" or "grid.y"; NULL if a number fails
-    const char *formula; // that figure's; NULL if it is too long to show
-    bool fits_below;     // it has one input, and fits for every smaller value
-    bool holds_onward;   // it has one input, and fails for every larger value too
-} Witness;
 
 typedef struct {
     Launch launch; // with its figures worked out for this kernel
@@ -169,8 +152,6 @@ typedef struct {
     Launches inferred;
 } Results;
 
-// The set of FigureGroup that matter to it and are not numbers.
-uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
 // The figure that a ceiling with this rule is on.
 FigureGroup figure_group_of_rule(RuleId rule);
 bool finding_fails(const Finding *finding);

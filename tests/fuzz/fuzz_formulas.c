@@ -1,5 +1,6 @@
 // Any bytes, as a launch's saved formulas, which are then judged with and without stated inputs.
 #include "fuzz.h"
+#include "manifest/manifest.h"
 #include "prove/proof.h"
 #include "results/json_formulas.h"
 
@@ -33,8 +34,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const Manifest *manifest =
             manifest_parse(arena, bytes_of_string(manifest_text), "nvcc-guard.yaml", gpu_arch_number, &error);
         judge(arena, &launch, NULL);
-        judge(arena, &launch,
-              &(Bindings){manifest, NEW(arena, bool, manifest->inputs.count), {.arena = arena}});
+        judge(
+            arena, &launch,
+            &(Bindings){&manifest->top_domains, NEW(arena, bool, manifest->inputs.count), {.arena = arena}});
         value = formulas_value(arena, launch.formulas);
         assert(launch.formulas->terms.count > MAX_FORMULA_TERMS || formulas_read(arena, value));
         json_decref(value);

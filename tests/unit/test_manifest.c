@@ -33,7 +33,7 @@ static const char *summary(const Policy *policy) {
     for (size_t i = 0; i < policy->manifest->entries.count; i++) {
         const Entry *entry = &policy->manifest->entries.items[i];
         for (size_t j = 0; j < entry->launches.count; j++) {
-            const Launches *fixed = &entry->launches.items[j].expressions->fixed;
+            const Launches *fixed = &entry->launches.items[j].fixed;
             for (const Launch *launch = fixed->items; launch && launch <= LAST(fixed); launch++)
                 text_add_item(&text, " | ",
                               string_printf(arena, "%s %s %" PRId64 "%s", entry->name.typed,
@@ -126,7 +126,7 @@ TEST(captures_wait_for_a_kernel) {
     Captures captures = {0};
     Launches launches = {0};
     Scope scope;
-    assert_int_equal(entry->launches.items->expressions->fixed.count, 0);
+    assert_int_equal(entry->launches.items->fixed.count, 0);
     assert_true(pattern_match(arena, &entry->name, &parts, &captures));
     scope_start(&scope, &manifest->environment, &captures, 0, &error);
     EXPECT(launch_expand(arena, entry->launches.items, &scope, &launches) && launches.count == 1,
@@ -288,8 +288,7 @@ TEST(ten_thousand_launches_are_within_the_limits) {
                     i, i, i);
     const Manifest *manifest = parse(text_string(&text));
     assert_int_equal(manifest->entries.count, 10000);
-    assert_int_equal(LAST(&manifest->entries)->launches.items->expressions->fixed.items->config.grid.axis[0],
-                     9999);
+    assert_int_equal(LAST(&manifest->entries)->launches.items->fixed.items->config.grid.axis[0], 9999);
 }
 
 static const char *put(const char *name, const char *text) {

@@ -42,14 +42,14 @@ static Formula parse(Pool *pool, Map *leaves, const char *text) {
     Pool parsed = pool_new(arena);
     Error error;
     Scope scope;
-    Span span;
+    Interval interval;
     for (size_t i = 0; i < names.count; i++)
         map_add(&environment.input_names, names.items[i]);
     scope_start(&scope, &environment, &(Captures){0}, UNKNOWN, &error);
     scope.pool = &parsed;
     const Expr *expr = expression_parse(arena, text, (Place){0}, NULL, &error);
-    EXPECT(expr && evaluate_span(&scope, expr, text, &span), "%s", error.message);
-    return formula_copy(&(Copier){pool, &parsed.terms, {.arena = arena}, make_leaf, leaves}, span.low);
+    EXPECT(expr && evaluate_interval(&scope, expr, text, &interval), "%s", error.message);
+    return formula_copy(&(Copier){pool, &parsed.terms, {.arena = arena}, make_leaf, leaves}, interval.low);
 }
 
 static Launch launch_of(const char *kernel, const char *text, uint32_t line) {

@@ -1,4 +1,4 @@
-#include "launch/expression.h"
+#include "manifest/expression.h"
 
 #include <string.h>
 

@@ -1,4 +1,6 @@
-#include "launch/expression.h"
+// Reads an expression by precedence climbing. The tree has only the operations that formulas have, so the
+// others are spelled out: `a != b` becomes `(a == b) == 0`, and `a && b` becomes `if(a, b != 0, 0)`.
+#include "manifest/expression.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -20,39 +22,42 @@ typedef struct {
 
 typedef struct {
     const char *mark;
-    ExprKind kind;
+    Operation op;
     int32_t precedence;
+    bool swaps;
+    bool negates;
 } Operator;
 
 // Longer marks come before their prefixes.
 static const Operator operators[] = {
-    {"||", EXPR_OR, 1},
-    {"&&", EXPR_AND, 2},
-    {"==", EXPR_EQUAL, 3},
-    {"!=", EXPR_NOT_EQUAL, 3},
-    {"<<", EXPR_SHIFT_LEFT, 5},
-    {">>", EXPR_SHIFT_RIGHT, 5},
-    {"<=", EXPR_LESS_OR_EQUAL, 4},
-    {">=", EXPR_GREATER_OR_EQUAL, 4},
-    {"<", EXPR_LESS, 4},
-    {">", EXPR_GREATER, 4},
-    {"+", EXPR_ADD, 6},
-    {"-", EXPR_SUBTRACT, 6},
-    {"*", EXPR_MULTIPLY, 7},
-    {"/", EXPR_DIVIDE, 7},
-    {"%", EXPR_REMAINDER, 7},
+    {"||", OP_OR, .precedence = 1},
+    {"&&", OP_AND, .precedence = 2},
+    {"==", OP_EQUAL, .precedence = 3},
+    {"!=", OP_EQUAL, .precedence = 3, .negates = true},
+    {"<<", OP_SHIFT_LEFT, .precedence = 5},
+    {">>", OP_SHIFT_RIGHT, .precedence = 5},
+    {"<=", OP_LESS, .precedence = 4, .swaps = true, .negates = true},
+    {">=", OP_LESS, .precedence = 4, .negates = true},
+    {"<", OP_LESS, .precedence = 4},
+    {">", OP_LESS, .precedence = 4, .swaps = true},
+    {"+", OP_ADD, .precedence = 6},
+    {"-", OP_SUBTRACT, .precedence = 6},
+    {"*", OP_MULTIPLY, .precedence = 7},
+    {"/", OP_DIVIDE, .precedence = 7},
+    {"%", OP_REMAINDER, .precedence = 7},
 };
 
 static const struct {
     const char *name;
-    ExprKind kind;
     size_t least_operands;
     size_t most_operands;
-} functions[] = {{"if", EXPR_IF, 3, 3},
-                 {"min", EXPR_MIN, 2, SIZE_MAX},
-                 {"max", EXPR_MAX, 2, SIZE_MAX},
-                 {"round_up", EXPR_ROUND_UP, 2, 2},
-                 {"dim3", EXPR_DIMS, 1, SIZE_MAX}};
+    ExprKind kind;
+    Operation op;
+} functions[] = {{"if", 3, 3, .kind = EXPR_IF},
+                 {"min", 2, SIZE_MAX, EXPR_APPLY, OP_MIN},
+                 {"max", 2, SIZE_MAX, EXPR_APPLY, OP_MAX},
+                 {"round_up", 2, 2, .kind = EXPR_ROUND_UP},
+                 {"dim3", 1, SIZE_MAX, .kind = EXPR_DIMS}};
 
 static const struct {
     const char *name;
@@ -74,25 +79,38 @@ static bool take(Parser *parser, const char *mark) {
     return string_skip(&parser->at, mark);
 }
 
-static Expr *make(Parser *parser, ExprKind kind) {
-    Expr *expr = NEW(parser->arena, Expr, 1);
-    *expr = (Expr){.kind = kind, .place = parser->place, .constants = parser->constants};
-    return expr;
+static Expr *make(Parser *parser, Expr expr) {
+    expr.place = parser->place;
+    expr.constants = parser->constants;
+    return COPY(parser->arena, &expr);
 }
 
 static Expr *make_number(Parser *parser, int64_t number) {
-    Expr *expr = make(parser, EXPR_NUMBER);
-    expr->number = number;
-    return expr;
+    return make(parser, (Expr){EXPR_NUMBER, .number = number});
 }
 
-static Expr *make_pair(Parser *parser, ExprKind kind, const Expr *left, const Expr *right) {
-    if (!left || !right)
-        return NULL;
-    Expr *expr = make(parser, kind);
-    PUSH(parser->arena, &expr->operands, left);
-    PUSH(parser->arena, &expr->operands, right);
-    return expr;
+// NULL if either operand is, so that a failure passes up.
+static Expr *make_pair(Parser *parser, Expr expr, const Expr *left, const Expr *right) {
+    PUSH(parser->arena, &expr.operands, left);
+    PUSH(parser->arena, &expr.operands, right);
+    return left && right ? make(parser, expr) : NULL;
+}
+
+static Expr *make_not(Parser *parser, const Expr *operand) {
+    return make_pair(parser, (Expr){EXPR_APPLY, .op = OP_EQUAL}, operand, make_number(parser, 0));
+}
+
+static Expr *make_operator(Parser *parser, const Operator *found, const Expr *left, const Expr *right) {
+    if (found->op != OP_AND && found->op != OP_OR) {
+        Expr *expr =
+            make_pair(parser, (Expr){EXPR_APPLY, found->op, .is_swapped = found->swaps}, left, right);
+        return found->negates ? make_not(parser, expr) : expr;
+    }
+    const Expr *truth = make_not(parser, make_not(parser, right));
+    Expr choice = {.kind = EXPR_IF};
+    PUSH(parser->arena, &choice.operands, left);
+    return found->op == OP_AND ? make_pair(parser, choice, truth, make_number(parser, 0))
+                               : make_pair(parser, choice, make_number(parser, 1), truth);
 }
 
 // The bytes in the unit that comes next, or 1 if none does.
@@ -150,8 +168,8 @@ static Expr *parse_number(Parser *parser) {
 static Expr *parse_binary(Parser *parser, int32_t least_precedence);
 
 // One or more operands, separated by commas.
-static Expr *parse_operands(Parser *parser, ExprKind kind) {
-    Expr *expr = make(parser, kind);
+static Expr *parse_operands(Parser *parser, Expr empty) {
+    Expr *expr = make(parser, empty);
     do {
         const Expr *operand = parse_binary(parser, 0);
         if (!operand)
@@ -169,19 +187,19 @@ static Expr *closed(Parser *parser, Expr *expr) {
 
 static Expr *parse_call(Parser *parser, const char *name) {
     if (string_equals(name, "sizeof")) {
-        Expr *expr = make(parser, EXPR_SIZEOF);
         take(parser, "$");
         size_t length = strcspn(parser->at, ")");
         while (length && is_space(parser->at[length - 1]))
             length--;
-        expr->name = string_slice(parser->arena, parser->at, length);
+        Expr *expr =
+            make(parser, (Expr){EXPR_SIZEOF, .name = string_slice(parser->arena, parser->at, length)});
         parser->at += length;
         return closed(parser, expr);
     }
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         if (!string_equals(name, functions[i].name))
             continue;
-        Expr *expr = closed(parser, parse_operands(parser, functions[i].kind));
+        Expr *expr = closed(parser, parse_operands(parser, (Expr){functions[i].kind, .op = functions[i].op}));
         if (expr && (expr->operands.count < functions[i].least_operands ||
                      expr->operands.count > functions[i].most_operands))
             return fail(parser, string_printf(parser->arena, "%s takes %zu arguments", name,
@@ -217,11 +235,7 @@ static Expr *parse_word(Parser *parser) {
     if (word_in(name, "KiB MiB GiB"))
         return make_number(parser, take_unit(parser));
     parser->at += strlen(name);
-    if (take(parser, "("))
-        return parse_call(parser, name);
-    Expr *expr = make(parser, EXPR_NAME);
-    expr->name = name;
-    return expr;
+    return take(parser, "(") ? parse_call(parser, name) : make(parser, (Expr){EXPR_NAME, .name = name});
 }
 
 static Expr *parse_operand(Parser *parser) {
@@ -229,17 +243,20 @@ static Expr *parse_operand(Parser *parser) {
         return fail(parser, "it is nested more deeply than the limit of 64 levels");
     Expr *expr;
     if (take(parser, "-")) {
-        expr = make_pair(parser, EXPR_SUBTRACT, make_number(parser, 0), parse_operand(parser));
+        expr = make_pair(parser, (Expr){EXPR_APPLY, .op = OP_SUBTRACT}, make_number(parser, 0),
+                         parse_operand(parser));
     } else if (take(parser, "+")) {
         expr = parse_operand(parser);
     } else if (take(parser, "!")) {
-        expr = make_pair(parser, EXPR_EQUAL, make_number(parser, 0), parse_operand(parser));
+        expr = make_not(parser, parse_operand(parser));
     } else if (is_digit(*parser->at)) {
         expr = parse_number(parser);
     } else {
-        expr = take(parser, "(") ? closed(parser, parse_operands(parser, EXPR_DIMS)) : parse_word(parser);
+        expr = take(parser, "(") ? closed(parser, parse_operands(parser, (Expr){.kind = EXPR_DIMS}))
+                                 : parse_word(parser);
         const int64_t unit = take_unit(parser);
-        expr = unit == 1 ? expr : make_pair(parser, EXPR_MULTIPLY, expr, make_number(parser, unit));
+        if (unit != 1)
+            expr = make_pair(parser, (Expr){EXPR_APPLY, .op = OP_MULTIPLY}, expr, make_number(parser, unit));
     }
     parser->nesting--;
     return expr;
@@ -255,7 +272,7 @@ static Expr *parse_binary(Parser *parser, int32_t least_precedence) {
         if (!found || found->precedence < least_precedence)
             break;
         take(parser, found->mark);
-        left = make_pair(parser, found->kind, left, parse_binary(parser, found->precedence + 1));
+        left = make_operator(parser, found, left, parse_binary(parser, found->precedence + 1));
     }
     return left;
 }
@@ -265,7 +282,7 @@ const Expr *expression_parse(Arena *arena, const char *text, Place place, const 
     Parser parser = {arena, text, text, place, constants, error, 0};
     if (strlen(text) > MAX_EXPRESSION_BYTES)
         return fail(&parser, "it is longer than the limit of 4096 characters");
-    Expr *dims = make(&parser, EXPR_DIMS);
+    Expr *dims = make(&parser, (Expr){.kind = EXPR_DIMS});
     do {
         const Expr *dim = parse_binary(&parser, 0);
         if (!dim)
@@ -287,7 +304,7 @@ const Expr *expression_parse_range(Arena *arena, const char *text, Place place, 
         return fail(&parser, "a range has two ends, as in 1..4096");
     const Expr *low =
         expression_parse(arena, string_slice(arena, text, (size_t)(dots - text)), place, constants, error);
-    return low ? make_pair(&parser, EXPR_RANGE, low,
+    return low ? make_pair(&parser, (Expr){.kind = EXPR_RANGE}, low,
                            expression_parse(arena, dots + 2, place, constants, error))
                : NULL;
 }

@@ -1,10 +1,7 @@
-// The terms of a proof in the source's own words.
-#include "prove/prover.h"
+#include "prove/source_names.h"
 
 #include "formula/formula_text.h"
 #include "util/text.h"
-
-enum { MAX_UNBOUND = 8, SHORT_FORMULA = 60 };
 
 static const char *local_name(const Prover *prover, Formula formula) {
     const uint32_t position = number_map_get(&prover->local_of, formula, 0, 0);

@@ -1,0 +1,9 @@
+// The terms of a proof in the source's own words.
+#pragma once
+
+#include "prove/prover.h"
+
+// NULL if it is too long to show.
+const char *prover_text(Prover *prover, Formula formula);
+// Adds to the proof's `unbound` the names under the formula, or only those that describe the GPU.
+void prover_note_unbound(Prover *prover, Formula formula, bool only_of_gpu);

@@ -1,0 +1,12 @@
+// Picks the counterexample that is reported.
+#pragma once
+
+#include "prove/counterexample.h"
+
+// Adds a failure to the proof if it finds one in which the condition `path` holds.
+bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_alone);
+// The inputs that the last answer needed, with their values in it: first those under the formula, then those
+// that lead to the launch.
+Witness witness_of(Prover *prover, Formula formula);
+// Whether the stated inputs, at these values, lead to the launch whatever all else is.
+bool witness_reaches(Prover *prover, const Range *values);
