@@ -96,9 +96,9 @@ bench: $(PROGRAM)
 
 fuzzers: $(FUZZERS)
 
-fuzz: $(PROGRAM)
-	$(MAKE) fuzzers CC=clang BUILD=$(BUILD)/fuzz CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link"
-	$(WITH_PROGRAM) tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
+fuzz: $(PROGRAM) $(BUILD)/tests/unit/test_trace
+	$(MAKE) fuzzers CC=clang BUILD=$(BUILD)/fuzz CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+	$(WITH_PROGRAM) TEST_TRACE="$(abspath $(BUILD)/tests/unit/test_trace)" tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 lint: lint-format lint-shell lint-includes lint-types lint-tidy
 

@@ -21,9 +21,9 @@ void dump_file(Arena *arena, const char *source, const char *extension, Bytes co
                    contents, &ignored);
 }
 
-const char *launches_text(Arena *arena, Launches launches) {
+void dump_launches(Arena *arena, const char *source, Launches launches) {
     Text text = {.arena = arena};
-    for (size_t i = 0; i < launches.count; i++) {
+    for (size_t i = 0; dump_folder() && i < launches.count; i++) {
         const Launch *launch = &launches.items[i];
         const int64_t smem = launch->config.dynamic_smem;
         text_printf(&text, "%s:%" PRIu32 ": %s<<<%s, %s, %s>>>\n%s", launch->place.file, launch->place.line,
@@ -32,10 +32,5 @@ const char *launches_text(Arena *arena, Launches launches) {
                     smem == UNKNOWN ? "?" : string_printf(arena, "%" PRId64, smem),
                     formulas_text(arena, launch->formulas));
     }
-    return text_string(&text);
-}
-
-void dump_launches(Arena *arena, const char *source, Launches launches) {
-    if (dump_folder())
-        dump_file(arena, source, "launches", bytes_of_string(launches_text(arena, launches)));
+    dump_file(arena, source, "launches", bytes_of_string(text_string(&text)));
 }

@@ -7,4 +7,3 @@
 // Neither fails: a dump that cannot be written is left out.
 void dump_file(Arena *arena, const char *source, const char *extension, Bytes contents);
 void dump_launches(Arena *arena, const char *source, Launches launches);
-const char *launches_text(Arena *arena, Launches launches);

@@ -1,10 +1,7 @@
 #include "infer/front_end.h"
 
-#include <string.h>
-
 #include "util/map.h"
 #include "util/path.h"
-#include "util/text.h"
 
 // These show or depend on the names of nvcc's temporary files.
 static const char options_against_keep[] = "-v -time -objtemp -clean -fdevice-time-trace";

@@ -6,7 +6,6 @@
 
 // Each step is an argument vector. None writes outside the folder that was given to front_end_dry_run.
 typedef struct {
-
     Strings host_preprocess;
     Strings write_host_code; // cudafe++
     Strings device_preprocess;

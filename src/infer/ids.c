@@ -1,12 +1,9 @@
 #include "infer/ids.h"
 
+#include "infer/limits.h"
 #include "kernel/name.h"
 #include "nvcc/outputs.h"
 #include "util/file.h"
-#include "util/map.h"
-#include "util/text.h"
-
-enum { MAX_OUTPUT_BYTES = 1 << 30 };
 
 static const char static_prefix[] = "__nv_static_";
 

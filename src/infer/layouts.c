@@ -1,6 +1,10 @@
+// To read `table[i].threads` from a constant's bytes, the tracer needs the field's offset. So a structure
+//
+//     struct Row { int limit, threads; };
+//
+// gains a member function that passes each field's address, its offsetof and the structure's size to a hook.
+// The compiler works out the numbers, and the tracer learns them by running that function first.
 #include "infer/layouts.h"
-
-#include "util/text.h"
 
 // After one of these, a member is no field whose offset can be asked for.
 #define NO_FIELD_WORDS "( & && static typedef using enum struct class union friend template operator"

@@ -1,8 +1,14 @@
+// A declaration is read in three steps. read_name goes over its type and name, and stops at the first token
+// that is neither. read_to_end finds its `;` or the end of its body. classify tells from the token at which
+// read_name stopped what it declares:
+//
+//     static int  f  ( int n ) { ... }      stops at `(`: a function
+//     struct      S  { ... } ;              stops at `{`, after a class key: a class
+//     const int   n  = 3 ;                  stops at `=`: something else that has one name
 #include "infer/outline.h"
 
+#include "infer/limits.h"
 #include "util/path.h"
-
-enum { MAX_SCOPE_DEPTH = 64 };
 
 // Their parentheses are not a parameter list.
 #define SPECIFIERS_WITH_ARGUMENTS                                                                            \

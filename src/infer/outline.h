@@ -3,7 +3,6 @@
 #pragma once
 
 #include "infer/tokens.h"
-#include "util/text.h"
 
 typedef enum { DECLARES_OTHER, DECLARES_CLASS, DECLARES_FUNCTION, DECLARES_OPERATOR } DeclarationKind;
 

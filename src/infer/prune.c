@@ -1,6 +1,9 @@
-// Use is judged by name alone, so a name's overloads and specialisations stay or go together, and what stays
-// means what it did. Whatever of the user's code the compiler would emit stays, since it may write to a
-// variable that a launch reads.
+// Pruning works like a garbage collector. The roots are the declarations that the compiler would emit though
+// nothing names them, such as exported functions and variables with initialisers. Every word in a declaration
+// that is kept counts as used, and a declaration whose name is used is kept, until nothing more is added.
+//
+// Use is judged by the name alone, with no lookup. So a name's overloads and specialisations stay or go
+// together, and what stays means what it did.
 #include "infer/prune.h"
 
 #include "util/path.h"
@@ -43,7 +46,7 @@ static Span head_of(const Declaration *declaration) {
 }
 
 // Whether the compiler would emit it, or run it, though nothing names it.
-static bool stands_alone(const Tokens *tokens, const Outline *outline, size_t index) {
+static bool is_root(const Tokens *tokens, const Outline *outline, size_t index) {
     const Declaration *declaration = &outline->items[index];
     const Span head = head_of(declaration);
     if (word_names_stub(declaration->name))
@@ -55,7 +58,7 @@ static bool stands_alone(const Tokens *tokens, const Outline *outline, size_t in
     if (declaration->kind == DECLARES_CLASS) {
         for (size_t i = index + 1; i < outline->count && outline->items[i].span.first < declaration->span.end;
              i++)
-            if (!is_generic && stands_alone(tokens, outline, i))
+            if (!is_generic && is_root(tokens, outline, i))
                 return true;
         return false;
     }
@@ -104,7 +107,7 @@ static bool file_name_has_any(const char *path, const char *const *parts, size_t
 }
 
 // These parts of the libraries instantiate a great deal, and neither compute a figure nor call a launcher.
-static bool is_bulk(const Tokens *tokens, const Declaration *declaration) {
+static bool is_costly_library_code(const Tokens *tokens, const Declaration *declaration) {
     static const char *const text_headers[] = {"string", "stream", "locale", "char_traits", "random"};
     const char *path = tokens->list.items[declaration->span.end - 1].file->path;
     if (declaration->owner != OWNER_SYSTEM || !strstr(path, "/c++/"))
@@ -120,9 +123,10 @@ static bool is_kernel(const Tokens *tokens, const Declaration *declaration) {
     return declaration->body.end && word_names_stub(token_word(tokens, i));
 }
 
-// Empties a kernel, and takes away the body of a bulk function. A call of that is then opaque, which can only
-// make a figure unknown. Returns the part of the declaration that is left, less a class's members.
-static Span hollow_out(Tokens *tokens, const Declaration *declaration) {
+// Empties a kernel, and takes away the body of a costly library function. A call of that is then opaque,
+// which can only make a figure unknown. Returns the part of the declaration that is left, less a class's
+// members.
+static Span strip_body(Tokens *tokens, const Declaration *declaration) {
     const Span whole = declaration->span;
     if (declaration->kind == DECLARES_CLASS && declaration->body.end)
         return (Span){whole.first, declaration->body.first};
@@ -130,7 +134,7 @@ static Span hollow_out(Tokens *tokens, const Declaration *declaration) {
         tokens_erase(tokens, (Span){declaration->body.first + 1, declaration->body.end - 1});
         return (Span){whole.first, declaration->body.first};
     }
-    if (!is_bulk(tokens, declaration))
+    if (!is_costly_library_code(tokens, declaration))
         return whole;
     // GCC refuses to call such a function if it has no body.
     for (size_t i = whole.first; i < whole.end; i++)
@@ -180,9 +184,9 @@ void prune_unused(Tokens *tokens, const Outline *outline) {
     for (size_t i = 0; i < implicit.count; i++)
         MAP_OBTAIN(&tokens->words, implicit.items[i], Word)->is_used = true;
     bool *kept = NEW(tokens->arena, bool, outline->count);
-    bool *is_root = NEW(tokens->arena, bool, outline->count);
+    bool *roots = NEW(tokens->arena, bool, outline->count);
     for (size_t i = 0; i < outline->count; i++)
-        is_root[i] = outline->items[i].owner == OWNER_USER && stands_alone(tokens, outline, i);
+        roots[i] = outline->items[i].owner == OWNER_USER && is_root(tokens, outline, i);
     use_instantiated_members(tokens, outline);
     const Strings macros = macros_of(tokens);
     for (bool grew = true; grew; grew |= use_macros(tokens, &macros)) {
@@ -190,10 +194,10 @@ void prune_unused(Tokens *tokens, const Outline *outline) {
         // A use mostly follows what it uses, so going backwards takes few rounds.
         for (size_t i = outline->count; i-- > 0;) {
             const Declaration *declaration = &outline->items[i];
-            if (kept[i] || !(is_root[i] || is_needed(tokens, declaration, kept)))
+            if (kept[i] || !(roots[i] || is_needed(tokens, declaration, kept)))
                 continue;
             grew = kept[i] = true;
-            const Span left = hollow_out(tokens, declaration);
+            const Span left = strip_body(tokens, declaration);
             for (size_t j = left.first; j < left.end; j++)
                 tokens->list.items[j].word->is_used = true;
         }

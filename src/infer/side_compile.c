@@ -1,10 +1,9 @@
 #include "infer/side_compile.h"
 
 #include "infer/dump.h"
+#include "infer/limits.h"
 #include "util/file.h"
 #include "util/path.h"
-
-enum { MAX_CODE_BYTES = 512 << 20 };
 
 // The same whatever the build's own flags are. Nothing is optimised: that would cost time, lose names, and
 // copy a launch onto paths that may never be taken.

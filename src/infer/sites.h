@@ -1,5 +1,7 @@
-// The launches, opt-ins and queries in nvcc's host code, and the edits that turn each into a call of the
-// probe.
+// A site is a launch, an opt-in or a query in nvcc's host code. Each becomes a call of probe.hpp, and a
+// launch gets a number by which the tracer reports it:
+//
+//     k<<<g, b>>>(x)    becomes    (nvcc_guard::configure(1, g, b), k(x), nvcc_guard_fire())
 #pragma once
 
 #include "infer/outline.h"

@@ -1,7 +1,9 @@
+// nvcc's host code has been through the preprocessor, but has directives of its own. Line markers give each
+// token its place, `#if 0` hides the device code, and an `#include` brings in the stub file. Those are acted
+// on here. Any other directive that matters becomes one token, and is written out as it was.
 #include "infer/tokens.h"
 
-// A `<` with no `>` this near is a comparison.
-enum { MAX_TEMPLATE_ARGUMENT_TOKENS = 2000, MAX_RAW_DELIMITER = 16 };
+#include "infer/limits.h"
 
 enum { LEAST_BYTES_A_TOKEN = 4 }; // on average, in usual code
 

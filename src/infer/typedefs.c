@@ -1,7 +1,5 @@
 #include "infer/typedefs.h"
 
-#include "util/text.h"
-
 #define NUMBER_WORDS                                                                                         \
     "signed unsigned char short int long bool float double size_t int8_t int16_t int32_t int64_t uint8_t "   \
     "uint16_t uint32_t uint64_t"

@@ -1,3 +1,4 @@
+// GCC's dump shows a typedef's name and not its type, so the source has to tell.
 #pragma once
 
 #include "infer/tokens.h"

@@ -10,7 +10,11 @@ static uint32_t *known(Conditions *all, uint32_t kind, uint32_t a, uint32_t b, u
 }
 
 // Recent answers are those that are asked for again, so a newer one may take an older one's place.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { RECALLED_BITS = 6 }; // clearing the full table would take most of a fuzzer's time
+#else
 enum { RECALLED_BITS = 17 };
+#endif
 
 struct Recalled {
     Condition question[3];

@@ -4,8 +4,13 @@
 
 enum {
     // A step is about one instruction. These keep a file to a few seconds.
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     MAX_ROOT_STEPS = 3000000,
     MAX_STEPS = 12000000,
+#else // an endless loop is to cost a fuzzer no more than any other input
+    MAX_ROOT_STEPS = 1000,
+    MAX_STEPS = 4000,
+#endif
     // A function that leads to no launch is seldom worth more. After this, it counts as out of sight.
     MAX_HELPER_STEPS = 60000,
     // A call of more than MIN_WASTE steps that ends in a lost value is waste, and MAX_WASTE of that ends the

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: GUARD=program run.sh BUILD_DIR SECONDS. Runs each fuzzer that `make fuzz` built there for that long.
+# Usage: GUARD=program TEST_TRACE=program run.sh BUILD_DIR SECONDS. Runs each fuzzer that `make fuzz` built there for that long.
 # FUZZ_TARGETS narrows them ("log manifest"), and FUZZ_JOBS says how many run at once.
 # Logs, corpora and failing inputs are left in BUILD_DIR/runs; give a fuzzer such an input to see it fail again.
 set -euo pipefail
@@ -8,12 +8,15 @@ here=$(cd "$(dirname "$0")" && pwd)
 build=$(cd "$1" && pwd)
 seconds=$2
 
+# ASan's records of freed memory, and libFuzzer's weighing of inputs by entropy, cost more than most inputs do.
+export ASAN_OPTIONS=quarantine_size_mb=4:malloc_context_size=0${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+
 fuzz() {
     local run=$build/runs/$1
     rm -rf "$run"
     mkdir -p "$run/corpus"
     if "$here/seeds.sh" "$run/corpus" "$1" >"$run/log" 2>&1 &&
-        TMPDIR=$run "$build/tests/fuzz/fuzz_$1" -seed=1 -max_total_time="$seconds" -timeout=60 \
+        TMPDIR=$run "$build/tests/fuzz/fuzz_$1" -seed=1 -max_total_time="$seconds" -timeout=60 -entropic=0 \
             -print_final_stats=1 -artifact_prefix="$run/" "$run/corpus" >>"$run/log" 2>&1; then
         echo "ok $1: $(sed -n 's/^stat::number_of_executed_units: *//p' "$run/log") executions in $seconds s"
     else

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: GUARD=program seeds.sh FOLDER TARGET. Fills the folder with inputs from which that fuzzer starts.
+# Usage: GUARD=program TEST_TRACE=program seeds.sh FOLDER TARGET. Fills the folder with inputs from which that fuzzer starts.
 set -euo pipefail
 data=$(cd "$(dirname "$0")/../data" && pwd)
 cd "$1"
@@ -33,32 +33,16 @@ seed_cubin() {
 seed_infer() {
     write_source
     printf '%s\n' 'void f(int n) { dim3 b(8, 8); (__cudaPushCallConfiguration(n, n > 5 ? 64 : 32)) ? (void)0 : k<3>(b); }' >host.ii
-    cp "$data"/infer/*.cu .
+    find "$data/../trace" -name '*.cu' -size -4 -exec cp {} . \;
 }
 
-# What the host compilers make of the probe. The fuzzer takes GCC's dump and its assembly with a NUL between.
+# What the host compilers make of the cases in tests/trace, one function to a seed, since a fuzzer's speed falls
+# with the size of its inputs. The fuzzer takes GCC's dump and its assembly with a NUL between.
 seed_ir() {
-    cat >seed.cu <<'END'
-__global__ void k(int) {}
-struct Tile { int rows, steps[2]; };
-static const int sizes[] = {64, 256};
-static int wider(const Tile &tile, unsigned by) { if (!by) throw 1; return tile.rows * by; }
-void start(int n, long bytes) {
-  Tile tile = {n, {1, 2}};
-  int most, threads = 32;
-  cudaDeviceGetAttribute(&most, cudaDevAttrMaxThreadsPerBlock, 0);
-  while (threads < n && threads < most) threads *= 2;
-  switch (n % 3) { case 0: k<<<1, sizes[n & 1]>>>(n); break; default: k<<<dim3(1, wider(tile, 2)), threads>>>(n); }
-  if (cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes) == cudaSuccess) k<<<1, 32, bytes>>>(n);
-}
-END
-    local compiler
-    for compiler in g++ clang++; do
-        NVCC_GUARD_DUMP=$PWD/stages "$GUARD" --guard-infer=always -allow-unsupported-compiler -ccbin "$compiler" -c seed.cu -o stages.o
-    done
-    { cat stages/seed.ssa && printf '\0' && cat stages/seed.s; } >gcc
-    mv stages/seed.ll clang
-    rm -r stages stages.o seed.cu
+    local seeds=$PWD
+    (cd "$data/../.." && NVCC_GUARD_DUMP=$seeds/stages "$TEST_TRACE" tests/trace/{paths,derived_table,calls,small_steps}.cu)
+    "$data/../fuzz/split-ir.py" stages/*.ssa stages/*.ll
+    rm -r stages
 }
 
 seed_log() {
