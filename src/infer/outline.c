@@ -8,6 +8,7 @@
 #include "infer/outline.h"
 
 #include "infer/limits.h"
+#include "infer/runtime.h"
 #include "util/path.h"
 
 // Their parentheses are not a parameter list.
@@ -26,6 +27,7 @@ typedef struct {
     const char *path; // the names of the namespaces
     size_t enclosing_class;
     bool in_cub_or_thrust;
+    bool in_extern_c;
 } Scope;
 
 // The toolkit's headers are not system headers. They are in the folder above crt/device_functions.h.
@@ -47,6 +49,15 @@ static Owner owner_at(const Reader *reader, Scope scope, size_t index) {
     if (reader->toolkit_folder && string_starts_with(file->path, reader->toolkit_folder))
         return OWNER_TOOLKIT;
     return file->is_system ? OWNER_SYSTEM : OWNER_USER;
+}
+
+static bool declares_runtime_function(const Reader *reader, Scope scope, const Declaration *declaration) {
+    const char *header = reader->tokens->list.items[declaration->span.end - 1].file->path;
+    if (declaration->kind != DECLARES_FUNCTION || !declaration->name || declaration->body.end ||
+        !(scope.in_extern_c || token_is(reader->tokens, declaration->span.first + 1, "\"C\"")))
+        return false;
+    return reader->toolkit_folder && string_skip(&header, reader->toolkit_folder) &&
+           (runtime_is_declared_in(header) || runtime_function(declaration->name->text));
 }
 
 static size_t skip_template_headers(const Tokens *tokens, size_t index) {
@@ -158,6 +169,7 @@ static Declaration read_declaration(Reader *reader, Scope scope, Span rest) {
     declaration.owner = scope.enclosing_class == NO_CLASS
                             ? owner_at(reader, scope, declaration.span.end - 1)
                             : reader->outline.items[scope.enclosing_class].owner;
+    declaration.is_runtime_function = declares_runtime_function(reader, scope, &declaration);
     if (declaration.kind == DECLARES_CLASS && declaration.name && scope.enclosing_class == NO_CLASS)
         declaration.name->names_class = true;
     if (declaration.kind == DECLARES_FUNCTION && declaration.name && scope.enclosing_class == NO_CLASS)
@@ -187,6 +199,8 @@ static void read_scope(Reader *reader, Scope scope, Span rest) {
             if (name < brace)
                 inner.path =
                     string_printf(tokens->arena, "%s %s", scope.path, token_word(tokens, name)->text);
+            if (token_is(tokens, brace - 2, "extern"))
+                inner.in_extern_c = token_is(tokens, brace - 1, "\"C\"");
             inner.in_cub_or_thrust |= tokens_mention(tokens, (Span){rest.first, brace}, "cub thrust");
             read_scope(reader, inner, (Span){brace + 1, token_partner(tokens, brace)});
             rest.first = token_after(tokens, brace);

@@ -23,12 +23,13 @@ typedef struct {
     Span span;
     DeclarationKind kind;
     Owner owner;
-    Word *name;             // NULL for an operator, and if it is not understood
-    Word *member_of;        // the class, for a member that is defined outside it
-    size_t specifiers;      // the first token after `template <...>`
-    Span arguments;         // a function's parameters, or the arguments for which a class is specialised
-    Span body;              // with its braces; empty if there is none
-    size_t enclosing_class; // its index in the outline, or NO_CLASS
+    Word *name;               // NULL for an operator, and if it is not understood
+    Word *member_of;          // the class, for a member that is defined outside it
+    size_t specifiers;        // the first token after `template <...>`
+    Span arguments;           // a function's parameters, or the arguments for which a class is specialised
+    Span body;                // with its braces; empty if there is none
+    size_t enclosing_class;   // its index in the outline, or NO_CLASS
+    bool is_runtime_function; // a C function of CUDA's runtime or driver
     bool is_template;
     bool is_overload; // an earlier function of its namespace has its name
 } Declaration;

@@ -3,8 +3,7 @@
 #include "infer/layouts.h"
 #include "infer/prune.h"
 #include "infer/sites.h"
-#include "infer/typedefs.h"
-#include "infer/unions.h"
+#include "infer/source_facts.h"
 #include "util/embed.h"
 
 EMBED_FILE(infer_probe_source, "src/infer/probe.hpp");
@@ -51,7 +50,7 @@ bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions opt
         prune_unused(&tokens, &outline);
     if (options & REWRITE_LAYOUTS)
         layouts_describe(&tokens, &outline);
-    program->types = (SourceTypes){unions_find(&tokens), typedefs_find(&tokens)};
+    program->facts = source_facts_find(&tokens, &outline);
 
     Text code = {.arena = arena};
     // All of it is a system header, since part of it compiles only as one.

@@ -13,7 +13,7 @@ typedef uint32_t RewriteOptions;
 typedef struct {
     const char *code; // C++ for the host compiler; NULL if the user's code has no launch
     Places sites;     // with paths as the host code spells them
-    SourceTypes types;
+    SourceFacts facts;
 } ProbeProgram;
 
 // `host_code` is the text of X.cudafe1.cpp, and `stub` that of X.cudafe1.stub.c.

@@ -63,8 +63,8 @@ static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **pr
     dump_file(arena, side->source, is_clang ? "ll" : "ssa", ir);
     if (!is_clang)
         dump_file(arena, side->source, "s", assembly);
-    *program =
-        is_clang ? program_read_clang(arena, ir) : program_read_gcc(arena, ir, assembly, rewritten->types);
+    *program = is_clang ? program_read_clang(arena, ir, rewritten->facts)
+                        : program_read_gcc(arena, ir, assembly, rewritten->facts);
     return true;
 }
 

@@ -1,42 +1,6 @@
 #include "infer/sites.h"
 
-typedef struct {
-    const char *name;
-    SiteKind kind;
-    const char *probe;
-} RuntimeFunction;
-
-// The _ptsz names are those of --default-stream per-thread.
-static const RuntimeFunction runtime_functions[] = {
-    {"__cudaPushCallConfiguration", SITE_CHEVRONS, "configure"},
-    {"cudaLaunchKernel", SITE_LAUNCH_CALL, "launch<0>"},
-    {"cudaLaunchKernel_ptsz", SITE_LAUNCH_CALL, "launch<0>"},
-    {"cudaLaunchCooperativeKernel", SITE_LAUNCH_CALL, "launch<1>"},
-    {"cudaLaunchCooperativeKernel_ptsz", SITE_LAUNCH_CALL, "launch<1>"},
-    {"cudaLaunchKernelEx", SITE_LAUNCH_CALL, "launch_ex"},
-    {"cudaLaunchKernelExC", SITE_LAUNCH_CALL, "launch_ex_c"},
-    {"cudaLaunchKernelExC_ptsz", SITE_LAUNCH_CALL, "launch_ex_c"},
-    {"cudaFuncSetAttribute", SITE_ATTRIBUTE, "set_attribute"},
-    {"cudaKernelSetAttributeForDevice", SITE_ATTRIBUTE, "set_handle_attribute<cudaError_t>"},
-    {"cuFuncSetAttribute", SITE_ATTRIBUTE, "set_handle_attribute<CUresult>"},
-    {"cuKernelSetAttribute", SITE_ATTRIBUTE, "set_kernel_attribute<CUresult>"},
-    {"cudaDeviceGetAttribute", SITE_QUERY, "device_attribute<cudaError_t>"},
-    {"cuDeviceGetAttribute", SITE_QUERY, "device_attribute<CUresult>"},
-    {"cudaFuncGetAttributes", SITE_QUERY, "get_attributes"},
-    {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", SITE_QUERY, "resident_blocks"},
-    {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", SITE_QUERY, "resident_blocks"},
-    {"cudaOccupancyMaxPotentialBlockSize", SITE_QUERY, "suggest_block"},
-    {"cudaOccupancyMaxPotentialBlockSizeWithFlags", SITE_QUERY, "suggest_block"},
-};
-
-static const RuntimeFunction *runtime_function(const char *name) {
-    if (!string_starts_with(name, "cu") && !string_starts_with(name, "__cu"))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(runtime_functions); i++)
-        if (string_equals(name, runtime_functions[i].name))
-            return &runtime_functions[i];
-    return NULL;
-}
+#include "infer/runtime.h"
 
 // cudafe++ writes k<<<g, b>>>(x) as `(__cudaPushCallConfiguration(g, b)) ? (void)0 : k(x)`.
 static bool read_chevrons(const Tokens *tokens, Site *site, size_t limit) {
@@ -65,11 +29,13 @@ static bool read_call(const Tokens *tokens, Site *site) {
 static void find_in(const Tokens *tokens, const Declaration *declaration, Sites *sites) {
     for (size_t i = declaration->specifiers; i < declaration->span.end; i++) {
         const RuntimeFunction *function = runtime_function(token_word(tokens, i)->text);
-        if (!function || token_word(tokens, i) == declaration->name ||
-            (declaration->owner != OWNER_USER && site_kind_launches(function->kind)))
+        if (!function || !function->probe || token_word(tokens, i) == declaration->name ||
+            (declaration->owner != OWNER_USER && function->kind == RUNTIME_LAUNCHES))
             continue;
         const size_t open = token_after_arguments(tokens, i);
-        Site site = {.kind = function->kind,
+        Site site = {.kind = function->kind != RUNTIME_LAUNCHES ? SITE_OTHER
+                             : *function->name == '_'           ? SITE_CHEVRONS
+                                                                : SITE_LAUNCH_CALL,
                      .span = {i, token_after(tokens, open)},
                      .name = i,
                      .arguments = {open + 1, token_partner(tokens, open)},

@@ -6,7 +6,7 @@
 
 #include "infer/outline.h"
 
-typedef enum { SITE_CHEVRONS, SITE_LAUNCH_CALL, SITE_ATTRIBUTE, SITE_QUERY } SiteKind;
+typedef enum { SITE_CHEVRONS, SITE_LAUNCH_CALL, SITE_OTHER } SiteKind;
 
 static inline bool site_kind_launches(SiteKind kind) {
     return kind == SITE_CHEVRONS || kind == SITE_LAUNCH_CALL;

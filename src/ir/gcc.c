@@ -245,10 +245,10 @@ static void read_signature(Reader *reader, const char *line) {
         read_parameters(&reader->gcc, at + 1, end);
 }
 
-Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceTypes types) {
+Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceFacts source) {
     Reader reader = {.gcc.builder = builder_start(arena, false)};
     Builder *builder = &reader.gcc.builder;
-    builder->program->types = types;
+    builder->program->source = source;
     const Strings lines = lines_of(arena, dump);
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];

@@ -76,7 +76,7 @@ static Type type_of(const GccReader *reader, const char *text) {
     const Strings words =
         type.kind == KIND_INTEGER && !type.integer.bits ? string_split(arena, text, " ") : (Strings){0};
     const char *meaning =
-        words.count ? map_get(&reader->builder.program->types.typedefs, without_uid(arena, *LAST(&words)))
+        words.count ? map_get(&reader->builder.program->source.typedefs, without_uid(arena, *LAST(&words)))
                     : NULL;
     return meaning ? plain_type_of(arena, meaning) : type;
 }

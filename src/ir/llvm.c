@@ -77,8 +77,9 @@ static void read_variable(LlvmReader *reader) {
         symbol->known_bytes = layout->size;
 }
 
-Program *program_read_clang(Arena *arena, Bytes module) {
+Program *program_read_clang(Arena *arena, Bytes module, SourceFacts source) {
     LlvmReader reader = {builder_start(arena, true), {.arena = arena}, .layouts = {.arena = arena}};
+    reader.builder.program->source = source;
     const Strings lines = lines_of(arena, module);
     for (size_t i = 0; i < lines.count; i++) {
         reader.at = lines.items[i];

@@ -166,14 +166,26 @@ typedef struct {
 
 typedef LIST(Membership) Memberships;
 
+typedef enum {
+    RUNTIME_OTHER,
+    RUNTIME_LAUNCHES,        // or makes or updates a graph's kernel node
+    RUNTIME_INSPECTS_KERNEL, // it takes a kernel or its handle, and neither launches, keeps nor returns it
+} RuntimeKind;
+
+// What the compiler's output does not say, and infer/ reads from the source.
 typedef struct {
     Map unions;   // Memberships, by a field's name
     Map typedefs; // the dump has only their names, and these are the types, as text
-} SourceTypes;
+    // A RuntimeKind, by linker name, for each C function of CUDA's runtime and driver that is declared.
+    Map runtime_functions;
+    // The set of the plain names of the function and class templates that are explicitly instantiated. Any
+    // operator is "operator".
+    Map explicit_instantiations;
+} SourceFacts;
 
 typedef struct {
     Arena *arena;
-    SourceTypes types;
+    SourceFacts source;
     Map by_name;
     Map fields;
     LIST(Symbol *) symbols;
@@ -181,5 +193,5 @@ typedef struct {
 } Program;
 
 // Neither fails: what is not understood gives an unknown value.
-Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceTypes types);
-Program *program_read_clang(Arena *arena, Bytes module);
+Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceFacts source);
+Program *program_read_clang(Arena *arena, Bytes module, SourceFacts source);

@@ -54,8 +54,8 @@ static bool is_beside(const Address *a, const Address *b) {
 }
 
 static bool may_overlap(const Program *program, const Field *a, const Field *b) {
-    const Memberships *first = a->name ? map_get(&program->types.unions, a->name) : NULL;
-    const Memberships *second = first && b && b->name ? map_get(&program->types.unions, b->name) : NULL;
+    const Memberships *first = a->name ? map_get(&program->source.unions, a->name) : NULL;
+    const Memberships *second = first && b && b->name ? map_get(&program->source.unions, b->name) : NULL;
     for (size_t i = 0; second && i < first->count; i++)
         for (size_t j = 0; j < second->count; j++)
             if (first->items[i].owner == second->items[j].owner &&

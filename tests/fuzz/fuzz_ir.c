@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *end = size ? memchr(data, 0, size) : NULL;
     const size_t length = end ? (size_t)(end - data) : size;
     Program *program = end ? program_read_gcc(arena, (Bytes){data, length},
-                                              (Bytes){end + 1, size - length - 1}, (SourceTypes){0})
-                           : program_read_clang(arena, (Bytes){data, size});
+                                              (Bytes){end + 1, size - length - 1}, (SourceFacts){0})
+                           : program_read_clang(arena, (Bytes){data, size}, (SourceFacts){0});
     Places sites = {0};
     for (uint32_t line = 1; line <= SITES; line++)
         PUSH(arena, &sites, (Place){.file = "a.cu", .line = line});

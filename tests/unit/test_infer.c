@@ -144,11 +144,11 @@ static void unions_are_told_by_their_members(void **state) {
     const char *const names[] = {"whole", "low", "high", "real"};
     Membership of[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        of[i] = ((const Memberships *)map_get(&program.types.unions, names[i]))->items[0];
+        of[i] = ((const Memberships *)map_get(&program.facts.unions, names[i]))->items[0];
     assert_true(of[0].owner == of[1].owner && of[0].member != of[1].member);
     assert_true(of[1].owner == of[2].owner && of[1].member == of[2].member);
     assert_true(of[3].owner != of[0].owner);
-    assert_null(map_get(&program.types.unions, "plain"));
+    assert_null(map_get(&program.facts.unions, "plain"));
 }
 
 static void typedefs_are_told_where_one_name_means_one_built_in_type(void **state) {
@@ -161,7 +161,42 @@ static void typedefs_are_told_where_one_name_means_one_built_in_type(void **stat
     static const char *const meanings[][2] = {
         {"Count", "unsigned int"}, {"Byte", "uint8_t"}, {"Both", ""}, {"Other", ""}, {"Kind", ""}};
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        assert_string_equal(map_get(&program.types.typedefs, meanings[i][0]), meanings[i][1]);
+        assert_string_equal(map_get(&program.facts.typedefs, meanings[i][0]), meanings[i][1]);
+}
+
+static void the_runtime_is_told_by_its_headers(void **state) {
+    (void)state;
+    const ProbeProgram program = rewrite(
+        TOOLKIT
+        "# 1 \"/cuda/include/cuda.h\"\n"
+        "extern \"C\" { int cuInit(int); int cuLaunchKernel_ptsz(); } extern \"C\" int cuFuncLoad();\n"
+        "int cuOverload(int);\n"
+        "# 1 \"/cuda/include/crt/math_functions.h\"\nextern \"C\" double frexp(double, int *);\n"
+        "# 1 \"/cuda/include/cuda_tools.h\" 3\nextern \"C\" void cudaToolsStart();\n"
+        "# 1 \"/mine/cuda.h\"\nextern \"C\" void cuda_configure();\n" MAIN(""),
+        REWRITE_PRUNED);
+    const Map *functions = &program.facts.runtime_functions;
+    assert_int_equal(*(RuntimeKind *)map_get(functions, "cuInit"), RUNTIME_OTHER);
+    assert_int_equal(*(RuntimeKind *)map_get(functions, "cuLaunchKernel_ptsz"), RUNTIME_LAUNCHES);
+    assert_int_equal(*(RuntimeKind *)map_get(functions, "__cudaPushCallConfiguration"), RUNTIME_LAUNCHES);
+    assert_int_equal(*(RuntimeKind *)map_get(functions, "cuFuncLoad"), RUNTIME_INSPECTS_KERNEL);
+    static const char *const others[] = {"cuOverload", "frexp", "cudaToolsStart", "cuda_configure"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_null(map_get(functions, others[i]));
+}
+
+static void explicit_instantiations_are_told_by_name(void **state) {
+    (void)state;
+    const ProbeProgram program = rewrite(
+        TOOLKIT USER "template void a::run< float> (float *, int); template struct Box< int> ;\n"
+                     "template void Op< int> ::go(int); template void F::operator()< int> (int);\n"
+                     "extern template void away< int> (); template <> void special< int> () {}\n" MAIN(""),
+        REWRITE_PRUNED);
+    static const char *const names[] = {"run", "Box", "go", "operator"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_non_null(map_get(&program.facts.explicit_instantiations, names[i]));
+    assert_null(map_get(&program.facts.explicit_instantiations, "away"));
+    assert_null(map_get(&program.facts.explicit_instantiations, "special"));
 }
 
 static void a_kernel_is_left_empty_and_its_stubs_go(void **state) {
@@ -252,6 +287,8 @@ int main(void) {
         cmocka_unit_test(unions_are_told_by_their_members),
         cmocka_unit_test(what_a_used_macro_names_stays),
         cmocka_unit_test(typedefs_are_told_where_one_name_means_one_built_in_type),
+        cmocka_unit_test(the_runtime_is_told_by_its_headers),
+        cmocka_unit_test(explicit_instantiations_are_told_by_name),
         cmocka_unit_test(a_kernel_is_left_empty_and_its_stubs_go),
         cmocka_unit_test(a_dry_run_gives_the_steps),
         cmocka_unit_test(keep_is_added_only_where_it_is_invisible),

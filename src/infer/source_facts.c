@@ -1,0 +1,24 @@
+#include "infer/source_facts.h"
+
+#include "infer/runtime.h"
+#include "infer/typedefs.h"
+#include "infer/unions.h"
+
+static void note_runtime_function(const Declaration *declaration, Map *functions) {
+    const RuntimeFunction *known = runtime_function(declaration->name->text);
+    *MAP_OBTAIN(functions, declaration->name->text, RuntimeKind) = known ? known->kind : RUNTIME_OTHER;
+}
+
+SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline) {
+    SourceFacts facts = {
+        unions_find(tokens), typedefs_find(tokens), {.arena = tokens->arena}, {.arena = tokens->arena}};
+    for (size_t i = 0; i < outline->count; i++) {
+        const Declaration *declaration = &outline->items[i];
+        if (declaration->is_runtime_function)
+            note_runtime_function(declaration, &facts.runtime_functions);
+        if (token_is(tokens, declaration->specifiers, "template") &&
+            declaration->owner != OWNER_CUB_OR_THRUST)
+            map_add(&facts.explicit_instantiations, declaration->name ? declaration->name->text : "operator");
+    }
+    return facts;
+}
