@@ -98,12 +98,12 @@ static bool try_stated(const KernelCheck *check, const Launch *stated, const Rea
 
 static bool try_expressions(const KernelCheck *check, const Match *match, const EntryLaunch *launch,
                             const Readings *readings) {
-    Launches combinations = launch->fixed;
+    Launches combinations = {0};
     Scope scope;
     scope_start(&scope, &check->policy->manifest->environment, &match->captures,
                 check->kernel->needs.launch_bounds, check->judge->error);
-    if (!combinations.count && !launch_expand(launch->uses_formulas ? check->judge->arena : check->scratch,
-                                              launch, &scope, &combinations))
+    if (!launch_expand(launch->uses_formulas ? check->judge->arena : check->scratch, launch, &scope,
+                       &combinations))
         return kernel_check_blame(check);
     for (size_t i = 0; i < combinations.count; i++)
         if (!try_stated(check, &combinations.items[i], readings, &scope))
@@ -187,9 +187,7 @@ static bool bind_inputs(const KernelCheck *check, const Match *match) {
         Scope scope;
         scope_start(&scope, &check->policy->manifest->environment, &match->captures,
                     check->kernel->needs.launch_bounds, check->judge->error);
-        if (!*domain)
-            *domain = (void *)(input->domain ? input->domain : input_domain(own->arena, input, &scope));
-        if (!*domain)
+        if (!*domain && !(*domain = (void *)input_domain(own->arena, input, &scope)))
             return kernel_check_blame(check);
     }
     return true;

@@ -223,11 +223,6 @@ Fixes advice_for(const Attempt *attempt, LimitKind limit_kind) {
     return advisor.fixes;
 }
 
-Occupancy attempt_occupancy(const Attempt *attempt) {
-    const int64_t threads = figure_max(dim3_least_volume(attempt_block(attempt)), 1);
-    return occupancy_of(attempt->gpu->arch, &attempt->needs, threads, attempt->config.dynamic_smem);
-}
-
 static bool gains(const Attempt *attempt, FixKind kind, int64_t value) {
     const Attempt fixed = fix_apply(attempt, (Fix){.kind = kind, .value = value});
     return attempt_occupancy(&fixed).blocks_per_sm > attempt_occupancy(attempt).blocks_per_sm;

@@ -47,5 +47,3 @@ Fixes advice_for_occupancy(const Attempt *attempt);
 // The smallest cuts in registers or shared memory that each give this occupancy.
 Fixes advice_to_reach(const Attempt *attempt, double fraction);
 Attempt fix_apply(const Attempt *attempt, Fix fix);
-// The attempt's occupancy, with an unknown block taken at its least.
-Occupancy attempt_occupancy(const Attempt *attempt);

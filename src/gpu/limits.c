@@ -9,11 +9,7 @@ enum { ALWAYS_SAFE_STACK_BYTES = 32 * 1024 };
 enum { EVEN_CLUSTER_FILL_PERCENT = 85, ODD_CLUSTER_FILL_PERCENT = 60, ASSUMED_CLUSTER_BLOCKS_SM = 8 };
 
 bool cause_is_failure(Cause cause) {
-    static const bool may_run[CAUSE_COUNT] = {
-        [CAUSE_NONE] = true,         [DOUBT_STACK_FILLS_MEMORY] = true, [DOUBT_MEMORY_UNKNOWN] = true,
-        [DOUBT_CLUSTER_SIZE] = true, [DOUBT_SMS_UNKNOWN] = true,        [DOUBT_CLUSTER_LAYOUT] = true,
-        [DOUBT_VARIANT] = true};
-    return !may_run[cause];
+    return cause != CAUSE_NONE && cause < DOUBT_STACK_FILLS_MEMORY;
 }
 
 bool cause_lacks_figure(Cause cause) {
@@ -167,11 +163,14 @@ static Problem check_cluster(const Attempt *attempt) {
     return size;
 }
 
+Occupancy attempt_occupancy(const Attempt *attempt) {
+    const int64_t threads = figure_max(dim3_least_volume(attempt_block(attempt)), 1);
+    return occupancy_of(attempt->gpu->arch, &attempt->needs, threads, attempt->config.dynamic_smem);
+}
+
 int64_t attempt_resident_blocks(const Attempt *attempt) {
     const Arch *arch = attempt->gpu->arch;
-    const int64_t threads = figure_max(dim3_least_volume(attempt_block(attempt)), 1);
-    const int64_t blocks =
-        occupancy_of(arch, &attempt->needs, threads, attempt->config.dynamic_smem).blocks_per_sm;
+    const int64_t blocks = attempt_occupancy(attempt).blocks_per_sm;
     const bool is_capped = dim3_is_set(attempt_cluster(attempt)) && arch->max_cluster_blocks_sm != UNKNOWN;
     return is_capped ? figure_min(blocks, arch->max_cluster_blocks_sm) : blocks;
 }

@@ -50,7 +50,7 @@ typedef enum {
     CAUSE_CLUSTER_GRID,
     CAUSE_NO_COOPERATION,
     CAUSE_COOPERATIVE_GRID,
-    // With a doubt the launch may fail or may run.
+    // The doubts come last. With one, the launch may fail or may run.
     DOUBT_STACK_FILLS_MEMORY,
     DOUBT_MEMORY_UNKNOWN,
     DOUBT_CLUSTER_SIZE,
@@ -82,6 +82,8 @@ bool attempt_fails(const Attempt *attempt);
 Dim3 attempt_block(const Attempt *attempt);
 // The launch's cluster, else the kernel's.
 Dim3 attempt_cluster(const Attempt *attempt);
+// An unknown block is taken at its least.
+Occupancy attempt_occupancy(const Attempt *attempt);
 // The blocks that each SM holds in a cooperative launch.
 int64_t attempt_resident_blocks(const Attempt *attempt);
 // The largest stack, cluster and cooperative grid that leave no doubt.

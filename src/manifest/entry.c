@@ -10,11 +10,6 @@
 const char *const budget_keys[BUDGET_COUNT] = {"max_registers", "max_static_smem", "max_stack",
                                                "max_spill_bytes"};
 
-static bool read_later(Reader *reader, const Node *value, void *field) {
-    (void)reader, (void)value, (void)field;
-    return true;
-}
-
 // A path that starts with ./ or ../ is the manifest's own way to one file.
 static bool field_file(Reader *reader, const Node *value, void *file) {
     const char **path = file;
@@ -26,30 +21,30 @@ static bool field_file(Reader *reader, const Node *value, void *file) {
 }
 
 static const Field launch_fields[] = {
-    {"block", field_expression, offsetof(EntryLaunch, figures[GROUP_BLOCK])},
-    {"grid", field_expression, offsetof(EntryLaunch, figures[GROUP_GRID])},
-    {"cluster", field_expression, offsetof(EntryLaunch, figures[GROUP_CLUSTER])},
-    {"dynamic_smem", field_expression, offsetof(EntryLaunch, figures[GROUP_SMEM])},
-    {"opt_in", field_flag, offsetof(EntryLaunch, launch.config.opt_in)},
-    {"non_portable_cluster", field_flag, offsetof(EntryLaunch, launch.config.non_portable_cluster)},
-    {"cooperative", field_flag, offsetof(EntryLaunch, launch.config.cooperative)},
-    {"label", field_text, offsetof(EntryLaunch, launch.label)},
-    {"only", field_only, offsetof(EntryLaunch, only)},
+    {"block", field_expression, .offset = offsetof(EntryLaunch, figures[GROUP_BLOCK])},
+    {"grid", field_expression, .offset = offsetof(EntryLaunch, figures[GROUP_GRID])},
+    {"cluster", field_expression, .offset = offsetof(EntryLaunch, figures[GROUP_CLUSTER])},
+    {"dynamic_smem", field_expression, .offset = offsetof(EntryLaunch, figures[GROUP_SMEM])},
+    {"opt_in", field_flag, .offset = offsetof(EntryLaunch, launch.config.opt_in)},
+    {"non_portable_cluster", field_flag, .offset = offsetof(EntryLaunch, launch.config.non_portable_cluster)},
+    {"cooperative", field_flag, .offset = offsetof(EntryLaunch, launch.config.cooperative)},
+    {"label", field_text, .offset = offsetof(EntryLaunch, launch.label)},
+    {"only", field_only, .offset = offsetof(EntryLaunch, only)},
     {0},
 };
 
 static const Field entry_fields[] = {
-    {"name", field_pattern, offsetof(Entry, name)},
-    {"file", field_file, offsetof(Entry, file)},
-    {"optional", field_flag, offsetof(Entry, optional)},
-    {"only", field_only, offsetof(Entry, only)},
-    {"launches", read_later, 0},
-    {"inputs", field_inputs, offsetof(Entry, inputs)},
-    {"max_registers", field_expression, offsetof(Entry, budgets[BUDGET_REGISTERS])},
-    {"max_static_smem", field_expression, offsetof(Entry, budgets[BUDGET_STATIC_SMEM])},
-    {"max_stack", field_expression, offsetof(Entry, budgets[BUDGET_STACK])},
-    {"max_spill_bytes", field_expression, offsetof(Entry, budgets[BUDGET_SPILL_BYTES])},
-    {"min_occupancy", field_percentage, offsetof(Entry, min_occupancy)},
+    {"name", field_pattern, .offset = offsetof(Entry, name)},
+    {"file", field_file, .offset = offsetof(Entry, file)},
+    {"optional", field_flag, .offset = offsetof(Entry, optional)},
+    {"only", field_only, .offset = offsetof(Entry, only)},
+    {.key = "launches"},
+    {"inputs", field_inputs, .offset = offsetof(Entry, inputs)},
+    {"max_registers", field_expression, .offset = offsetof(Entry, budgets[BUDGET_REGISTERS])},
+    {"max_static_smem", field_expression, .offset = offsetof(Entry, budgets[BUDGET_STATIC_SMEM])},
+    {"max_stack", field_expression, .offset = offsetof(Entry, budgets[BUDGET_STACK])},
+    {"max_spill_bytes", field_expression, .offset = offsetof(Entry, budgets[BUDGET_SPILL_BYTES])},
+    {"min_occupancy", field_percentage, .offset = offsetof(Entry, min_occupancy)},
     {0},
 };
 
@@ -170,28 +165,24 @@ bool launch_expand(Arena *arena, const EntryLaunch *written, Scope *scope, Launc
     return ok;
 }
 
-static bool check_launch(Arena *arena, EntryLaunch *written, const Captures *captures,
-                         Environment *environment, Error *error) {
+static bool check_launch(Arena *arena, const Entry *entry, EntryLaunch *written, Environment *environment,
+                         Error *error) {
     Scope scope;
-    scope_start(&scope, environment, captures, UNKNOWN, error);
+    scope_start(&scope, environment, &entry->name.captures, UNKNOWN, error);
     for (size_t i = 0; i < GROUP_COUNT; i++) {
         const Expr *expr = written->figures[figure_group_of(figure_keys[i].first)];
         if (expr && !evaluate_names(&scope, expr))
             return false;
     }
     written->uses_formulas = scope.uses_formulas;
-    scope_start(&scope, environment, captures, UNKNOWN, error);
-    if (!launch_expand(arena, written, &scope, &written->fixed))
-        return false;
-    if (scope.depends_on_kernel)
-        written->fixed = (Launches){0};
-    return true;
+    scope_next_combination(&scope);
+    return launch_expand(arena, written, &scope, &(Launches){0}) &&
+           evaluate_is_in_budget(environment, entry->place, error);
 }
 
 bool entry_check(Arena *arena, Entry *entry, Environment *environment, Error *error) {
     for (size_t i = 0; i < entry->launches.count; i++)
-        if (!check_launch(arena, &entry->launches.items[i], &entry->name.captures, environment, error) ||
-            !evaluate_is_in_budget(environment, entry->place, error))
+        if (!check_launch(arena, entry, &entry->launches.items[i], environment, error))
             return false;
     for (size_t i = 0; i < BUDGET_COUNT; i++) {
         Scope scope;

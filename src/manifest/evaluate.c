@@ -106,7 +106,6 @@ static bool evaluate_name(Scope *scope, const Expr *expr, Value *value) {
     *value = single(SCALAR_UNKNOWN);
     if (constant)
         return visit_constant(scope, expr, constant, value);
-    scope->depends_on_kernel |= capture || string_equals(expr->name, "launch_bounds");
     if (capture)
         return !capture->text || evaluate_capture(scope, expr, capture->text, value->axis);
     if (string_equals(expr->name, "launch_bounds")) {
@@ -127,7 +126,6 @@ static bool evaluate_name(Scope *scope, const Expr *expr, Value *value) {
 static bool evaluate_sizeof(Scope *scope, const Expr *expr, Value *value) {
     const Capture *capture = find_capture(scope, expr->name);
     const char *type = capture ? capture->text : expr->name;
-    scope->depends_on_kernel |= capture != NULL;
     *value = single(type ? scalar_number(expression_type_size(type)) : SCALAR_UNKNOWN);
     return value->axis[0].range.low != UNKNOWN ||
            FAIL_AT(scope->error, expr->place,

@@ -37,7 +37,6 @@ typedef struct {
     Pool *pool; // set it after the start, for formulas; without it, inputs and facts give unknown values
     bool uses_formulas;
     bool lacks_launch_bounds; // set when an expression asks for bounds that the kernel has not got
-    bool depends_on_kernel;
     bool met_unknown_name;
     size_t depth;
     // The alternative taken at each one_of that evaluation has met, turned like an odometer.

@@ -52,8 +52,13 @@ bool fields_read(Reader *reader, const Node *map, const char *what, const FieldS
             return fail_on_key(reader, map->keys.items[i], map->items.items[i], what, set);
     for (size_t i = 0; i < map->keys.count; i++) {
         const Field *field = find_field(set, map->keys.items[i]->text, &record);
-        reader->key = map->keys.items[i]->text;
-        if (field && !field->read(reader, map->items.items[i], (char *)record + field->offset))
+        const Node *value = map->items.items[i];
+        if (!field || !field->read)
+            continue;
+        void *member = (char *)record + field->offset;
+        reader->key = field->key;
+        if (!(field->is_list ? fields_read_each(reader, value, field->read, member)
+                             : field->read(reader, value, member)))
             return false;
     }
     return true;
@@ -114,7 +119,7 @@ static bool has_thousands_separator(const char *text) {
 }
 
 bool field_expression(Reader *reader, const Node *value, void *expr) {
-    static const Field one_of[] = {{"one_of", field_alternatives, 0}, {0}};
+    static const Field one_of[] = {{"one_of", field_alternatives, .offset = 0}, {0}};
     const Expr **result = expr;
     *result = NULL;
     if (has_thousands_separator(value->text))

@@ -18,8 +18,9 @@ typedef bool (*FieldReader)(Reader *reader, const Node *value, void *field);
 
 typedef struct {
     const char *key;
-    FieldReader read;
+    FieldReader read; // NULL if the caller reads it later
     size_t offset;
+    bool is_list; // `read` takes each item, or one value that stands for a list of one
 } Field;
 
 // A table ends with a NULL key. `more` is a further set, whose fields lie in another record.

@@ -93,18 +93,16 @@ static bool follow_chain(Chains *chains, const StatedInput *input, size_t length
     return true;
 }
 
-static bool check_input(Arena *arena, Manifest *manifest, Chains *chains, StatedInput *input,
+static bool check_input(Arena *arena, Manifest *manifest, Chains *chains, const StatedInput *input,
                         const Captures *captures) {
     Scope scope;
     scope_start(&scope, &manifest->environment, captures ? captures : &(Captures){0}, UNKNOWN, chains->error);
     if (!evaluate_names(&scope, input->expr))
         return false;
-    const bool depends_on_kernel = scope.depends_on_kernel;
-    if (depends_on_kernel && !captures)
+    if (scope.lacks_launch_bounds && !captures)
         return FAIL_AT(chains->error, input->name.place, "only an entry's own inputs may use launch_bounds");
     scope_next_combination(&scope);
     const Domain *domain = chains->domains[input->number] = input_domain(arena, input, &scope);
-    input->domain = depends_on_kernel ? NULL : domain;
     if (map_get(&manifest->top_inputs, input->name.text) == input)
         *map_slot(&manifest->top_domains, input->name.text) = (void *)domain;
     return domain && evaluate_is_in_budget(&manifest->environment, input->name.place, chains->error);

@@ -5,5 +5,5 @@
 
 // Adds to a StatedInputs, and to the manifest's own list.
 bool field_inputs(Reader *reader, const Node *value, void *inputs);
-// Gives each input the domain that needs no kernel, and finds its mistakes. Call it once all files are read.
+// Gives the top's inputs their domains, and finds the mistakes in any input. Call it once all files are read.
 bool inputs_check(Arena *arena, Manifest *manifest, Error *error);

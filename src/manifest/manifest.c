@@ -37,9 +37,9 @@ static bool field_version(Reader *reader, const Node *value, void *unused) {
 }
 
 static bool read_target(Reader *reader, const Node *value, void *list) {
-    static const Field fields[] = {{"arch", field_word, offsetof(TargetSpec, name)},
-                                   {"sms", field_count, offsetof(TargetSpec, sms)},
-                                   {"memory", field_count, offsetof(TargetSpec, memory_bytes)},
+    static const Field fields[] = {{"arch", field_word, .offset = offsetof(TargetSpec, name)},
+                                   {"sms", field_count, .offset = offsetof(TargetSpec, sms)},
+                                   {"memory", field_count, .offset = offsetof(TargetSpec, memory_bytes)},
                                    {0}};
     TargetSpecs *targets = list;
     TargetSpec target = {0};
@@ -58,10 +58,6 @@ static bool read_target(Reader *reader, const Node *value, void *list) {
     return target.name.text || FAIL_AT(reader->error, value->place, "this target has no 'arch'");
 }
 
-static bool field_targets(Reader *reader, const Node *value, void *targets) {
-    return fields_read_each(reader, value, read_target, targets);
-}
-
 static bool read_include(Reader *reader, const Node *value, void *settings) {
     Word path;
     if (!field_word(reader, value, &path))
@@ -70,18 +66,10 @@ static bool read_include(Reader *reader, const Node *value, void *settings) {
     return true;
 }
 
-static bool field_include(Reader *reader, const Node *value, void *settings) {
-    return fields_read_each(reader, value, read_include, settings);
-}
-
 static bool read_ignored(Reader *reader, const Node *value, void *unused) {
     (void)unused;
     PUSH(reader->arena, &reader->manifest->ignore, (Pattern){0});
     return field_pattern(reader, value, LAST(&reader->manifest->ignore));
-}
-
-static bool field_ignore(Reader *reader, const Node *value, void *unused) {
-    return fields_read_each(reader, value, read_ignored, unused);
 }
 
 static bool field_kernels(Reader *reader, const Node *value, void *unused) {
@@ -131,18 +119,18 @@ static bool field_constants(Reader *reader, const Node *value, void *unused) {
 }
 
 static const Field top_fields[] = {
-    {"kernels", field_kernels, 0},
-    {"version", field_version, 0},
-    {"targets", field_targets, offsetof(Settings, targets)},
-    {"mode", field_word, offsetof(Settings, mode)},
-    {"infer", field_word, offsetof(Settings, infer)},
-    {"coverage", field_word, offsetof(Settings, coverage)},
-    {"headroom", field_percentage, offsetof(Settings, headroom)},
-    {"include", field_include, 0},
-    {"constants", field_constants, 0},
-    {"inputs", field_inputs, offsetof(Settings, inputs)},
-    {"ignore", field_ignore, 0},
-    {"rules", field_rules, 0},
+    {"kernels", field_kernels, .offset = 0},
+    {"version", field_version, .offset = 0},
+    {"targets", read_target, offsetof(Settings, targets), .is_list = true},
+    {"mode", field_word, .offset = offsetof(Settings, mode)},
+    {"infer", field_word, .offset = offsetof(Settings, infer)},
+    {"coverage", field_word, .offset = offsetof(Settings, coverage)},
+    {"headroom", field_percentage, .offset = offsetof(Settings, headroom)},
+    {"include", read_include, .is_list = true},
+    {"constants", field_constants, .offset = 0},
+    {"inputs", field_inputs, .offset = offsetof(Settings, inputs)},
+    {"ignore", read_ignored, .is_list = true},
+    {"rules", field_rules, .offset = 0},
     {0},
 };
 

@@ -37,9 +37,8 @@ typedef struct {
 typedef struct {
     Word name;
     const Expr *expr;
-    const Domain *domain; // NULL where it depends on the kernel
-    size_t number;        // among all the manifest's
-    bool is_top;          // it is in no entry
+    size_t number; // among all the manifest's
+    bool is_top;   // it is in no entry
 } StatedInput;
 
 typedef LIST(StatedInput *) StatedInputs;
@@ -58,7 +57,6 @@ typedef struct {
     const Expr *figures[GROUP_COUNT]; // NULL where it is left out
     Only only;
     bool uses_formulas; // it names an input or a fact
-    Launches fixed;     // what it expands to, where that is the same for every kernel
 } EntryLaunch;
 
 typedef struct {

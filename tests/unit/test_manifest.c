@@ -25,7 +25,15 @@ static Manifest *parse(const char *text) {
     return accepted(try_bytes(bytes_of_string(text)))->manifest;
 }
 
-// "sm_90 | k 32x25 16384 opt-in": the targets, then each launch that is the same for every kernel.
+static Launches expanded(Manifest *manifest, const Entry *entry, size_t index) {
+    Launches launches = {0};
+    Scope scope;
+    scope_start(&scope, &manifest->environment, &entry->name.captures, UNKNOWN, &error);
+    EXPECT(launch_expand(arena, &entry->launches.items[index], &scope, &launches), "%s", error.message);
+    return launches;
+}
+
+// "sm_90 | k 32x25 16384 opt-in": the targets, then each launch, with its captures unknown.
 static const char *summary(const Policy *policy) {
     Text text = {.arena = arena};
     for (size_t i = 0; i < accepted(policy)->targets.count; i++)
@@ -33,8 +41,8 @@ static const char *summary(const Policy *policy) {
     for (size_t i = 0; i < policy->manifest->entries.count; i++) {
         const Entry *entry = &policy->manifest->entries.items[i];
         for (size_t j = 0; j < entry->launches.count; j++) {
-            const Launches *fixed = &entry->launches.items[j].fixed;
-            for (const Launch *launch = fixed->items; launch && launch <= LAST(fixed); launch++)
+            const Launches all = expanded(policy->manifest, entry, j);
+            for (const Launch *launch = all.items; launch && launch <= LAST(&all); launch++)
                 text_add_item(&text, " | ",
                               string_printf(arena, "%s %s %" PRId64 "%s", entry->name.typed,
                                             dim3_text(arena, launch->config.block),
@@ -126,7 +134,7 @@ TEST(captures_wait_for_a_kernel) {
     Captures captures = {0};
     Launches launches = {0};
     Scope scope;
-    assert_int_equal(entry->launches.items->fixed.count, 0);
+    assert_int_equal(expanded(manifest, entry, 0).items->config.dynamic_smem, UNKNOWN);
     assert_true(pattern_match(arena, &entry->name, &parts, &captures));
     scope_start(&scope, &manifest->environment, &captures, 0, &error);
     EXPECT(launch_expand(arena, entry->launches.items, &scope, &launches) && launches.count == 1,
@@ -286,9 +294,9 @@ TEST(ten_thousand_launches_are_within_the_limits) {
                     "    grid: [%d, 64, 1]\n    dynamic_smem: TILE * TILE * sizeof(float)\n"
                     "    cluster: [2, 1, 1]\n    opt_in: true\n    only: '>=sm_80'\n",
                     i, i, i);
-    const Manifest *manifest = parse(text_string(&text));
+    Manifest *manifest = parse(text_string(&text));
     assert_int_equal(manifest->entries.count, 10000);
-    assert_int_equal(LAST(&manifest->entries)->launches.items->fixed.items->config.grid.axis[0], 9999);
+    assert_int_equal(expanded(manifest, LAST(&manifest->entries), 0).items->config.grid.axis[0], 9999);
 }
 
 static const char *put(const char *name, const char *text) {
