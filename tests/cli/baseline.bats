@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `check --baseline`: each kernel's change against earlier results.
 load helpers
+skip_math_headers
 
 # build FOLDER NVCC-ARGUMENTS...: saves the results of one variant of k.cu.
 build() {

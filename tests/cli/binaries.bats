@@ -4,6 +4,7 @@
 # bats file_tags=toolkit
 load helpers
 load builds
+skip_math_headers
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return

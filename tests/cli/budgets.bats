@@ -2,6 +2,7 @@
 # Budgets on the figures that ptxas reports. tests/unit/test_judge.c has the rest.
 # bats file_tags=toolkit
 load helpers
+skip_math_headers
 
 setup_file() {
     mkdir "$BATS_FILE_TMPDIR/.git"

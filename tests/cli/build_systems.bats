@@ -3,6 +3,7 @@
 # bats file_tags=build-system
 load helpers
 load builds
+skip_math_headers
 
 # CMake's survey of the compilers takes longer than most of these builds, so it is done once.
 setup_file() {

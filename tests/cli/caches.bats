@@ -2,6 +2,7 @@
 # In front of a cache, hits are kept and still checked. Behind one, the guard says so.
 load helpers
 load builds
+skip_math_headers
 
 COMPILE=(-arch=sm_80 -c heavy.cu -o heavy.o)
 

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # the dollars are Make's and GitHub's
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The wrapper's main job: findings, statuses, settings, and mistakes in the manifest.
 load helpers
+skip_math_headers
 
 setup() {
     enter_project

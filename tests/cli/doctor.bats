@@ -2,6 +2,7 @@
 # `doctor` says what is in force and why; with no usable nvcc, it and a compile give the cure.
 load helpers
 load builds
+skip_math_headers
 
 # row WORD...: one line of the output holds all of these.
 row() {

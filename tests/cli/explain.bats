@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `explain`, and `check` on logs: the questions that people really asked.
 load helpers
+skip_math_headers
 
 from_log() {
     local text=$1

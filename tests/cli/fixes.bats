@@ -3,6 +3,7 @@
 # bats file_tags=toolkit
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project

@@ -2,6 +2,7 @@
 # Each report, read by the kind of program that will read it in CI.
 # shellcheck disable=SC2016 # backticks are Markdown's, and dollars jq's
 load helpers
+skip_math_headers
 
 FORMATS=(text summary json markdown sarif junit github gitlab)
 

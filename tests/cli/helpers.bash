@@ -10,7 +10,16 @@ unset "${!NVCC_GUARD_@}" MAKEFLAGS MAKELEVEL MFLAGS BUILD BIN CFLAGS NVCC_APPEND
 # Most of a small compile goes on the standard library's headers, and C++14's take half as long as the default's.
 export NVCC_PREPEND_FLAGS=-std=c++14
 
-# For a test that gives its own -std, or that is about the compile as users run it.
+# For a file whose sources call no mathematical function, not even min, and no intrinsic. Defining the include guards
+# of those headers nearly halves a compile.
+skip_math_headers() {
+    local guards=(__MATH_FUNCTIONS_H__ __DEVICE_FUNCTIONS_HPP__ __DEVICE_{ATOMIC,DOUBLE}_FUNCTIONS_H__
+        __SM_{20,32,35,60}_ATOMIC_FUNCTIONS_H__ __SM_{20,30,32,35,61}_INTRINSICS_H__ __SM_{70,80,90,100}_RT_H__
+        __{TEXTURE,SURFACE}_INDIRECT_FUNCTIONS_H__) IFS=,
+    NVCC_PREPEND_FLAGS+=" -Xcompiler ${guards[*]/#/-D}"
+}
+
+# For a test that gives its own -std, needs every header, or is about the compile as users run it.
 use_default_dialect() {
     unset NVCC_PREPEND_FLAGS
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # `init`: a first manifest, from built files and saved results.
 load helpers
+skip_math_headers
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return

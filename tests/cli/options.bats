@@ -2,6 +2,7 @@
 # nvcc's command line, as the guard reads it.
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project
@@ -37,6 +38,7 @@ setup() {
 
 # bats test_tags=toolkit
 @test "an estimate from -ptx obeys -Ofc" {
+    use_default_dialect
     nvcc --help | grep -q -- --Ofast-compile || skip "this toolkit has no -Ofc"
     cp "$ROOT/examples/blur.cu" .
     nvcc -arch=sm_80 -cubin -Ofc max blur.cu

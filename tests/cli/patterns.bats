@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The manifest's names, expressions and includes, against kernels that the real nvcc built.
 load helpers
+skip_math_headers
 
 setup_file() {
     mkdir "$BATS_FILE_TMPDIR/.git"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What earlier releases wrote still opens, whole.
 load helpers
+skip_math_headers
 
 # holds_all_of FILE: the last `run` printed every value that the file has. Later releases may add fields.
 holds_all_of() {

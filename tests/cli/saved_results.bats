@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The `save` setting, and `check` on what it leaves.
 load helpers
+skip_math_headers
 
 # One parallel build, in which two objects share a name and one is refused.
 setup_file() {

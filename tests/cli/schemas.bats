@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The schemas in config/, against every example and against what the program takes and writes.
 load helpers
+skip_math_headers
 
 # conforms manifest|results FILE...: prints each file that does not, and fails if there is one.
 # The results' schema is open to later fields. It is closed here, so that it cannot fall behind the program.

@@ -3,6 +3,7 @@
 # bats file_tags=toolkit
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project
@@ -23,6 +24,7 @@ enter_build_folder() {
 }
 
 @test "every launch recorded on an H100 with -rdc gets the GPU's verdict and blocks per SM" {
+    use_default_dialect
     local table=$DATA/h100/rdc.tsv
     awk -F'\t' 'NR == 1 { print "targets: [{arch: sm_90, sms: 132, memory: 80 GiB}]\ncoverage: none\nkernels:" }
         NR > 1 { printf "  - {name: %s, label: row %d, grid: [%s], block: [%s], dynamic_smem: %s}\n", $1, NR, $5, $6, $7 }' \

@@ -2,6 +2,7 @@
 # Interruptions and faults: none may leave a child running, or an output that was never checked.
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project

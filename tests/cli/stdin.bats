@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A source on stdin is judged like any other.
 load helpers
+skip_math_headers
 
 compile_stdin() {
     echo '__global__ void k() {} int main() { k<<<1, 2048>>>(); }' | nvcc-guard --guard-infer=always -x cu - "$@"

@@ -2,6 +2,7 @@
 # Targets that differ from the code built: the image that the driver would load, under the target's limits.
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project
@@ -112,6 +113,7 @@ estimate_matches() {
 
 # bats test_tags=toolkit
 @test "the estimate obeys the compile's own options" {
+    use_default_dialect
     cp "$ROOT/examples/blur.cu" .
     manifest "targets: [sm_90]" "kernels: [{name: blur, block: 128}]"
     estimate_matches -maxrregcount=40

@@ -6,6 +6,7 @@ load differential
 
 # These sources need nothing later, and there are many compiles.
 export NVCC_PREPEND_FLAGS=-std=c++03
+skip_math_headers
 
 setup_file() {
     cp -r "$DATA/projects/modes" "$BATS_FILE_TMPDIR/start"

@@ -2,6 +2,7 @@
 # Device code that is hard to see is found all the same, or called unchecked.
 load helpers
 load builds
+skip_math_headers
 
 setup() {
     enter_project
