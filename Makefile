@@ -14,12 +14,16 @@ override CC := cc
 endif
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+# CI sets this to -Werror. A user's newer compiler must not fail the build with a new warning.
+WERROR ?=
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -DVERSION='"$(VERSION)"'
 LIBRARY_NAMES := -lyaml -lelf -lz -lzstd -llz4 -ljansson -liberty -lunistring
 # Linked statically, so that the program needs only libc and starts in a millisecond.
 LIBRARIES ?= -Wl,-Bstatic $(LIBRARY_NAMES) -Wl,-Bdynamic
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
+# The fuzzers share this build, so it has their counters too.
+SANITIZE := -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS
+FOR_FUZZING := FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -o $@ $^ $(LIBRARIES) -lutil -lm
 CUDA_INCLUDE ?= $(shell tests/cuda-include.sh)
 
@@ -28,21 +32,30 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
-C_FILES := src/main.c $(SOURCES) $(wildcard tests/*/*.c)
-FORMATTED := $(C_FILES) $(wildcard src/*/*.h src/*/*.hpp tests/*/*.h tests/gpu/*.cu)
-SCRIPTS := install.sh $(wildcard .ci/* action/*.sh packaging/*.sh tests/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats) config/completion.bash
+# A folder that lowers its limits for the fuzzers is compiled again for them.
+FUZZING_FOLDERS := $(dir $(shell grep -rl $(FOR_FUZZING) src))
+FUZZING_OBJECTS := $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(filter $(FUZZING_FOLDERS:%=%%),$(SOURCES)))
+
+# Files are found by name, so that lint covers a new folder too. What the tests take as input is not code.
+code_named = $(sort $(foreach name,$1,$(shell find .ci action config packaging src tests -name '$(name)' -not -path 'tests/data/*')))
+C_FILES = $(call code_named,*.c)
+FORMATTED = $(C_FILES) $(call code_named,*.h *.hpp) $(wildcard tests/gpu/*.cu)
+SCRIPTS = install.sh .ci/run $(call code_named,*.sh *.bash *.bats)
+
 # The slowest files start first, so that the cores finish together.
-SLOW_TESTS := $(patsubst %,tests/cli/%.bats,transparency inference build_systems separate_compilation patterns)
+SLOW_TESTS := $(patsubst %,tests/cli/%.bats,transparency build_systems inference install proofs separate_compilation)
 BATS_FILES ?= $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(wildcard tests/cli/*.bats))
 BATS_JOBS ?= $(shell nproc)
 BATS_OPTIONS = --print-output-on-failure $(if $(TAGS),--filter-tags '$(TAGS)') \
 	$(if $(filter-out 1,$(BATS_JOBS)),--jobs $(BATS_JOBS) --no-parallelize-within-files)
 PROGRAM := $(BIN)/nvcc-guard
-SANITIZED := BUILD=$(BUILD)/sanitized BIN=$(BUILD)/sanitized/bin CFLAGS="$(SANITIZE)"
+SANITIZED := CC=clang BUILD=$(BUILD)/sanitized BIN=$(BUILD)/sanitized/bin CFLAGS="$(SANITIZE)"
+# The program that the end-to-end tests run.
+TESTED_PROGRAM ?= $(PROGRAM)
 WITH_PROGRAM := GUARD="$(abspath $(PROGRAM))"
 
-.PHONY: all test test-unit test-cli test-sanitized test-packages test-differential test-gpu lint lint-format lint-tidy lint-shell lint-types \
-	lint-includes bench fuzz fuzzers install uninstall clean
+.PHONY: all test test-unit test-cli test-unit-sanitized test-sanitized test-packages test-differential test-gpu sanitized format lint lint-format \
+	lint-tidy lint-shell lint-python lint-includes bench fuzz run-fuzzers $(UNIT_TESTS:%=%.run) install uninstall clean
 .SECONDARY:
 
 all: $(PROGRAM)
@@ -55,11 +68,18 @@ $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+$(BUILD)/fuzzing/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(COMPILE) -D$(FOR_FUZZING) -c $< -o $@
+
 $(BUILD)/src/gpu/arch.o: config/architectures.yaml
 $(BUILD)/src/gpu/gpu.o: config/gpus.yaml
 $(BUILD)/src/infer/rewrite.o: src/infer/probe.hpp
-$(BUILD)/tests/unit/%.o: CPPFLAGS += -isystem "$(CUDA_INCLUDE)"
--include $(wildcard $(BUILD)/src/*.d $(BUILD)/*/*/*.d)
+$(BUILD)/tests/unit/%.o: override CPPFLAGS += -isystem "$(CUDA_INCLUDE)"
+$(BUILD)/tests/fuzz/%.o: CPPFLAGS += -D$(FOR_FUZZING)
+# Optimising the tests themselves takes longer than running them.
+$(BUILD)/tests/unit/%.o: override CFLAGS += -O0
+-include $(wildcard $(BUILD)/src/*.d $(BUILD)/*/*/*.d $(FUZZING_OBJECTS:.o=.d))
 
 $(BUILD)/libguard.a: $(OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
@@ -67,19 +87,27 @@ $(BUILD)/libguard.a: $(OBJECTS)
 $(UNIT_TESTS): %: %.o $(TEST_SUPPORT) $(BUILD)/libguard.a
 	$(LINK) -lcmocka
 
-$(FUZZERS): %: %.o $(BUILD)/libguard.a
+$(FUZZERS): %: %.o $(FUZZING_OBJECTS) $(BUILD)/libguard.a
 	$(LINK) -fsanitize=fuzzer
 
 test: test-unit test-cli
 
-test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do $(EMULATOR) $$test; done
+test-unit: $(UNIT_TESTS:%=%.run)
 
-test-cli: $(PROGRAM)
-	$(WITH_PROGRAM) bats $(BATS_OPTIONS) $(BATS_FILES)
+$(UNIT_TESTS:%=%.run): %.run: %
+	@$(EMULATOR) $<
+
+test-cli: $(TESTED_PROGRAM)
+	GUARD="$(abspath $<)" bats $(BATS_OPTIONS) $(BATS_FILES)
+
+sanitized:
+	$(MAKE) $(SANITIZED) all
+
+test-unit-sanitized:
+	$(MAKE) $(SANITIZED) test-unit
 
 test-sanitized:
-	$(MAKE) $(SANITIZED) -j"$$(nproc)" all test-unit
+	$(MAKE) -j"$$(nproc)" -O test-unit-sanitized
 	$(MAKE) $(SANITIZED) test-cli
 
 test-packages: $(PROGRAM) dist deb wheel
@@ -94,13 +122,16 @@ test-gpu: $(PROGRAM)
 bench: $(PROGRAM)
 	$(WITH_PROGRAM) tests/bench/run.sh $(BUILD)/bench
 
-fuzzers: $(FUZZERS)
+fuzz:
+	$(MAKE) $(SANITIZED) run-fuzzers
 
-fuzz: $(PROGRAM) $(BUILD)/tests/unit/test_trace
-	$(MAKE) fuzzers CC=clang BUILD=$(BUILD)/fuzz CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
-	$(WITH_PROGRAM) TEST_TRACE="$(abspath $(BUILD)/tests/unit/test_trace)" tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS)
+run-fuzzers: $(FUZZERS) $(PROGRAM) $(BUILD)/tests/unit/test_trace
+	$(WITH_PROGRAM) TEST_TRACE="$(abspath $(BUILD)/tests/unit/test_trace)" tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS)
 
-lint: lint-format lint-shell lint-includes lint-types lint-tidy
+format:
+	clang-format -i $(FORMATTED)
+
+lint: lint-format lint-shell lint-python lint-includes lint-tidy
 
 lint-format:
 	clang-format --dry-run -Werror $(FORMATTED)
@@ -111,13 +142,11 @@ lint-shell:
 lint-includes:
 	tests/check-includes.sh
 
-lint-types:
-	for compiler in gcc clang; do \
-		$$compiler $(LANGUAGE) $(WARNINGS) -Werror -isystem "$(CUDA_INCLUDE)" -fsyntax-only $(C_FILES) || exit; \
-	done
+lint-python:
+	pyflakes3 $(call code_named,*.py)
 
 lint-tidy:
-	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) -isystem "$(CUDA_INCLUDE)"
+	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) $(WARNINGS) -isystem "$(CUDA_INCLUDE)"
 
 # The shell reads the destination from the environment, so that it may hold any character.
 install uninstall: export ROOT = $(DESTDIR)$(PREFIX)

@@ -300,7 +300,7 @@ prepare_packages() {
 
 run_tests() {
     prepare_tests
-    make -s -C "$HERE" -j"$(nproc)" test-unit
+    make -s -C "$HERE" -j"$(nproc)" -O test-unit
     make -s -C "$HERE" test-cli
 }
 

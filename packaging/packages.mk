@@ -58,8 +58,8 @@ deb: $(BUILD)/nvcc-guard.o
 	mkdir -p dist
 	packaging/deb.sh $(BUILD)/deb $(VERSION)
 
-# As in: make test-cross ARCH=aarch64
-test-cross: foreign-libraries
-	$(MAKE) test-unit AR=$(TRIPLE)-ar BUILD=$(BUILD)/cross-$(ARCH) CFLAGS=-O1 \
+# As in: make test-cross ARCH=aarch64. It tests the objects that the tarball is made of.
+test-cross: portable
+	$(MAKE) test-unit AR=$(TRIPLE)-ar BUILD=$(PORTABLE) \
 		CC="$(TRIPLE)-gcc $(LIBRARY_HEADERS)" LDFLAGS="$(FOREIGN_LIBRARIES)" \
 		EMULATOR="qemu-$(ARCH) -L /usr/$(TRIPLE) -E LD_LIBRARY_PATH=$(LIBRARY_ROOT)/usr/lib/$(TRIPLE)"

@@ -5,11 +5,11 @@ load builds
 
 setup() {
     enter_project
-    use_default_dialect
     cp "$ROOT"/examples/{Makefile,blur.cu,nvcc-guard.yaml} .
 }
 
 @test "make fails, fails again, and builds in silence once the launch fits" {
+    use_default_dialect
     run -2 make NVCC=nvcc-guard
     says "nvcc-guard.yaml:3:"
     says "'blur' cannot launch on sm_80"

@@ -6,12 +6,12 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 DATA=$ROOT/tests/data
 GUARD=${GUARD:-$ROOT/bin/nvcc-guard}
 PATH=$(dirname "$GUARD"):$PATH
-unset "${!NVCC_GUARD_@}" MAKEFLAGS MAKELEVEL MFLAGS BUILD BIN CFLAGS NVCC_APPEND_FLAGS
+unset "${!NVCC_GUARD_@}" MAKEFLAGS MAKELEVEL MFLAGS BUILD BIN CC CFLAGS NVCC_APPEND_FLAGS
 # Most of a small compile goes on the standard library's headers, and C++14's take half as long as the default's.
 export NVCC_PREPEND_FLAGS=-std=c++14
 
 # For a file whose sources call no mathematical function, not even min, and no intrinsic. Defining the include guards
-# of those headers nearly halves a compile.
+# of those headers nearly halves a compile. They go by -Xcompiler, since nvcc gives -D to the preprocessor alone.
 skip_math_headers() {
     local guards=(__MATH_FUNCTIONS_H__ __DEVICE_FUNCTIONS_HPP__ __DEVICE_{ATOMIC,DOUBLE}_FUNCTIONS_H__
         __SM_{20,32,35,60}_ATOMIC_FUNCTIONS_H__ __SM_{20,30,32,35,61}_INTRINSICS_H__ __SM_{70,80,90,100}_RT_H__

@@ -7,9 +7,12 @@ setup_file() {
     mkdir "$BATS_FILE_TMPDIR/.git"
     cd "$BATS_FILE_TMPDIR" || return
     cat >gemm.cu <<'END'
-#include <cub/util_device.cuh>
-
-int use_library() { int version; return cub::PtxVersion(version); }
+// A kernel in CUB's namespace, whose name differs by toolkit. CUB's own would take seconds to compile.
+#include <cub/util_namespace.cuh>
+CUB_NAMESPACE_BEGIN
+template <typename T> __global__ void EmptyKernel() {}
+CUB_NAMESPACE_END
+void *use_library() { return reinterpret_cast<void *>(cub::EmptyKernel<void>); }
 
 namespace {
 template <typename T, int BM, unsigned BN, bool TRANSPOSED> __global__ void gemm(T *p) {
@@ -87,7 +90,7 @@ gemm_is_covered_in() {
         '[["shared-memory",5,true]]'
 }
 
-@test "one entry covers every instantiation, in a file that uses CUB" {
+@test "one entry covers every instantiation, in a file that has a kernel of CUB's" {
     use_default_dialect
     gemm_manifest '    opt_in: true'
     run -0 nvcc-guard -arch=sm_80 -c gemm.cu

@@ -18,6 +18,8 @@ compile() {
     read -ra flags <<<"$(header "$1" "$2" | grep . || header "$1" flags)"
     echo "$1"
     rm -rf saved
+    local -x NVCC_PREPEND_FLAGS=$NVCC_PREPEND_FLAGS
+    grep -qE '\b(min|max)\(' "$DATA/wild/$1" || skip_math_headers
     run -0 nvcc-guard --guard-save=saved --guard-targets="$(header "$1" targets)" "${flags[@]}" "${@:3}" -c "$DATA/wild/$1"
 }
 
