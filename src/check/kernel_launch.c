@@ -3,6 +3,7 @@
 // one path, since the second is just the numbers that its witness gives.
 #include "check/kernel_launch.h"
 
+#include "formula/facts.h"
 #include "util/text.h"
 
 static RuleId rule_of_problem(LimitKind limit_kind, Cause cause) {
@@ -70,8 +71,12 @@ typedef struct {
     LaunchResult *result;
     uint32_t unknown; // a set of FigureGroup
     bool fails;
-    bool is_in_doubt;
+    Causes doubts; // why it may fail though each of its formulas fits
 } Trial;
+
+static void doubt(Trial *trial, Loss loss, uint32_t groups) {
+    causes_add(trial->check->scratch, &trial->doubts, &loss, groups);
+}
 
 // A failure of what the entry does not state is the source's, at the source's line.
 static LaunchResult laid_to(const Trial *trial, bool is_entrys) {
@@ -117,6 +122,24 @@ static uint32_t groups_of_limit(LimitKind limit_kind) {
                : 1U << figure_group_of_limit(limit_kind);
 }
 
+static Loss loss_of_doubt(Cause cause) {
+    const char *lacking = cause == DOUBT_SMS_UNKNOWN      ? fact_name(FACT_SMS)
+                          : cause == DOUBT_MEMORY_UNKNOWN ? "device.totalGlobalMem"
+                          : cause == DOUBT_CLUSTER_SIZE   ? "the largest cluster"
+                                                          : NULL;
+    return (Loss){lacking ? LOSS_GPU_FACT : LOSS_NEAR_LIMIT, .detail = lacking};
+}
+
+// Why no launch of this kernel can be proved on this target, or NULL if one can.
+static const Loss *loss_of_kernel(const KernelCheck *check) {
+    if (!check->choice->gpu.arch)
+        return loss_of(LOSS_ARCHITECTURE);
+    if (!check->compiled || check->choice->kind != CHOICE_IMAGE)
+        return loss_of(LOSS_NO_CODE);
+    const bool is_final = kernel_check_can_judge(check) && check->kernel->basis != BASIS_LOWER_BOUND;
+    return is_final ? NULL : loss_of(LOSS_KERNEL_FIGURES);
+}
+
 // Takes a doubt too, where the launch may fail or may run.
 static void report(Trial *trial, const Failure *failure) {
     const KernelCheck *check = trial->check;
@@ -130,10 +153,14 @@ static void report(Trial *trial, const Failure *failure) {
     const bool is_entrys = is_entrys_problem(trial, failure, problem.cause);
     if (is_failure && !is_entrys && (proof->is_doubted || proof->dismissed & groups_of_limit(limit_kind))) {
         trial->unknown |= groups_of_limit(limit_kind);
-        trial->is_in_doubt = true;
+        if (proof->dismissed & groups_of_limit(limit_kind))
+            doubt(trial, (Loss){.reason = LOSS_RUNTIME}, groups_of_limit(limit_kind));
+        causes_add_all(check->scratch, &trial->doubts, &proof->doubts);
         return;
     }
-    *(is_failure ? &trial->fails : &trial->is_in_doubt) = true;
+    trial->fails |= is_failure;
+    if (!is_failure)
+        doubt(trial, loss_of_doubt(problem.cause), groups_of_limit(limit_kind));
     if (is_failure && (is_formula || !is_entrys))
         trial->result->witness = failure->witness;
     LaunchResult result = laid_to(trial, is_entrys);
@@ -179,8 +206,7 @@ static void conclude(const Trial *trial) {
         is_plain || (!config->cooperative && !(trial->claim->source && trial->claim->source->formulas))
             ? 1U << GROUP_GRID
             : 0;
-    const bool is_sure = !trial->is_in_doubt && check->kernel->basis != BASIS_LOWER_BOUND &&
-                         check->choice->kind == CHOICE_IMAGE;
+    const bool is_sure = !trial->doubts.count;
     result->unproved |= trial->unknown;
     result->verdict = trial->fails                                ? VERDICT_FAILS
                       : is_sure && !(result->unproved & ~excused) ? VERDICT_FITS
@@ -189,6 +215,10 @@ static void conclude(const Trial *trial) {
                       : !is_sure || trial->unknown ? OUTCOME_UNCHECKED
                       : result->unproved           ? OUTCOME_CEILING
                                                    : OUTCOME_PROVED;
+    if (result->outcome == OUTCOME_UNCHECKED) {
+        causes_add_all(check->judge->arena, &result->why, &trial->proof->why);
+        causes_add_all(check->judge->arena, &result->why, &trial->doubts);
+    }
     const LaunchResult own = laid_to(trial, false);
     Ceilings ceilings = {0};
     for (size_t i = 0; is_sure && !trial->fails && i < trial->proof->ceilings.count; i++) {
@@ -223,9 +253,19 @@ void kernel_check_judge_launch(const KernelCheck *check, const Claim *claim, con
     result->launch.config = proof->config;
     result->unbound = proof->unbound;
     launch_settle_plainly(result, &kernel->needs);
-    if (!kernel_check_can_judge(check))
+    const Loss *kernels_loss = loss_of_kernel(check);
+    if (!kernel_check_can_judge(check)) {
+        if (result->outcome == OUTCOME_UNCHECKED)
+            causes_add(check->judge->arena, &result->why, kernels_loss, 0);
+        if (kernel->may_need_no_code)
+            causes_add_all(check->judge->arena, &result->why, &proof->doubts);
         return;
-    Trial trial = {check, claim, proof, result, proof->unknown, .is_in_doubt = proof->missing_fact};
+    }
+    Trial trial = {check, claim, proof, result, .unknown = proof->unknown};
+    if (kernels_loss)
+        doubt(&trial, *kernels_loss, 0);
+    if (proof->missing_fact)
+        doubt(&trial, (Loss){LOSS_GPU_FACT, .detail = proof->missing_fact}, 0);
     const Attempt attempt = {&check->choice->gpu, kernel->needs, proof->config};
     Problem problems[LIMIT_KIND_COUNT];
     for (LimitKind limit_kind = 0; limit_kind < LIMIT_KIND_COUNT; limit_kind++) {

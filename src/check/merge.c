@@ -111,6 +111,14 @@ static bool try_expressions(const KernelCheck *check, const Match *match, const 
     return true;
 }
 
+// The entry may be about another file's kernel of this name, so its figures say nothing.
+static void add_unplaced(const KernelCheck *check, const Launch *written) {
+    const Launch launch = {ORIGIN_MANIFEST, written->place, .label = written->label,
+                           .config = launch_config_default()};
+    causes_add(check->judge->arena, &kernel_check_add_launch(check, launch)->why, loss_of(LOSS_ENTRY_FILE),
+               0);
+}
+
 static bool try_entry(const KernelCheck *check, const Match *match, const Readings *readings) {
     const Entry *entry = match->entry;
     const uint32_t arch = check->choice->gpu.number;
@@ -123,9 +131,7 @@ static bool try_entry(const KernelCheck *check, const Match *match, const Readin
         if (!only_admits(&launch->only, arch))
             continue;
         if (match->file_is_unknown)
-            kernel_check_add_launch(check, (Launch){ORIGIN_MANIFEST, launch->launch.place,
-                                                    .label = launch->launch.label,
-                                                    .config = launch_config_default()});
+            add_unplaced(check, &launch->launch);
         else if (!try_expressions(check, match, launch, readings))
             return false;
     }

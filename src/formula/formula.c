@@ -29,8 +29,11 @@ Pool pool_new(Arena *arena) {
 }
 
 Terms formula_keep_terms(Arena *arena, const Pool *pool) {
-    return (Terms){arena_copy(arena, pool->terms.items, pool->terms.count * sizeof(Term)), pool->terms.count,
-                   0};
+    const size_t count = pool->terms.count;
+    Term *terms = arena_copy(arena, pool->terms.items, count * sizeof(Term));
+    for (size_t i = 0; i < count; i++)
+        terms[i].loss = loss_keep(arena, terms[i].loss);
+    return (Terms){terms, count, 0};
 }
 
 Formula formula_number(Pool *pool, Wide number) {
@@ -66,11 +69,11 @@ static Formula compound(Pool *pool, Term term) {
     }
     if (range_is_point(term.range))
         return formula_number(pool, term.range.low);
-    if (range_is_empty(term.range) || term.depth > MAX_TERM_DEPTH)
-        return formula_lost(
-            pool,
-            range_within(term.range, (Range){0, 1}) && term.depth > MAX_TERM_DEPTH ? TYPE_BOOL : term.type,
-            term.traits, NULL);
+    if (term.depth > MAX_TERM_DEPTH)
+        return formula_lost(pool, range_within(term.range, (Range){0, 1}) ? TYPE_BOOL : term.type,
+                            term.traits, loss_of(LOSS_TOO_LARGE));
+    if (range_is_empty(term.range))
+        return formula_lost(pool, term.type, term.traits, loss_of(LOSS_NO_VALUE));
     return share(pool, term, term.operands[0], (uint64_t)term.operands[1] << 32 | term.operands[2]);
 }
 
@@ -215,8 +218,9 @@ Formula formula_rebuild(Pool *pool, const Term *term) {
     case OP_INPUT:
         return formula_input(pool, term->type, term->name, term->tag, term->traits);
     case OP_LOST:
-    case OP_HANDLE:
         return formula_lost(pool, term->type, term->traits, term->loss);
+    case OP_HANDLE:
+        return formula_lost(pool, term->type, term->traits, loss_of(LOSS_MEMORY));
     case OP_FACT:
         return formula_fact(pool, term->tag);
     case OP_WRAP:

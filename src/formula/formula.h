@@ -46,7 +46,7 @@ typedef struct {
 } Pool;
 
 Pool pool_new(Arena *arena);
-// A copy of its terms that outlasts the pool.
+// A copy of its terms and their losses, which outlasts the pool. The names of inputs are not copied.
 Terms formula_keep_terms(Arena *arena, const Pool *pool);
 static inline size_t operation_arity(Operation op) {
     if (op == OP_NUMBER || op == OP_INPUT || op == OP_LOST || op == OP_FACT || op == OP_HANDLE)

@@ -12,6 +12,23 @@ typedef enum {
     LOSS_CALL,      // a function that was not followed returns it
     LOSS_OPERATION,
     LOSS_TOO_LARGE, // one of the limits on steps, terms or depth was passed
+    // What formulas, the manifest or the target leave open.
+    LOSS_NO_VALUE,       // it divides by zero, or overflows, for some input that counts
+    LOSS_RUNTIME,        // the manifest says `runtime`
+    LOSS_NOT_STATED,     // an entry leaves the figure out, and no launch in the source gives it
+    LOSS_ENTRY_FILE,     // an entry has `file`, and the source's path is not known
+    LOSS_GPU_FACT,       // the target does not tell the fact that the detail names
+    LOSS_ARCHITECTURE,   // the target is not in the table
+    LOSS_KERNEL_FIGURES, // what the kernel needs is unknown, or may still grow
+    LOSS_NO_CODE,        // no code in sight is sure to run on the target
+    LOSS_NOT_RECORDED,   // the results are from a release that saved no reasons
+    // Why a bound is neither proved nor shown to fail. The detail names inputs.
+    LOSS_GAVE_UP,       // the search ran out of steps
+    LOSS_OPEN_INPUT,    // some inputs break it, and neither a cap nor a ceiling says which ones count
+    LOSS_GPU_INPUT,     // it rests on an input that may describe the GPU
+    LOSS_TESTED_UNSEEN, // a test of its figure was handed to a function out of sight, which may have thrown
+    LOSS_WRAP,          // it breaks only once a value has wrapped, as a negative one does in an unsigned type
+    LOSS_NEAR_LIMIT,    // it is so near a limit that some chips of the target run it, and others do not
     // A whole launch.
     LOSS_UNREAD,         // the source has a launch here, and reading it failed
     LOSS_KERNEL_ESCAPED, // the kernel's address goes out of sight here
@@ -25,3 +42,8 @@ typedef struct {
     Place place;
     const char *detail; // or NULL
 } Loss;
+
+// A loss with no place and no detail, which lasts for ever. One with no place stands at its launch's line.
+const Loss *loss_of(LossReason reason);
+// A copy that shares nothing with it. NULL for NULL.
+const Loss *loss_keep(Arena *arena, const Loss *loss);

@@ -48,16 +48,23 @@ bool formulas_settle(Search *search, const Formula figures[FIGURE_COUNT], Launch
     return true;
 }
 
-void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_COUNT]) {
+void formulas_of_launch(Pool *pool, const Launch *launch, Formula figures[FIGURE_COUNT]) {
+    LaunchConfig config = launch->config;
     figures[FIGURE_WHEN] = figures[FIGURE_ASSUMED] = FORMULA_ONE;
     for (Figure figure = FIGURE_GRID; figure < FIGURE_OPT_IN; figure++) {
         const int64_t number = *config_figure(&config, figure);
-        figures[figure] = number == UNKNOWN ? formula_lost(pool, (IntType){32, SIGN_UNSIGNED}, 0, NULL)
-                                            : formula_number(pool, number);
+        figures[figure] = number == UNKNOWN
+                              ? formula_lost(pool, (IntType){32, SIGN_UNSIGNED}, 0,
+                                             launch_why_unknown(launch, figure_group_of(figure)))
+                              : formula_number(pool, number);
     }
     figures[FIGURE_OPT_IN] = formula_number(pool, !config.opt_in                   ? OPT_IN_NONE
                                                   : config.opt_in_bytes == UNKNOWN ? OPT_IN_ENOUGH
                                                                                    : config.opt_in_bytes);
+}
+
+void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_COUNT]) {
+    formulas_of_launch(pool, &(Launch){ORIGIN_SOURCE, .config = config}, figures);
 }
 
 static bool terms_equal(const Term *a, const Term *b) {

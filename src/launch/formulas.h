@@ -45,7 +45,8 @@ Goals formulas_reached(const Formula figures[FIGURE_COUNT]);
 // Sets each figure of the config to the one value that it can have, or to UNKNOWN. False if it is plain that
 // the launch is never reached.
 bool formulas_settle(Search *search, const Formula figures[FIGURE_COUNT], LaunchConfig *config);
-// Formulas that say what a config does, with a lost value for each unknown figure.
+// Formulas that say what the launch's config does, with a lost value for each unknown figure.
+void formulas_of_launch(Pool *pool, const Launch *launch, Formula figures[FIGURE_COUNT]);
 void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_COUNT]);
 // These two take NULL.
 bool formulas_equal(const Formulas *a, const Formulas *b);

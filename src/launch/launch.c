@@ -30,6 +30,15 @@ uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs) {
                       !dim3_is_known(config->cluster) << GROUP_CLUSTER);
 }
 
+const Loss *launch_why_unknown(const Launch *launch, FigureGroup group) {
+    static const Loss no_bounds = {LOSS_KERNEL_FIGURES, .detail = "launch_bounds"};
+    if (launch->loss)
+        return launch->loss;
+    if (launch->states.groups & 1U << group)
+        return launch->states.lacks_launch_bounds ? &no_bounds : loss_of(LOSS_RUNTIME);
+    return loss_of(origins[launch->origin].is_stated ? LOSS_NOT_STATED : LOSS_NOT_RECORDED);
+}
+
 bool configs_equal(const LaunchConfig *a, const LaunchConfig *b) {
     return dim3_equals(a->block, b->block) && dim3_equals(a->grid, b->grid) &&
            dim3_equals(a->cluster, b->cluster) && a->dynamic_smem == b->dynamic_smem &&
@@ -41,8 +50,11 @@ bool configs_equal(const LaunchConfig *a, const LaunchConfig *b) {
 bool launches_equal(const Launch *first, const Launch *second) {
     const LaunchConfig *a = &first->config;
     const LaunchConfig *b = &second->config;
-    return first->place.line == second->place.line && a->non_portable_cluster == b->non_portable_cluster &&
-           a->cooperative == b->cooperative && string_equals(first->place.file, second->place.file) &&
+    const bool is_same_loss = first->loss && second->loss ? first->loss->reason == second->loss->reason
+                                                          : first->loss == second->loss;
+    return is_same_loss && first->place.line == second->place.line &&
+           a->non_portable_cluster == b->non_portable_cluster && a->cooperative == b->cooperative &&
+           string_equals(first->place.file, second->place.file) &&
            formulas_equal(first->formulas, second->formulas) && (first->formulas || configs_equal(a, b));
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     bool opt_in;     // each of these three is set if the key is there, whether it is true or false
     bool non_portable_cluster;
     bool cooperative;
+    bool lacks_launch_bounds; // a figure is unknown because it names bounds that the kernel has not got
 } StatedKeys;
 
 typedef struct Formulas Formulas; // formulas.h
@@ -63,6 +64,8 @@ typedef Map LaunchIndex;
 LaunchConfig launch_config_default(void);
 // The set of FigureGroup that are not numbers. The grid's x counts only in a cooperative or cluster launch.
 uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
+// Why a figure of this group is UNKNOWN in the config of a launch that has no formula for it.
+const Loss *launch_why_unknown(const Launch *launch, FigureGroup group);
 bool configs_equal(const LaunchConfig *a, const LaunchConfig *b);
 bool launches_equal(const Launch *first, const Launch *second);
 // A launch in a header is read once for each source that includes it, so repeats are dropped.

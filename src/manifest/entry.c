@@ -135,10 +135,11 @@ static bool evaluate_launch(Arena *arena, const EntryLaunch *written, Scope *sco
                                       config_figure(&launch->config, first), &figures[first]))
             return false;
     }
+    launch->states.lacks_launch_bounds = scope->lacks_launch_bounds;
     if (!scope->pool)
         return true;
     Formulas *formulas = NEW(arena, Formulas, 1);
-    formulas_of_config(scope->pool, launch->config, formulas->figures);
+    formulas_of_launch(scope->pool, launch, formulas->figures);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         formulas->figures[i] = figures[i] ? figures[i] : formulas->figures[i];
     formulas->terms = formula_keep_terms(arena, scope->pool);

@@ -6,7 +6,7 @@ Scalar scalar_of_formula(const Pool *pool, Formula formula) {
 }
 
 Formula scalar_formula(Pool *pool, Scalar scalar) {
-    return scalar_is_unknown(scalar) ? formula_lost(pool, TYPE_INT64, 0, NULL)
+    return scalar_is_unknown(scalar) ? formula_lost(pool, TYPE_INT64, 0, loss_of(LOSS_RUNTIME))
            : scalar.formula          ? scalar.formula
                                      : formula_number(pool, scalar.range.low);
 }

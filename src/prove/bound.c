@@ -8,6 +8,7 @@
 #include "prove/bound.h"
 
 #include "prove/ceiling.h"
+#include "prove/unknown.h"
 #include "prove/witness.h"
 
 // The goals of a valid launch, less the inputs that overflow on the way to these figures. Stated inputs are
@@ -114,6 +115,25 @@ static bool has_ceiling(const Counterexamples *examples) {
     return ceiling_find(&plain);
 }
 
+// Says why a bound that some values break has neither a witness nor a ceiling.
+static void leave_unknown(const Counterexamples *examples, FigureGroup group, bool is_closed) {
+    Prover *prover = examples->prover;
+    Proof *proof = prover->proof;
+    const bool is_plain = !formula_has(&prover->pool, examples->all, HAS_LOST | HAS_GPU_INPUT);
+    if (is_plain && is_closed && proof->is_doubted) {
+        proof->unproved |= 1U << group;
+        proof->unknown |= 1U << group;
+        causes_add_all(prover->arena, &proof->why, &proof->doubts);
+    } else if (is_plain && proof->dismissed & 1U << group) {
+        unknown_leave(prover, 1U << group, FORMULA_ZERO, LOSS_RUNTIME);
+    } else {
+        unknown_leave(prover, 1U << group, examples->all,
+                      examples->inputs.count > MAX_WITNESS_INPUTS ? LOSS_TOO_LARGE
+                      : prover->search.gave_up                    ? LOSS_GAVE_UP
+                                                                  : LOSS_OPEN_INPUT);
+    }
+}
+
 static void settle(const Counterexamples *examples, FigureGroup group) {
     Prover *prover = examples->prover;
     const Bound *bound = examples->bound;
@@ -124,7 +144,7 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
     if (bound->kind == BOUND_EMPTY) {
         if (!(may_fail && witness_find(examples, FORMULA_ONE, true)) &&
             prover_is_all_stated(prover, examples->all))
-            prover_leave_unknown(prover, group);
+            leave_unknown(examples, group, true);
         return;
     }
     const bool is_closed = is_clear && (is_capped(examples, bound->value, FORMULA_ONE) ||
@@ -136,7 +156,7 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
     prover->proof->unproved |= 1U << group;
     prover->open_figures |= (1U << bound->end) - (1U << bound->first);
     if (!is_clear || is_closed || bound->kind != BOUND_LIMIT || !has_ceiling(examples))
-        prover_leave_unknown(prover, group);
+        leave_unknown(examples, group, is_closed);
 }
 
 void bound_prove(Prover *prover, const Bound *bound) {
@@ -144,6 +164,7 @@ void bound_prove(Prover *prover, const Bound *bound) {
     if (bound->is_broken == FORMULA_ZERO)
         return;
     Counterexamples examples = counterexamples_of(prover, bound);
+    prover->search.gave_up = false;
     if (counterexamples_ask(&examples, examples.broken) == ANSWER_NO)
         return;
     const FormulaList leaves = formula_leaves(pool->arena, &pool->terms, examples.all);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/limits.h"
+#include "launch/causes.h"
 #include "launch/formulas.h"
 #include "launch/witness.h"
 #include "prove/bindings.h"
@@ -36,8 +37,9 @@ typedef struct {
     bool is_launched;
     LaunchConfig config;        // the figures that are numbers on this target
     Range ranges[FIGURE_COUNT]; // each figure lies within these
-    // limits_check judges the numbers in `config`. These three say what to make of it if they fail.
+    // limits_check judges the numbers in `config`. These four say what to make of it if they fail.
     bool is_doubted;    // the program may never reach the launch with them
+    Causes doubts;      // why not
     uint32_t confirmed; // the set of FigureGroup that rest only on facts and stated inputs
     Witness reached_by; // inputs that lead to the launch
     // These four are sets of FigureGroup.
@@ -45,6 +47,7 @@ typedef struct {
     uint32_t dismissed; // it says `runtime` of them, so a failure of the source's figure is unknown
     uint32_t unproved;  // some input may break them
     uint32_t unknown;   // they are unproved, and have no ceiling
+    Causes why;         // what leaves those unknown
     LIST(LimitCeiling) ceilings;
     LIST(Failure) failures;    // of the figures that are not numbers
     Strings unbound;           // the inputs that the user could state to settle it

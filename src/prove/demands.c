@@ -3,8 +3,10 @@
 // limits_check.
 #include "prove/demands.h"
 
+#include "formula/facts.h"
 #include "prove/bound.h"
 #include "prove/opt_in.h"
+#include "prove/unknown.h"
 
 // A formula is searched only where neither the numbers beside it nor another formula have already failed.
 static void prove(Prover *prover, Bound bound) {
@@ -35,7 +37,7 @@ static void check_divisor(Prover *prover, Formula divisor) {
     for (Figure i = FIGURE_GRID; i <= FIGURE_SMEM; i++) {
         const Goals has_value = goals_with(zero, prover->figures[i], RANGE_ALL);
         if (search_solve(&prover->search, &has_value, prover->figures[i]) == ANSWER_NO)
-            prover_leave_unknown(prover, figure_group_of(i));
+            unknown_leave(prover, 1U << figure_group_of(i), divisor, LOSS_NO_VALUE);
     }
 }
 
@@ -126,7 +128,7 @@ static void prove_shared_memory(Prover *prover, Formula is_opt_in_wrong) {
     const Formula is_misjudged = formula_and(pool, is_opt_in_wrong, formula_not(pool, is_over));
     const Goals misjudged = goals_with(prover->valid, is_misjudged, range_of(1));
     if (is_misjudged != FORMULA_ZERO && search_solve(&prover->search, &misjudged, is_misjudged) != ANSWER_NO)
-        prover_leave_unknown(prover, GROUP_SMEM);
+        unknown_leave(prover, 1U << GROUP_SMEM, is_opt_in_wrong, LOSS_OPEN_INPUT);
 }
 
 // This is read from the formula's shape, since ranges cannot show that 2 * n is even.
@@ -157,9 +159,11 @@ static void prove_cluster(Prover *prover, Dim3 cluster) {
     const Attempt *attempt = &prover->attempt;
     Pool *pool = &prover->pool;
     if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
-        prover_leave_unknown(prover, GROUP_CLUSTER);
-    if (attempt->config.cooperative && unknown_groups(&attempt->config, &attempt->needs))
-        prover_leave_unknown(prover, GROUP_GRID);
+        unknown_leave_figures(prover, 1U << GROUP_CLUSTER, 1U << GROUP_CLUSTER,
+                              dim3_is_known(attempt->config.cluster) ? LOSS_KERNEL_FIGURES : LOSS_OPEN_INPUT);
+    const uint32_t open = unknown_groups(&attempt->config, &attempt->needs);
+    if (attempt->config.cooperative && open)
+        unknown_leave_figures(prover, 1U << GROUP_GRID, open, LOSS_OPEN_INPUT);
     for (Figure i = 0; i < (Figure)AXES && !attempt->needs.grid_counts_clusters; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
         if (cluster.axis[i] <= 1 || is_multiple(pool, blocks, cluster.axis[i]))
@@ -177,8 +181,13 @@ static void prove_cooperative(Prover *prover) {
     const LaunchConfig *config = &attempt->config;
     const bool is_shape_known = dim3_is_known(config->block) && config->dynamic_smem != UNKNOWN;
     if (!attempt->gpu->sms || (is_shape_known && !attempt_resident_blocks(attempt))) {
+        const Loss no_sms = {LOSS_GPU_FACT, .detail = fact_name(FACT_SMS)};
         if (!is_shape_known || !dim3_is_known(config->grid))
-            prover_leave_unknown(prover, GROUP_GRID);
+            unknown_leave(prover, 1U << GROUP_GRID,
+                          attempt->gpu->sms
+                              ? FORMULA_ZERO
+                              : formula_lost(pool, TYPE_ANY, 0, loss_keep(pool->arena, &no_sms)),
+                          LOSS_NO_VALUE);
         return;
     }
     const Formula resident =
@@ -219,7 +228,7 @@ void demands_prove(Prover *prover, Formula is_opt_in_wrong) {
         prove_shared_memory(prover, is_opt_in_wrong);
         prove_grid(prover);
     } else if (!proof->failures.count) {
-        proof->unproved = proof->unknown =
-            unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
+        const uint32_t groups = unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
+        unknown_leave(prover, groups, FORMULA_ZERO, LOSS_NO_VALUE);
     }
 }

@@ -23,6 +23,8 @@ enum {
     MAX_FACTOR_SIZE = 200,
     // One manifest allows a chain of 16 inputs. Two entries together can make a circle, which ends here.
     MAX_READING_DEPTH = 32,
+    // A figure can rest on thousands of lost values, and the first few are all that a reader can act on.
+    MAX_CAUSES = 16,
     // A message lists so many inputs to state, and shows a formula of so many characters.
     MAX_UNBOUND = 8,
     SHORT_FORMULA = 60,

@@ -7,20 +7,31 @@
 #include "prove/demands.h"
 #include "prove/opt_in.h"
 #include "prove/source_names.h"
+#include "prove/unknown.h"
 #include "prove/witness.h"
+
+// Lists what may keep the program from a launch that looks as if it is made. `answer` is whether it can be
+// reached with all readings of each input equal; if not, it takes a call out of sight that changes one.
+static void find_doubts(Prover *prover, Answer answer) {
+    Causes *doubts = &prover->proof->doubts;
+    if (answer != ANSWER_YES)
+        causes_add(prover->arena, doubts, loss_of(answer == ANSWER_NO ? LOSS_CLOBBERED : LOSS_GAVE_UP), 0);
+    if (prover->is_tested_unseen)
+        causes_add(prover->arena, doubts, loss_of(LOSS_TESTED_UNSEEN), 0);
+    for (Figure i = 0; i < FIGURE_GRID; i++)
+        unknown_blame_leaves(prover, doubts, prover->figures[i], HAS_GPU_INPUT, 0);
+    prover->proof->is_doubted = doubts->count;
+}
 
 // Finds whether the launch is made, and what a failure of its numbers would rest on.
 static void check_reach(Prover *prover) {
     Proof *proof = prover->proof;
-    const Formula when = prover->figures[FIGURE_WHEN];
     const Goals reached = formulas_reached(prover->figures);
     const Goals agreed = goals_with(reached, prover->agreement, range_of(1));
     const Answer answer = prover_reach(prover, agreed, FORMULA_ZERO);
     proof->is_launched =
         answer != ANSWER_NO || search_solve(&prover->search, &reached, FORMULA_ZERO) != ANSWER_NO;
-    proof->is_doubted = answer != ANSWER_YES || prover->is_tested_unseen ||
-                        formula_has(&prover->pool, when, HAS_GPU_INPUT) ||
-                        formula_has(&prover->pool, prover->figures[FIGURE_ASSUMED], HAS_GPU_INPUT);
+    find_doubts(prover, answer);
     if (answer != ANSWER_YES)
         return;
     if (STEPS_A_LAUNCH - prover->search.steps_left > STEPS_WORTH_A_HINT) {
@@ -64,9 +75,12 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
 }
 
 // A launch with no formulas has nothing to search, and a library can have 100,000 of them.
-static Proof proof_of_numbers(const Launch *launch, const Needs *needs) {
+static Proof proof_of_numbers(Arena *arena, const Launch *launch, const Needs *needs) {
     Proof proof = {true, .config = launch->config};
     proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
+    for (FigureGroup group = 0; group < GROUP_COUNT; group++)
+        if (proof.unknown & 1U << group)
+            causes_add(arena, &proof.why, launch_why_unknown(launch, group), launch->loss ? 0 : 1U << group);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
         const int64_t number = *config_figure(&proof.config, i);
         proof.ranges[i] = number == UNKNOWN ? (Range){0, UINT32_MAX} : range_of(number);
@@ -77,7 +91,7 @@ static Proof proof_of_numbers(const Launch *launch, const Needs *needs) {
 Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim) {
     const Launch *only = !claim->source ? claim->stated : !claim->stated ? claim->source : NULL;
     if (only && !only->formulas)
-        return proof_of_numbers(only, needs);
+        return proof_of_numbers(arena, only, needs);
     Arena *scratch = arena_new();
     Proof proof = {0};
     Prover prover = {arena, &proof, pool_new(scratch), .attempt = {.gpu = gpu, .needs = *needs}};
@@ -98,6 +112,8 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
         list_unbound(&prover, is_opt_in_wrong);
     } else {
         proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
+        if (!can_judge)
+            causes_add(arena, &proof.why, loss_of(gpu->arch ? LOSS_KERNEL_FIGURES : LOSS_ARCHITECTURE), 0);
         prover_note_unbound(&prover, prover.figures[FIGURE_WHEN], true);
     }
     arena_free(scratch);

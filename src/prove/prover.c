@@ -48,6 +48,18 @@ static Formula within(Pool *pool, Formula value, Interval interval) {
     return formula_not(pool, formula_or(pool, is_below, formula_apply(pool, OP_LESS, interval.high, value)));
 }
 
+// A range with an end that is lost has that value's reason. Otherwise an end is an input that is not stated.
+static const Loss *why_open(const Pool *pool, const Interval *intervals, const Domain *domain) {
+    for (size_t i = 0; i < 2 * domain->intervals.count; i++) {
+        const FormulaList leaves =
+            formula_leaves(pool->arena, &pool->terms, i % 2 ? intervals[i / 2].high : intervals[i / 2].low);
+        for (size_t j = 0; j < leaves.count; j++)
+            if (formula_term(pool, leaves.items[j])->loss)
+                return formula_term(pool, leaves.items[j])->loss;
+    }
+    return loss_keep(pool->arena, &(Loss){LOSS_OPEN_INPUT, .detail = domain->name});
+}
+
 static Formula new_reading(Binder *binder, const Domain *domain, uint32_t tag) {
     Pool *pool = &binder->prover->pool;
     const size_t count = domain->intervals.count;
@@ -70,7 +82,7 @@ static Formula new_reading(Binder *binder, const Domain *domain, uint32_t tag) {
     if (range_is_point(hull))
         return formula_number(pool, hull.low);
     if (range_is_empty(hull) || traits & (HAS_INPUT | HAS_LOST))
-        return formula_lost(pool, TYPE_ANY, traits, NULL);
+        return formula_lost(pool, TYPE_ANY, traits, why_open(pool, intervals, domain));
     const Formula value = formula_input(pool, TYPE_ANY, domain->name, tag, 0);
     formula_term(pool, value)->range = range_meet(hull, range_of_type(TYPE_ANY));
     formula_term(pool, value)->traits = HAS_STATED;
@@ -94,7 +106,8 @@ static Formula read_name(Binder *binder, const char *name, const Domain *domain,
     if (!first->is_made || (is_source && first->is_taken)) {
         // Two entries together can make a circle that neither has alone.
         if (binder->depth == MAX_READING_DEPTH) {
-            *first = (Reading){formula_lost(pool, TYPE_ANY, 0, NULL), first->tag, .is_made = true};
+            *first = (Reading){formula_lost(pool, TYPE_ANY, 0, loss_of(LOSS_TOO_LARGE)), first->tag,
+                               .is_made = true};
             return first->formula;
         }
         binder->depth++;
@@ -114,7 +127,8 @@ static Formula fact_on_target(const Importer *importer, uint32_t fact) {
         return formula_number(&prover->pool, value);
     if (!importer->is_source)
         prover->proof->missing_fact = fact_name(fact);
-    return formula_lost(&prover->pool, (IntType){fact == FACT_SMS ? 10 : 31, SIGN_UNSIGNED}, HAS_FACT, NULL);
+    const Loss *loss = loss_keep(prover->pool.arena, &(Loss){LOSS_GPU_FACT, .detail = fact_name(fact)});
+    return formula_lost(&prover->pool, (IntType){fact == FACT_SMS ? 10 : 31, SIGN_UNSIGNED}, HAS_FACT, loss);
 }
 
 static bool replace(Copier *copier, const Term *term, Formula *copy) {
@@ -124,7 +138,7 @@ static bool replace(Copier *copier, const Term *term, Formula *copy) {
     if (term->op == OP_FACT) {
         *copy = fact_on_target(importer, term->tag);
     } else if (term->op == OP_RESIDENT && (!attempt->gpu->arch || attempt->needs.registers == UNKNOWN)) {
-        *copy = formula_lost(copier->to, (IntType){8, SIGN_UNSIGNED}, HAS_FACT, NULL);
+        *copy = formula_lost(copier->to, (IntType){8, SIGN_UNSIGNED}, HAS_FACT, loss_of(LOSS_KERNEL_FIGURES));
     } else if (term->op == OP_INPUT && !importer->is_source) {
         *copy = read_name(binder, term->name, bindings_find(binder->bindings, term->name), false);
     } else if (term->op == OP_FIT) {
@@ -199,7 +213,7 @@ static void import_stated(Binder *binder, const Launch *stated, bool has_source)
     Importer importer = importer_for(binder, stated->formulas ? &stated->formulas->terms : NULL, false);
     LaunchConfig *config = &prover->attempt.config;
     Formula figures[FIGURE_COUNT];
-    formulas_of_config(&prover->pool, stated->config, figures);
+    formulas_of_launch(&prover->pool, stated, figures);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
         const uint32_t group = states->groups & 1U << figure_group_of(i);
         const bool is_runtime =
@@ -235,11 +249,12 @@ void prover_start(Prover *prover, const Claim *claim) {
     Pool *pool = &prover->pool;
     Binder binder = {prover, claim->bindings, {.arena = pool->arena}, .in_domains = FORMULA_ONE};
     prover->local_of.arena = pool->arena;
-    prover->attempt.config = (claim->source ? claim->source : claim->stated)->config;
+    const Launch *base = claim->source ? claim->source : claim->stated;
+    prover->attempt.config = base->config;
     if (claim->source && claim->source->formulas)
         import_source(&binder, claim->source->formulas);
     else
-        formulas_of_config(pool, prover->attempt.config, prover->figures);
+        formulas_of_launch(pool, base, prover->figures);
     prover->source_smem = prover->figures[FIGURE_SMEM];
     if (claim->stated)
         import_stated(&binder, claim->stated, claim->source != NULL);

@@ -29,11 +29,6 @@ void prover_start(Prover *prover, const Claim *claim);
 // Solves goals whose first two are that the launch is reached. All of them count, whatever the focus is.
 Answer prover_reach(Prover *prover, Goals goals, Formula focus);
 
-static inline void prover_leave_unknown(Prover *prover, FigureGroup group) {
-    prover->proof->unproved |= 1U << group;
-    prover->proof->unknown |= 1U << group;
-}
-
 // The least that the term is in the last answer.
 static inline int64_t prover_value(const Prover *prover, Formula formula) {
     return (int64_t)wide_max(wide_min(prover->search.values[formula].low, INT64_MAX), INT64_MIN);

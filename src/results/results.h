@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/module.h"
+#include "launch/causes.h"
 #include "launch/launch.h"
 #include "launch/witness.h"
 #include "results/rules.h"
@@ -56,6 +57,7 @@ typedef struct {
     Witness witness;
     Strings
         unbound; // the inputs that `inputs` could state to settle it; those that describe the GPU come first
+    Causes why;  // empty unless its outcome is unchecked
 } LaunchResult;
 
 // One kernel of one module, on one target.

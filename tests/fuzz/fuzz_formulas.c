@@ -14,6 +14,7 @@ static void judge(Arena *arena, const Launch *launch, const Bindings *bindings) 
     gpu_parse(arena, "H100", &gpu, &error);
     const Proof proof = proof_of(arena, &gpu, &needs, &(Claim){launch, .bindings = bindings});
     assert(!(proof.unknown & ~proof.unproved));
+    assert(!proof.is_launched || !proof.unknown == !proof.why.count);
     for (size_t i = 0; i < proof.failures.count; i++) {
         const Failure *failure = &proof.failures.items[i];
         assert(cause_is_failure(

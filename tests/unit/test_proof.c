@@ -21,6 +21,8 @@ typedef struct {
 
 static const char input_names[] = "n m rows a.heads cc lost";
 
+static const Loss erf_loss = {LOSS_FLOATING_POINT, {"k.cu", 40, 0}, "erf"};
+
 static bool make_leaf(Copier *copier, const Term *term, Formula *copy) {
     const IntType type = {32, SIGN_SIGNED};
     if (term->op != OP_INPUT)
@@ -28,7 +30,7 @@ static bool make_leaf(Copier *copier, const Term *term, Formula *copy) {
     Formula *leaf = MAP_OBTAIN(copier->context, term->name, Formula);
     if (!*leaf)
         *leaf = string_equals(term->name, "lost")
-                    ? formula_lost(copier->to, type, 0, NULL)
+                    ? formula_lost(copier->to, type, 0, &erf_loss)
                     : formula_input(copier->to, type, term->name, (uint32_t)copier->to->terms.count,
                                     string_equals(term->name, "cc") ? HAS_GPU_INPUT : 0);
     *copy = *leaf;
@@ -124,6 +126,15 @@ static Results judge(ModuleToJudge item) {
     return results;
 }
 
+// A launch has causes just when it is unchecked.
+static void expect_causes(const Results *results) {
+    for (size_t i = 0; i < results->kernels.count; i++)
+        for (size_t j = 0; j < results->kernels.items[i].launches.count; j++) {
+            const LaunchResult *result = &results->kernels.items[i].launches.items[j];
+            assert_int_equal(result->outcome == OUTCOME_UNCHECKED, result->why.count > 0);
+        }
+}
+
 static void describe_launch(Text *text, const LaunchResult *result) {
     text_printf(text, "%s ", outcome_names[result->outcome]);
     for (size_t i = 0; i < result->ceilings.count; i++)
@@ -179,6 +190,8 @@ static void expect_rows(const Row *rows, size_t count) {
         const Results saved = read_back(&results);
         const Results afresh = judge(restore_modules(arena, &saved, item.policy).items[0]);
         Text said = {.arena = arena};
+        expect_causes(&results);
+        expect_causes(&afresh);
         for (size_t i = 0; i < results.findings.count; i++)
             text_printf(&said, "%s\n", annotation_text(arena, &results.findings.items[i]));
         if (string_equals(outcome_of(&results), row->outcome) &&
@@ -338,6 +351,74 @@ ROWS(an_entry_speaks_only_for_the_figures_that_it_states,
     {"light", "", "unchecked | warning unchecked", "which is not known there", ENTRY("light", "block: 32, grid: device.multiProcessorCount")})
 // clang-format on
 
+enum { BLOCK = 1 << GROUP_BLOCK, GRID = 1 << GROUP_GRID, SMEM = 1 << GROUP_SMEM };
+
+TEST(an_unchecked_launch_lists_only_what_blocks_its_proof) {
+    // clang-format off
+    static const struct {
+        Row row;
+        LossReason reason;
+        uint32_t groups;
+        const char *detail;
+    } cases[] = {
+        {{"light", .launches = "block: lost; smem: lost; grid: lost"}, LOSS_FLOATING_POINT, BLOCK | SMEM, "erf"},
+        {{"light", .launches = "block: min(lost, 64); smem: cc; when: lost > 0"}, LOSS_GPU_INPUT, SMEM, "cc"},
+        {{"light", .launches = "smem: 65536; when: cc >= 800 && n > lost"}, LOSS_GPU_INPUT, 0, "cc"},
+        {{"light", .launches = "smem: min(n, 65536); tested"}, LOSS_TESTED_UNSEEN, 0, NULL},
+        {{"light", .launches = "block: 2048; when: n * 4 % 2 == 1"}, LOSS_GAVE_UP, 0, NULL},
+        {{"light", .launches = "block: device.multiProcessorCount * 8"}, LOSS_GPU_FACT, BLOCK, "device.multiProcessorCount"},
+        {{"light", .launches = "grid: n; cooperative"}, LOSS_GPU_FACT, GRID, "device.multiProcessorCount"},
+        {{"light", .launches = "smem: 65536; opt_in: m"}, LOSS_OPEN_INPUT, SMEM, "m"},
+        {{"paired", .launches = "grid: n"}, LOSS_OPEN_INPUT, 1 << GROUP_CLUSTER, "n"},
+        {{"light", "grid: 4096 / n", INPUTS("n: 0..64")}, LOSS_NO_VALUE, GRID, "n"},
+        {{"light", "block: n", INPUTS("n: 1..runtime")}, LOSS_RUNTIME, BLOCK, NULL},
+        {{"heavy", "block: 1024", ENTRY("heavy", "block: runtime")}, LOSS_RUNTIME, BLOCK, NULL},
+        {{"heavy", "block: min(n, 1024)", ENTRY("heavy", "block: runtime")}, LOSS_RUNTIME, BLOCK, NULL},
+        {{"heavy", "", ENTRY("heavy", "block: runtime, grid: 1")}, LOSS_RUNTIME, BLOCK, NULL},
+        {{"heavy", "", ENTRY("heavy", "block: 32")}, LOSS_NOT_STATED, GRID, NULL},
+        {{"heavy", "", ENTRY("heavy", "block: device.warpSize")}, LOSS_NOT_STATED, GRID, NULL},
+        {{"heavy", "", ENTRY("heavy", "block: launch_bounds, grid: 1")}, LOSS_KERNEL_FIGURES, BLOCK, "launch_bounds"},
+        {{"heavy", "", ENTRY("heavy", "block: 32, file: k.cu")}, LOSS_ENTRY_FILE, 0, NULL},
+        {{"light", "block: lost", .manifest = "targets: sm_990"}, LOSS_ARCHITECTURE, 0, NULL},
+    };
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Causes why = judge(module_of(&cases[i].row)).kernels.items->launches.items->why;
+        EXPECT(why.count == 1, "case %zu has %zu causes", i, why.count);
+        const Loss *loss = why.items->loss;
+        EXPECT(loss->reason == cases[i].reason && why.items->groups == cases[i].groups &&
+                   string_equals(loss->detail, cases[i].detail),
+               "case %zu has reason %d and groups %u", i, (int)loss->reason, why.items->groups);
+    }
+}
+
+TEST(a_loss_outlasts_its_pool) {
+    Pool pool = pool_new(arena_new());
+    char file[] = "a.cu";
+    Loss loss = {LOSS_CALL, {file, 4, 0}, file};
+    Formula deep = formula_lost(&pool, TYPE_ANY, 0, &loss);
+    const Formula lost = deep;
+    for (size_t i = 0; i <= MAX_TERM_DEPTH; i++)
+        deep = formula_apply(&pool, OP_XOR, deep, lost);
+    const Terms terms = formula_keep_terms(arena, &pool);
+    arena_free(pool.arena);
+    memset(file, 0, sizeof file);
+    loss.place.line = 0;
+    assert_int_equal(terms.items[lost].loss->place.line, 4);
+    assert_string_equal(terms.items[lost].loss->place.file, "a.cu");
+    assert_string_equal(terms.items[lost].loss->detail, "a.cu");
+    assert_int_equal(terms.items[deep].loss->reason, LOSS_TOO_LARGE);
+}
+
+TEST(launches_that_are_lost_for_different_reasons_differ) {
+    const Loss *const losses[] = {NULL, loss_of(LOSS_UNREAD), loss_of(LOSS_KERNEL_ESCAPED),
+                                  &(Loss){LOSS_UNREAD, .detail = "again"}};
+    LaunchIndex index = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(losses); i++)
+        launch_index_add(&index, (Launch){ORIGIN_SOURCE, .symbol = "k", .loss = losses[i]});
+    assert_int_equal(launch_index_find(&index, "k").count, 3);
+}
+
 TEST(a_report_is_judged_afresh_where_the_launch_was_not_made_before) {
     const Row row = {"light", "block: 2048; when: device.minor == 6", .manifest = "targets: sm_80"};
     const Results results = judge(module_of(&row));
@@ -405,6 +486,9 @@ int main(void) {
         CASE(stated_inputs_prove_a_launch_or_make_its_failure_an_error),
         CASE(an_entry_speaks_only_for_the_figures_that_it_states),
         CASE(a_report_is_judged_afresh_where_the_launch_was_not_made_before),
+        CASE(an_unchecked_launch_lists_only_what_blocks_its_proof),
+        CASE(a_loss_outlasts_its_pool),
+        CASE(launches_that_are_lost_for_different_reasons_differ),
         CASE(a_partly_known_block_is_saved),
         CASE(damaged_and_huge_formulas_are_refused),
         CASE(a_range_that_is_empty_on_a_target_is_a_mistake),
