@@ -9,7 +9,7 @@
 typedef struct {
     const Launch *launch;
     Proof proof;
-    bool is_merged; // an entry's launch has stood in for it
+    bool is_replaced; // an entry's launch stands in for it, on this target or another
 } Reading;
 
 typedef LIST(Reading) Readings;
@@ -86,7 +86,7 @@ static bool try_stated(const KernelCheck *check, const Launch *stated, const Rea
         Reading *reading = &readings->items[i];
         if (describes_any && !describes(stated, &reading->proof))
             continue;
-        reading->is_merged = true;
+        reading->is_replaced = true;
         if (!try_claim(check, (Claim){reading->launch, stated, check->bindings, &check->judge->memo}, scope))
             return false;
         if (check->kernel->launches.count > first)
@@ -138,15 +138,36 @@ static bool try_entry(const KernelCheck *check, const Match *match, const Readin
     return true;
 }
 
-static bool is_limited_to_others(const KernelCheck *check) {
+// Only the targets that it is for need make sense of its expressions. Here a mistake tells nothing.
+static void mark_described(const KernelCheck *check, const Match *match, const EntryLaunch *launch,
+                           const Readings *readings) {
+    Launches combinations = {0};
+    Error ignored;
+    Scope scope;
+    scope_start(&scope, &check->policy->manifest->environment, &match->captures,
+                check->kernel->needs.launch_bounds, &ignored);
+    const bool is_sound = launch_expand(check->scratch, launch, &scope, &combinations);
+    for (size_t i = 0; i < combinations.count; i++)
+        for (Reading *reading = readings->items; reading < readings->items + readings->count; reading++)
+            reading->is_replaced |= !is_sound || describes(&combinations.items[i], &reading->proof);
+}
+
+// A launch that is `only` for other targets says that the source's launches which could have its figures are
+// not made on this one. It says nothing of the rest. True if there is any such launch.
+static bool dismiss_for_other_targets(const KernelCheck *check, const Readings *readings) {
+    const uint32_t arch = check->choice->gpu.number;
+    bool has_any = false;
     for (size_t i = 0; i < check->plan->matches.count; i++) {
-        const Entry *entry = check->plan->matches.items[i].entry;
-        for (size_t j = 0; j < entry->launches.count; j++)
-            if (!only_admits(&entry->only, check->choice->gpu.number) ||
-                !only_admits(&entry->launches.items[j].only, check->choice->gpu.number))
-                return true;
+        const Match *match = &check->plan->matches.items[i];
+        for (size_t j = 0; j < match->entry->launches.count; j++) {
+            const EntryLaunch *launch = &match->entry->launches.items[j];
+            if (only_admits(&match->entry->only, arch) && only_admits(&launch->only, arch))
+                continue;
+            mark_described(check, match, launch, readings);
+            has_any = true;
+        }
     }
-    return false;
+    return has_any;
 }
 
 // NULL where a block is unknown.
@@ -162,10 +183,11 @@ static const LaunchResult *largest_stated(const KernelCheck *check) {
     return largest;
 }
 
-// An entry's launch for other targets may be the one that describes what is left of the source's.
+// Judges the source's launches that no entry speaks for.
 static void try_source(const KernelCheck *check, const Readings *readings) {
-    const bool is_dismissed = readings->count && is_limited_to_others(check);
-    const LaunchResult *stated = readings->count && !is_dismissed ? largest_stated(check) : NULL;
+    // The source's largest block may be the one that is stated for another target.
+    const LaunchResult *stated =
+        !readings->count || dismiss_for_other_targets(check, readings) ? NULL : largest_stated(check);
     for (const Reading *reading = readings->items; stated && reading < readings->items + readings->count;
          reading++) {
         Launch launch = *reading->launch;
@@ -177,7 +199,7 @@ static void try_source(const KernelCheck *check, const Readings *readings) {
     }
     for (size_t i = 0; i < readings->count; i++) {
         const Reading *reading = &readings->items[i];
-        if (reading->is_merged || is_dismissed)
+        if (reading->is_replaced)
             PUSH(check->judge->arena, &check->kernel->other_launches, *reading->launch);
         else
             kernel_check_judge_launch(check, &(Claim){.source = reading->launch}, &reading->proof);

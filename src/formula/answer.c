@@ -24,8 +24,8 @@ static const Wide *start_of(const Search *search, Arena *arena, const GoalSlice 
 static Answer answer_slice(Search *search, Arena *arena, GoalSlice *slice, Range *values) {
     slice->start = search->hint ? start_of(search, arena, slice) : NULL;
     const bool remembers = may_remember(search, slice);
-    const Fingerprint fingerprint =
-        remembers ? memo_fingerprint(slice, search->ignores_types) : (Fingerprint){0};
+    const uint32_t mode = (uint32_t)search->caps_may_wrap << 1 | search->ignores_types;
+    const Fingerprint fingerprint = remembers ? memo_fingerprint(slice, mode) : (Fingerprint){0};
     const int64_t steps = search->steps_left;
     Memory memory = remembers ? memo_find(search->memo, fingerprint) : (Memory){0};
     if (!memory.is_known) {

@@ -54,6 +54,11 @@ static inline size_t operation_arity(Operation op) {
     return op == OP_WRAP || op == OP_FIT ? 1 : op == OP_IF ? 3 : 2;
 }
 
+// Whether it brings a value back into a range of the program's choosing, however large that value is.
+static inline bool operation_caps(Operation op) {
+    return op == OP_MIN || op == OP_REMAINDER;
+}
+
 // The pointer lasts until the next term is made.
 static inline Term *formula_term(const Pool *pool, Formula formula) {
     return &pool->terms.items[formula];

@@ -105,6 +105,16 @@ static void write_choice(Writer *writer, const Term *term, Binding around) {
     }
 }
 
+// Proofs take a cast to a few bits to wrap on purpose, so a ceiling on its value would mislead without it.
+static void write_conversion(Writer *writer, const Term *term, Binding around) {
+    const bool is_shown = term->op == OP_WRAP && term->type.bits > 1 && term->type.bits <= SMALL_BITS;
+    if (is_shown)
+        text_printf(&writer->text, "%sint%d_t(", term->type.sign == SIGN_UNSIGNED ? "u" : "",
+                    term->type.bits);
+    write_term(writer, term->operands[0], is_shown ? LOOSE : around);
+    text_add(&writer->text, is_shown ? ")" : "");
+}
+
 static void write_term(Writer *writer, Formula formula, Binding around) {
     const Term *term = &writer->terms[formula];
     const Term *first = &writer->terms[term->operands[0]];
@@ -119,7 +129,7 @@ static void write_term(Writer *writer, Formula formula, Binding around) {
                                 : term->op == OP_FACT ? fact_name(term->tag)
                                                       : "?");
     } else if (operation_arity(term->op) == 1) {
-        write_term(writer, term->operands[0], around);
+        write_conversion(writer, term, around);
     } else if (term->op == OP_IF) {
         write_choice(writer, term, around);
     } else if (term->op == OP_EQUAL && term->operands[1] == FORMULA_ZERO &&

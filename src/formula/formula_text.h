@@ -1,4 +1,5 @@
-// Formulas as people read them: in C's notation, without the conversions, and with `?` for a lost value.
+// Formulas as people read them: in C's notation, with `?` for a lost value. Only conversions to 16 bits or
+// fewer are shown.
 #pragma once
 
 #include "formula/formula.h"

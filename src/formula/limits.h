@@ -20,7 +20,8 @@ enum {
     MAX_SPLITS_DEEP = 1000,
     // A cast or a mask down to this much is taken to wrap on purpose, and a factor this small is worth
     // splitting.
-    SMALL_MASK = 65535,
+    SMALL_BITS = 16,
+    SMALL_MASK = (1 << SMALL_BITS) - 1,
     // The first try keeps each input within this span, where it can be scaled a little and still fit an int.
     SMALL_SPAN = 1 << 28,
     // The moves of a walk that starts from an earlier answer, and of one that starts from nothing.

@@ -15,9 +15,9 @@ static void mix_range(Fingerprint *fingerprint, Range range) {
     mix(fingerprint, (uint64_t)(range.high >> 64));
 }
 
-Fingerprint memo_fingerprint(const GoalSlice *slice, bool ignores_types) {
+Fingerprint memo_fingerprint(const GoalSlice *slice, uint32_t mode) {
     Fingerprint fingerprint = {{slice->terms.count, slice->goals.count}};
-    mix(&fingerprint, (uint64_t)slice->focus << 1 | ignores_types);
+    mix(&fingerprint, (uint64_t)slice->focus << 2 | mode);
     for (const Term *term = slice->terms.items; term < slice->terms.items + slice->terms.count; term++) {
         mix(&fingerprint, (uint64_t)term->operands[0] << 32 | (uint64_t)term->op << 24 |
                               (uint64_t)term->type.bits << 16 | (uint64_t)term->type.sign << 8 |

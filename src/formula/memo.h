@@ -21,7 +21,8 @@ typedef struct {
     uint64_t halves[2];
 } Fingerprint;
 
-Fingerprint memo_fingerprint(const GoalSlice *slice, bool ignores_types);
+// `mode` has two bits for whatever else the answer depends on.
+Fingerprint memo_fingerprint(const GoalSlice *slice, uint32_t mode);
 Memory memo_find(const Memo *memo, Fingerprint fingerprint);
 // Copies the `count` values. Past a limit on its size it keeps no more.
 void memo_keep(Memo *memo, Fingerprint fingerprint, Memory memory, size_t count);

@@ -69,7 +69,8 @@ static void narrow_operands(Question *question, State state, Formula formula) {
     } else if (operation_arity(term->op) == 2) {
         // What is tested, or masked down to a few bits, may wrap on purpose.
         const bool may_wrap = term->op == OP_LESS || term->op == OP_EQUAL ||
-                              (term->op == OP_AND && range_within(term->range, (Range){0, SMALL_MASK}));
+                              (term->op == OP_AND && range_within(term->range, (Range){0, SMALL_MASK})) ||
+                              (question->search->caps_may_wrap && operation_caps(term->op));
         if (!range_is_empty(a) && !range_is_empty(b))
             range_narrow_operands(term->op, value, &a, &b);
         require(question, state, term->operands[0], a, may_wrap ? NEEDED : need);

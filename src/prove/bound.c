@@ -129,6 +129,7 @@ static void leave_unknown(const Counterexamples *examples, FigureGroup group, bo
     } else {
         unknown_leave(prover, 1U << group, examples->all,
                       examples->inputs.count > MAX_WITNESS_INPUTS ? LOSS_TOO_LARGE
+                      : prover->needs_wrap                        ? LOSS_WRAP
                       : prover->search.gave_up                    ? LOSS_GAVE_UP
                                                                   : LOSS_OPEN_INPUT);
     }
@@ -159,14 +160,49 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
         leave_unknown(examples, group, is_closed);
 }
 
+// Whether a wrap lies under a cap in the formula. Each term comes after its operands, so one pass tells.
+static bool has_capped_wrap(const Pool *pool, Formula formula) {
+    enum { WRAPS = 1, CAPS_A_WRAP = 2 };
+    uint8_t *marks = NEW(pool->arena, uint8_t, formula + 1);
+    for (Formula i = 0; i <= formula; i++) {
+        const Term *term = formula_term(pool, i);
+        const uint8_t below = marks[term->operands[0]] | marks[term->operands[1]] | marks[term->operands[2]];
+        marks[i] =
+            below | (term->op == OP_WRAP ? WRAPS : 0) | (below && operation_caps(term->op) ? CAPS_A_WRAP : 0);
+    }
+    return marks[formula] & CAPS_A_WRAP;
+}
+
+// A value that wraps on its way to a figure makes nonsense of it, and is left out. But a cap turns it into a
+// figure that looks sound: for a negative n, min(size_t(n), 49153) is 49153. So a proof has to hold for those
+// as well. Such an input is seldom meant, so it is no witness, and the bound is only unknown.
+static void check_capped_wraps(const Counterexamples *examples) {
+    Prover *prover = examples->prover;
+    if (examples->bound->kind == BOUND_EMPTY || !has_capped_wrap(&prover->pool, examples->bound->value))
+        return;
+    Goals goals = examples->broken;
+    for (size_t i = FIGURE_GRID; i < prover->valid.count; i++)
+        goals = goals_with(goals, prover->valid.items[i].formula, prover->valid.items[i].range);
+    prover->search.caps_may_wrap = true;
+    const Answer answer = counterexamples_ask(examples, goals);
+    prover->search.caps_may_wrap = false;
+    if (answer == ANSWER_NO)
+        return;
+    prover->open_figures |= (1U << examples->bound->end) - (1U << examples->bound->first);
+    unknown_leave(prover, 1U << figure_group_of_limit(examples->bound->limit_kind), examples->all,
+                  answer == ANSWER_YES ? LOSS_WRAP : LOSS_GAVE_UP);
+}
+
 void bound_prove(Prover *prover, const Bound *bound) {
     Pool *pool = &prover->pool;
     if (bound->is_broken == FORMULA_ZERO)
         return;
     Counterexamples examples = counterexamples_of(prover, bound);
-    prover->search.gave_up = false;
-    if (counterexamples_ask(&examples, examples.broken) == ANSWER_NO)
+    prover->search.gave_up = prover->needs_wrap = false;
+    if (counterexamples_ask(&examples, examples.broken) == ANSWER_NO) {
+        check_capped_wraps(&examples);
         return;
+    }
     const FormulaList leaves = formula_leaves(pool->arena, &pool->terms, examples.all);
     for (size_t i = 0; i < leaves.count; i++)
         if (formula_term(pool, leaves.items[i])->op == OP_INPUT)

@@ -16,6 +16,8 @@ static void find_doubts(Prover *prover, Answer answer) {
     Causes *doubts = &prover->proof->doubts;
     if (answer != ANSWER_YES)
         causes_add(prover->arena, doubts, loss_of(answer == ANSWER_NO ? LOSS_CLOBBERED : LOSS_GAVE_UP), 0);
+    else if (!witness_is_exact(prover, FORMULA_ZERO))
+        causes_add(prover->arena, doubts, loss_of(LOSS_WRAP), 0);
     if (prover->is_tested_unseen)
         causes_add(prover->arena, doubts, loss_of(LOSS_TESTED_UNSEEN), 0);
     for (Figure i = 0; i < FIGURE_GRID; i++)

@@ -22,6 +22,7 @@ typedef struct {
     LIST(NamedTerm) locals;
     NumberMap local_of; // a term -> 1 + its position among the locals
     bool is_tested_unseen;
+    bool needs_wrap; // the bound in hand had a counterexample, but not one that witness_is_exact
 } Prover;
 
 // Start the prover with its arena, proof, pool and search, and the attempt's GPU and needs.

@@ -25,6 +25,18 @@ Witness witness_of(Prover *prover, Formula formula) {
     return witness;
 }
 
+bool witness_is_exact(const Prover *prover, Formula formula) {
+    const Formula roots[] = {formula, prover->figures[FIGURE_WHEN], prover->figures[FIGURE_ASSUMED]};
+    for (size_t i = 0; i < COUNT_OF(roots); i++) {
+        const FormulaList leaves = formula_leaves(prover->pool.arena, &prover->pool.terms, roots[i]);
+        for (size_t j = 0; j < leaves.count; j++)
+            if (formula_term(&prover->pool, leaves.items[j])->name &&
+                prover->search.values[leaves.items[j]].low > INT64_MAX)
+                return false;
+    }
+    return true;
+}
+
 bool witness_reaches(Prover *prover, const Range *values) {
     Pool *pool = &prover->pool;
     const Formula when = prover->figures[FIGURE_WHEN];
@@ -99,6 +111,10 @@ bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_
     lower_inputs(examples, &goals, bound->kind == BOUND_EMPTY ? HAS_INPUT : HAS_STATED);
     // A witness meets every condition on the way to the launch, related or not.
     const Answer whole = prover_reach(prover, goals, examples->all);
+    if (whole == ANSWER_YES && !witness_is_exact(prover, examples->all)) {
+        prover->needs_wrap = true;
+        return false;
+    }
     const Attempt attempt = counterexample_attempt(examples);
     if (whole != ANSWER_YES || !counterexample_is_certain(examples, by_stated_alone) ||
         !cause_is_failure(limits_check(&attempt, bound->limit_kind).cause))

@@ -1,6 +1,9 @@
 // The outcomes of launches with formulas, and the manifest's part in them, as rows.
 #include "support.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "check/gaps.h"
 #include "check/module_check.h"
 #include "formula/facts.h"
@@ -19,12 +22,20 @@ typedef struct {
     const char *manifest;
 } Row;
 
-static const char input_names[] = "n m rows a.heads cc lost";
+static const char input_names[] = "n m rows a.heads cc lost size u8 s16 s64 u64";
 
 static const Loss erf_loss = {LOSS_FLOATING_POINT, {"k.cu", 40, 0}, "erf"};
 
+// Expressions have no casts, so `x * u8` stands for one. `size` is a size_t, and the other inputs are ints.
 static bool make_leaf(Copier *copier, const Term *term, Formula *copy) {
-    const IntType type = {32, SIGN_SIGNED};
+    const char *cast = term->op == OP_MULTIPLY ? copier->from->items[term->operands[1]].name : NULL;
+    if (cast && word_in(cast, "u8 s16 s64 u64")) {
+        const IntType to = {(uint8_t)strtol(cast + 1, NULL, 10), *cast == 'u' ? SIGN_UNSIGNED : SIGN_SIGNED};
+        *copy = formula_convert(copier->to, OP_WRAP, to, formula_copy(copier, term->operands[0]));
+        return true;
+    }
+    const IntType type =
+        string_equals(term->name, "size") ? (IntType){64, SIGN_UNSIGNED} : (IntType){32, SIGN_SIGNED};
     if (term->op != OP_INPUT)
         return false;
     Formula *leaf = MAP_OBTAIN(copier->context, term->name, Formula);
@@ -140,8 +151,8 @@ static void describe_launch(Text *text, const LaunchResult *result) {
     for (size_t i = 0; i < result->ceilings.count; i++)
         text_printf(text, "%s<=%d ", result->ceilings.items[i].of, (int)result->ceilings.items[i].most);
     for (size_t i = 0; i < result->witness.values.count; i++)
-        text_printf(text, "%s=%d ", result->witness.values.items[i].name,
-                    (int)result->witness.values.items[i].value);
+        text_printf(text, "%s=%" PRId64 " ", result->witness.values.items[i].name,
+                    result->witness.values.items[i].value);
     for (size_t i = 0; result->outcome == OUTCOME_UNCHECKED && i < result->unbound.count; i++)
         text_printf(text, "%s? ", result->unbound.items[i]);
 }
@@ -279,6 +290,28 @@ ROWS(what_is_lost_or_describes_the_gpu_is_unknown,
     {"light", "smem: 65536; tested", .outcome = "unchecked |"},
     {"paired", "grid: n", .outcome = "unchecked n? |"})
 
+ROWS(a_value_that_wraps_and_is_then_capped_counts_against_a_proof,
+    {"light", "smem: min(n * u64, 49153); when: n < 100", .outcome = "unchecked n? |"},
+    {"light", "smem: min((n - 128) * u64, 49153); when: n >= 0 && n < 200", .outcome = "unchecked n? |"},
+    {"light", "block: n * u64 % 2048 + 1; assumed: n < 100", .outcome = "unchecked n? |"},
+    {"light", "block: min(n * u64, m); assumed: n < 100", .outcome = "unchecked n? m? |"},
+    {"light", "smem: min(n * u64, 49153); when: n >= 0 && n < 100", .outcome = "proved |"},
+    {"light", "smem: min(n * u64, 49152)", .outcome = "proved |"},
+    {"light", "block: min(n * u64, m * u64); assumed: n < 100 && m < 100", .outcome = "proved |"},
+    {"light", "smem: n * u64 * 4; when: n < 100", .outcome = "proved |"},
+    {"light", "smem: min(n * u64, 49153)", "fails n=49153 | warning shared-memory @1", .says = "or keep n at most 49152"})
+
+ROWS(a_witness_is_exact_or_there_is_none,
+    {"light", "smem: if(size * s64 < 0, 65536, 1)", .outcome = "unchecked size? |"},
+    {"light", "block: 2048; when: size * s64 < 0", .outcome = "unchecked |"},
+    {"light", "block: min(n, 2048); when: size * s64 < 0", .outcome = "unchecked n? |"},
+    {"light", "block: 2048; when: size > 9223372036854775806", "fails size=9223372036854775807 | warning block-size @1",
+     .says = "size is 9,223,372,036,854,775,807"})
+
+ROWS(a_ceiling_shows_a_narrow_cast,
+    {"light", "block: rows * s16", .outcome = "ceiling int16_t(rows)<=1024 |"},
+    {"light", "block: 16; block.y: max(rows * u8, n)", .outcome = "ceiling max(uint8_t(rows), n)<=64 |"})
+
 ROWS(a_launch_may_not_be_made_on_a_target,
     {"heavy", "smem: 200000; when: device.major >= 9", .outcome = "not-launched |"},
     {"heavy", "when: n > 5 && n < 3", "not-launched |", .manifest = "coverage: complete"},
@@ -349,6 +382,16 @@ ROWS(an_entry_speaks_only_for_the_figures_that_it_states,
     {"heavy", "", "proved |", ENTRY("heavy", "block: kernel.maxThreadsPerBlock, grid: 1")},
     {"heavy", "", "proved |", ENTRY("heavy", "block: 'if(device.major >= 9, 1024, 512)', grid: 1")},
     {"light", "", "unchecked | warning unchecked", "which is not known there", ENTRY("light", "block: 32, grid: device.multiProcessorCount")})
+
+ROWS(an_entry_for_other_targets_hides_only_the_launches_that_it_describes,
+    {"light", "block: 2048", "fails | warning block-size @1", ENTRY("light", "launches: [{block: 256, only: sm_90}]")},
+    {"light", "block: 2048", "fails | warning block-size @1", ENTRY("light", "block: 256, only: sm_90")},
+    {"light", "block: 256; smem: 200000", "not-launched |", ENTRY("light", "block: 256, only: sm_90")},
+    {"light", "block: 256; smem: 200000 | block: 128", "proved |", ENTRY("light", "block: {one_of: [64, 256]}, only: sm_90")},
+    {"light", "block: 256; smem: 200000 | block: 256; smem: 60000", "fails | warning shared-memory @2",
+     ENTRY("light", "block: 256, dynamic_smem: 200000, only: sm_90")},
+    {"light", "block: 64 | block: 256 | block: 2048", "proved fails | warning block-size @3",
+     ENTRY("light", "launches: [{block: 256, only: sm_90}, {block: 64}]")})
 // clang-format on
 
 enum { BLOCK = 1 << GROUP_BLOCK, GRID = 1 << GROUP_GRID, SMEM = 1 << GROUP_SMEM };
@@ -370,6 +413,8 @@ TEST(an_unchecked_launch_lists_only_what_blocks_its_proof) {
         {{"light", .launches = "grid: n; cooperative"}, LOSS_GPU_FACT, GRID, "device.multiProcessorCount"},
         {{"light", .launches = "smem: 65536; opt_in: m"}, LOSS_OPEN_INPUT, SMEM, "m"},
         {{"paired", .launches = "grid: n"}, LOSS_OPEN_INPUT, 1 << GROUP_CLUSTER, "n"},
+        {{"light", .launches = "smem: min(n * u64, 49153); when: n < 100"}, LOSS_WRAP, SMEM, "n"},
+        {{"light", .launches = "smem: if(size * s64 < 0, 65536, 1)"}, LOSS_WRAP, SMEM, "size"},
         {{"light", "grid: 4096 / n", INPUTS("n: 0..64")}, LOSS_NO_VALUE, GRID, "n"},
         {{"light", "block: n", INPUTS("n: 1..runtime")}, LOSS_RUNTIME, BLOCK, NULL},
         {{"heavy", "block: 1024", ENTRY("heavy", "block: runtime")}, LOSS_RUNTIME, BLOCK, NULL},
@@ -489,6 +534,10 @@ int main(void) {
         CASE(an_unchecked_launch_lists_only_what_blocks_its_proof),
         CASE(a_loss_outlasts_its_pool),
         CASE(launches_that_are_lost_for_different_reasons_differ),
+        CASE(a_value_that_wraps_and_is_then_capped_counts_against_a_proof),
+        CASE(a_witness_is_exact_or_there_is_none),
+        CASE(a_ceiling_shows_a_narrow_cast),
+        CASE(an_entry_for_other_targets_hides_only_the_launches_that_it_describes),
         CASE(a_partly_known_block_is_saved),
         CASE(damaged_and_huge_formulas_are_refused),
         CASE(a_range_that_is_empty_on_a_target_is_a_mistake),

@@ -1,0 +1,51 @@
+#!/usr/bin/env bats
+# Values that wrap: no proof or ceiling covers a launch that they break, and no witness misstates one.
+load helpers
+
+# launches_give FILTER JSON: the filter's result for each launch, in the order of the kernels' names.
+launches_give() {
+    either_compiler_gives sm_80 wraps.cu "[.kernels | sort_by(.name)[] | .launches[] | $1]" "$2"
+}
+
+@test "a negative value that becomes unsigned and is then capped is not left out of a proof" {
+    cat >wraps.cu <<'SOURCE'
+#include <algorithm>
+template <int> __global__ void k() {}
+void run(int n, unsigned count) {
+    if (n < 0 || n > 1000 || count > 512)
+        return;
+    k<1><<<1, 32, std::min<size_t>(n - 128, 49153)>>>();
+    k<2><<<1, 32, std::min<size_t>(n - 128, 49152)>>>();
+    k<3><<<1, std::min(count - 1, 2048u)>>>();
+    k<4><<<1, count - 1>>>();
+}
+SOURCE
+    launches_give '.outcome == "proved"' '[false,true,false,true]'
+}
+
+@test "a launch that fails only for a size of 2^63 or more gets no smaller size as its witness" {
+    cat >wraps.cu <<'SOURCE'
+#include <algorithm>
+template <int> __global__ void k() {}
+void run(size_t rows) {
+    size_t bytes = (int)std::min<int64_t>(rows, 1);
+    if (cudaFuncSetAttribute(k<1>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes) != cudaSuccess)
+        bytes = 65536;
+    k<1><<<1, 256, bytes>>>();
+}
+SOURCE
+    # Clang does not say that rows is unsigned, and a negative witness converts to a size that does fail.
+    launches_give '.outcome == "unchecked" or .witness.rows < 0 and .outcome == "fails"' '[true]'
+}
+
+@test "a ceiling on a value that is cast to a few bits names the cast" {
+    cat >wraps.cu <<'SOURCE'
+template <int> __global__ void k() {}
+void run(int rows, int cols) {
+    k<1><<<1, short(rows)>>>();
+    k<2><<<1, dim3(16, max((int)(unsigned char)rows, cols))>>>();
+}
+SOURCE
+    launches_give '.ceilings[] | [(.of | match("u?int[0-9]+_t.rows.").string), .most]' \
+        '[["int16_t(rows)",1024],["uint8_t(rows)",64]]'
+}
