@@ -34,13 +34,13 @@ typedef struct {
 } LimitCeiling;
 
 typedef struct {
-    bool is_launched;
-    LaunchConfig config;        // the figures that are numbers on this target
     Range ranges[FIGURE_COUNT]; // each figure lies within these
+    LaunchConfig config;        // the figures that are numbers on this target
+    bool is_launched;
     // limits_check judges the numbers in `config`. These four say what to make of it if they fail.
     bool is_doubted;    // the program may never reach the launch with them
-    Causes doubts;      // why not
     uint32_t confirmed; // the set of FigureGroup that rest only on facts and stated inputs
+    Causes doubts;      // why it is doubted
     Witness reached_by; // inputs that lead to the launch
     // These four are sets of FigureGroup.
     uint32_t stated;    // the stated launch gives them

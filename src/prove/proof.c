@@ -78,7 +78,7 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
 
 // A launch with no formulas has nothing to search, and a library can have 100,000 of them.
 static Proof proof_of_numbers(Arena *arena, const Launch *launch, const Needs *needs) {
-    Proof proof = {true, .config = launch->config};
+    Proof proof = {.config = launch->config, .is_launched = true};
     proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
     for (FigureGroup group = 0; group < GROUP_COUNT; group++)
         if (proof.unknown & 1U << group)
