@@ -69,6 +69,7 @@ static Formula compound(Pool *pool, Term term) {
     }
     if (range_is_point(term.range))
         return formula_number(pool, term.range.low);
+    pool->has_dropped_handle |= term.traits & HAS_HANDLE && term.depth > MAX_TERM_DEPTH;
     if (term.depth > MAX_TERM_DEPTH)
         return formula_lost(pool, range_within(term.range, (Range){0, 1}) ? TYPE_BOOL : term.type,
                             term.traits, loss_of(LOSS_TOO_LARGE));

@@ -43,6 +43,7 @@ typedef struct {
     Arena *arena;
     Terms terms;
     NumberMap shared;
+    bool has_dropped_handle; // a term with a handle under it has become a lost value
 } Pool;
 
 Pool pool_new(Arena *arena);

@@ -1,6 +1,7 @@
 #include "infer/rewrite.h"
 
 #include "infer/layouts.h"
+#include "infer/listing.h"
 #include "infer/prune.h"
 #include "infer/sites.h"
 #include "infer/source_facts.h"
@@ -52,13 +53,6 @@ bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions opt
         layouts_describe(&tokens, &outline);
     program->facts = source_facts_find(&tokens, &outline);
 
-    Text code = {.arena = arena};
-    // All of it is a system header, since part of it compiles only as one.
-    text_add(&code, "# 1 \"host code\" 3\n");
-    tokens_write(&tokens, (Span){0, position}, &code);
-    text_printf(&code, "\n%s", infer_probe_source);
-    tokens_write(&tokens, (Span){position, tokens.list.count}, &code);
-    text_add_char(&code, '\n');
-    program->code = text_string(&code);
+    program->code = listing_write(&tokens, &outline, position, infer_probe_source, &program->map);
     return true;
 }

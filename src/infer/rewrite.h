@@ -11,8 +11,9 @@ enum {
 typedef uint32_t RewriteOptions;
 
 typedef struct {
-    const char *code; // C++ for the host compiler; NULL if the user's code has no launch
-    Places sites;     // with paths as the host code spells them
+    const char *code;  // C++ for the host compiler; NULL if the user's code has no launch
+    Places sites;      // with paths as the host code spells them
+    SourceMap map; // the same, but for its sites
     SourceFacts facts;
 } ProbeProgram;
 

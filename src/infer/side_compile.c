@@ -10,9 +10,9 @@
 #define COMMON_OPTIONS                                                                                       \
     "-S -O0 -w -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -Wno-narrowing "
 static const char gcc_options[] = COMMON_OPTIONS "-fpermissive";
-static const char gcc_dump_option[] = "-fdump-tree-ssa-raw-uid-asmname-blocks";
+static const char gcc_dump_option[] = "-fdump-tree-ssa-raw-uid-asmname-blocks-lineno";
 static const char clang_options[] =
-    COMMON_OPTIONS "-emit-llvm -fno-discard-value-names -Xclang -disable-llvm-passes";
+    COMMON_OPTIONS "-emit-llvm -gline-tables-only -fno-discard-value-names -Xclang -disable-llvm-passes";
 
 bool side_compile_run(SideCompile *side, Strings command, const char *options, Text *output) {
     const Strings added = string_split(side->arena, options, " ");
@@ -68,6 +68,12 @@ static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **pr
     return true;
 }
 
+static void make_lasting(Arena *lasting, Map *paths, Place *place) {
+    void **path = place->file ? map_slot(paths, place->file) : NULL;
+    if (path)
+        place->file = *path = *path ? *path : string_copy(lasting, path_absolute(lasting, place->file));
+}
+
 bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *launches) {
     ProbeProgram rewritten;
     Program *program;
@@ -81,11 +87,14 @@ bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *lau
     if (!lower(side, &rewritten, &program))
         return false;
     Arena *lasting = side->lasting;
+    Map paths = {.arena = side->arena};
     for (size_t i = 0; i < rewritten.sites.count; i++)
-        rewritten.sites.items[i].file =
-            string_copy(lasting, path_absolute(lasting, rewritten.sites.items[i].file));
-    Launches found;
-    if (!trace_launches(lasting, program, &rewritten.sites, &found))
+        make_lasting(lasting, &paths, &rewritten.sites.items[i]);
+    for (size_t i = 0; i < rewritten.map.lines.count; i++)
+        make_lasting(lasting, &paths, &rewritten.map.lines.items[i].place);
+    rewritten.map.sites = rewritten.sites;
+Launches found;
+    if (!trace_launches(lasting, program, &rewritten.map, &found))
         return FAIL(side->error, "%s lowers the host code to a form that is not known",
                     path_name(side->front_end.host_compiler.items[0]));
     *launches = found;

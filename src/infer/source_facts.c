@@ -1,8 +1,8 @@
 #include "infer/source_facts.h"
 
+#include "infer/members.h"
 #include "infer/runtime.h"
 #include "infer/typedefs.h"
-#include "infer/unions.h"
 
 static void note_runtime_function(const Declaration *declaration, Map *functions) {
     const RuntimeFunction *known = runtime_function(declaration->name->text);
@@ -10,8 +10,11 @@ static void note_runtime_function(const Declaration *declaration, Map *functions
 }
 
 SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline) {
-    SourceFacts facts = {
-        unions_find(tokens), typedefs_find(tokens), {.arena = tokens->arena}, {.arena = tokens->arena}};
+    SourceFacts facts = {members_find(tokens),
+                         volatiles_find(tokens),
+                         typedefs_find(tokens),
+                         {.arena = tokens->arena},
+                         {.arena = tokens->arena}};
     for (size_t i = 0; i < outline->count; i++) {
         const Declaration *declaration = &outline->items[i];
         if (declaration->is_runtime_function)

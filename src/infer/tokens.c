@@ -231,16 +231,6 @@ bool tokens_read(Arena *arena, Bytes host_code, Bytes stub, Tokens *tokens, Erro
            FAIL(error, "the brackets of nvcc's host code do not pair up");
 }
 
-void tokens_write(const Tokens *tokens, Span span, Text *text) {
-    for (size_t i = span.first; i < span.end; i++) {
-        const Token *token = &tokens->list.items[i];
-        if (token->gap && *token->text)
-            text_add_char(text, token->gap);
-        text_add(text, token->text);
-        if (*token->text == '#')
-            text_add_char(text, '\n');
-    }
-}
 
 void tokens_wrap(Tokens *tokens, Span span, const char *before, const char *after) {
     Token *first = &tokens->list.items[span.first];

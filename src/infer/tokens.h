@@ -42,7 +42,6 @@ typedef struct {
 
 // Leaves out device code and comments; `stub` stands in for the include of the stub file.
 bool tokens_read(Arena *arena, Bytes host_code, Bytes stub, Tokens *tokens, Error *error);
-void tokens_write(const Tokens *tokens, Span span, Text *text);
 void tokens_wrap(Tokens *tokens, Span span, const char *before, const char *after);
 void tokens_erase(Tokens *tokens, Span span);
 // Whether any token is in the list of words, which is separated by spaces.

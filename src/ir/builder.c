@@ -1,8 +1,9 @@
 #include "ir/builder.h"
 
-#include "util/text.h"
 #include <math.h>
 #include <stdlib.h>
+
+#include "util/text.h"
 
 Builder builder_start(Arena *arena, bool has_layouts) {
     const Program program = {arena, .by_name.arena = arena, .fields.arena = arena,
@@ -25,6 +26,7 @@ void builder_begin_function(Builder *builder, const char *name) {
     builder->function->symbol->function = builder->function;
     builder->values = builder->blocks = (Map){.arena = builder->arena};
     builder->block = NULL;
+    builder->line = 0;
     builder_register(builder, NULL);
 }
 
@@ -52,10 +54,21 @@ Operand builder_emit(const Builder *builder, Instruction instruction, const Oper
         return NO_OPERAND;
     instruction.operands = count ? arena_copy(builder->arena, operands, count * sizeof *operands) : NULL;
     instruction.count = count;
+    instruction.line = builder->line;
     if (!instruction.result && instruction.opcode != DO_STORE)
         instruction.result = builder_register(builder, NULL).index;
     PUSH(builder->arena, &builder->block->instructions, instruction);
     return (Operand){.kind = OPERAND_REGISTER, .index = instruction.result};
+}
+
+void builder_emit_opaque(const Builder *builder, Operand given) {
+    EMIT(builder, ((Instruction){.opcode = DO_CALL}), NO_OPERAND, NO_OPERAND, given);
+}
+
+void builder_refer(const Builder *builder, Symbol *holder, Symbol *symbol) {
+    symbol->is_in_data = true;
+    if (holder)
+        PUSH(builder->arena, &holder->referents, symbol);
 }
 
 Strings lines_of(Arena *arena, Bytes text) {

@@ -8,7 +8,8 @@ typedef struct {
     Program *program;
     Function *function; // NULL between functions
     Block *block;
-    Map values; // Operands, by their spelling in this function
+    uint32_t line; // of the statement that is being read
+    Map values;    // Operands, by their spelling in this function
     Map blocks;
 } Builder;
 
@@ -27,6 +28,11 @@ Operand builder_local(const Builder *builder, Local local);
 Block *builder_block(Builder *builder, const char *name);
 // Gives the result, in a new register if the instruction names none.
 Operand builder_emit(const Builder *builder, Instruction instruction, const Operand *operands, size_t count);
+// A call of nothing known, which stands for a statement that is not understood: what it is given escapes, and
+// whatever has escaped is clobbered.
+void builder_emit_opaque(const Builder *builder, Operand given);
+// Notes that the holder's first value has the symbol's address. The holder may be NULL.
+void builder_refer(const Builder *builder, Symbol *holder, Symbol *symbol);
 // The text's lines, in a copy that may be cut up further.
 Strings lines_of(Arena *arena, Bytes text);
 // Reads a decimal number of at most 64 bits.

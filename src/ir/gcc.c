@@ -3,6 +3,8 @@
 
 #include "util/text.h"
 
+#define INERT_STATEMENTS "nop predict debug resx eh_dispatch eh_must_not_throw"
+
 typedef struct {
     Block *block;
     const char *label;
@@ -14,6 +16,7 @@ typedef struct {
     LIST(Jump) jumps;
     size_t gotos_due; // after a condition
     bool is_in_successors;
+    bool is_in_asm;
     bool goes_on; // the block has no jump of its own
 } Reader;
 
@@ -78,8 +81,11 @@ static void read_statement(Reader *reader, const char *line) {
     Block *block = gcc->builder.block;
     const char *open = strchr(line, '<');
     const char *close = strrchr(line, '>');
-    if (!open || !close || close < open)
+    if (!open || !close || close < open) {
+        gcc->builder.function->has_unread_line |=
+            !word_in(string_slice(gcc->builder.arena, line, word_length(line)), INERT_STATEMENTS);
         return;
+    }
     const Strings words = split_arguments(gcc->builder.arena, open + 1, close);
     if (!words.items)
         return;
@@ -98,6 +104,7 @@ static void read_statement(Reader *reader, const char *line) {
     } else if (string_starts_with(line, "return ")) {
         block->operand = gcc_passed(gcc, words.items[0]);
         block->returns = true;
+        block->line = gcc->builder.line;
     } else if (string_starts_with(line, "label ")) {
         *map_slot(&gcc->labels, words.items[0]) = block;
     } else if (string_starts_with(line, "goto ")) {
@@ -105,6 +112,8 @@ static void read_statement(Reader *reader, const char *line) {
         reader->goes_on = false;
     } else if (string_starts_with(line, "phi ")) {
         read_phi(gcc, words);
+    } else if (!word_in(string_slice(gcc->builder.arena, line, word_length(line)), INERT_STATEMENTS)) {
+        builder_emit_opaque(&gcc->builder, gcc_unread(gcc, line));
     }
 }
 
@@ -142,22 +151,63 @@ static void begin_block(Reader *reader, Block *block) {
     reader->is_in_successors = false;
 }
 
+// The length of the "[FILE:LINE:COLUMN] " that starts here, or 0. Newer releases add to the column, and where
+// there is no location it is "[0:0] ".
+static size_t read_location(const char *at, Wide *line) {
+    const char *end = at + 1 + strcspn(at + 1, "[]");
+    if (!string_starts_with(end, "] "))
+        return 0;
+    const char *column = memrchr(at, ':', (size_t)(end - at));
+    if (string_starts_with(at, "[0:0"))
+        return *line = 0, (size_t)(end - at) + 2;
+    const char *digits = column ? memrchr(at, ':', (size_t)(column - at)) : NULL;
+    return digits && (digits++, read_number(&digits, line)) && digits == column ? (size_t)(end - at) + 2 : 0;
+}
+
+// Each statement and operand starts with its location. The first one counts, and all are taken out.
+static const char *without_locations(Builder *builder, const char *at) {
+    char *copy = string_copy(builder->arena, at);
+    char *to = copy;
+    bool is_first = true;
+    for (bool is_quoted = false; *at;) {
+        Wide line;
+        const size_t length = *at == '[' && !is_quoted ? read_location(at, &line) : 0;
+        if (length) {
+            builder->line = is_first ? (uint32_t)line : builder->line;
+            is_first = false;
+            at += length;
+            continue;
+        }
+        is_quoted ^= *at == '"';
+        if (is_quoted && *at == '\\' && at[1])
+            *to++ = *at++;
+        *to++ = *at++;
+    }
+    *to = 0;
+    return copy;
+}
+
 static void read_body_line(Reader *reader, const char *line) {
     Builder *builder = &reader->gcc.builder;
+    line = strchr(line, '[') ? without_locations(builder, line) : line;
+    const bool is_asm_end = string_equals(line, "  >");
     line += strspn(line, " #");
-    if (string_skip(&line, "gimple_")) {
+    if (reader->is_in_asm) {
+        // Its operands are on lines of their own.
+        reader->is_in_asm = !is_asm_end;
+        builder_emit_opaque(builder, gcc_unread(&reader->gcc, line));
+    } else if (string_starts_with(line, "gimple_asm")) {
+        reader->is_in_asm = true;
+    } else if (string_skip(&line, "gimple_")) {
         read_statement(reader, line);
     } else if (string_skip(&line, "goto <bb ")) {
         read_goto(reader, block_at(builder, line));
     } else if (string_skip(&line, ";;    succ:") || (reader->is_in_successors && string_skip(&line, ";;"))) {
         reader->is_in_successors = true;
         read_successor(reader, line);
-    } else if (string_skip(&line, "OUTPUT: ")) {
-        for (const char *at = line; (at = strstr(at, "\" ")); at += 2) {
-            const GccValue output = gcc_operand(&reader->gcc, at + 2);
-            if (output.is_place)
-                EMIT(builder, ((Instruction){DO_STORE, .size = output.size}), output.operand, NO_OPERAND);
-        }
+    } else if (*line && !string_starts_with(line, ";;") && !string_starts_with(line, "//") &&
+               !word_in(line, "else GIMPLE_NOP")) {
+        builder->function->has_unread_line = true;
     }
 }
 
@@ -229,7 +279,9 @@ static void begin_function(Reader *reader, const char *line) {
         return;
     start += 1 + (start[1] == '*');
     builder_begin_function(builder, string_slice(builder->arena, start, (size_t)(end - start)));
-    reader->gcc.types = reader->gcc.structures = reader->gcc.labels = (Map){.arena = builder->arena};
+    reader->gcc.types = reader->gcc.structures = reader->gcc.pointees = reader->gcc.labels =
+        (Map){.arena = builder->arena};
+    reader->is_in_asm = false;
     reader->gcc.defaults.count = reader->jumps.count = 0;
 }
 
@@ -243,6 +295,23 @@ static void read_signature(Reader *reader, const char *line) {
     }
     if (*at == '(')
         read_parameters(&reader->gcc, at + 1, end);
+}
+
+// A function that is passed is written as a structure that is passed, and only the assembly tells them apart.
+// A symbol of another file may be either, and its address is the safer reading.
+static void pass_functions_by_address(const Function *function) {
+    for (size_t i = 0; function && i < function->blocks.count; i++)
+        for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
+            Instruction *load = &function->blocks.items[i]->instructions.items[j];
+            const Symbol *symbol = load->opcode == DO_LOAD && load->type.kind == KIND_AGGREGATE
+                                       ? load->operands[0].symbol
+                                       : NULL;
+            if (symbol && (symbol->function || symbol->alias_of ||
+                           !(symbol->is_internal || symbol->is_exported || symbol->known_bytes))) {
+                load->opcode = DO_CONVERT;
+                load->type = POINTER_TYPE;
+            }
+        }
 }
 
 Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceFacts source) {
@@ -270,5 +339,7 @@ Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceFacts 
         }
     }
     gcc_read_assembly(builder, assembly);
+    for (size_t i = 0; i < builder->program->symbols.count; i++)
+        pass_functions_by_address(builder->program->symbols.items[i]->function);
     return builder->program;
 }

@@ -1,5 +1,5 @@
-// The parts of the reader of GCC's -fdump-tree-ssa-raw-uid-asmname-blocks. There each declaration's name ends
-// in D. and a number, and each SSA name in _ and a number.
+// The parts of the reader of GCC's -fdump-tree-ssa-raw-uid-asmname-blocks-lineno. There each declaration's
+// name ends in D. and a number, and each SSA name in _ and a number.
 #pragma once
 
 #include "ir/builder.h"
@@ -10,6 +10,7 @@ typedef struct {
     Builder builder;
     Map types;        // of SSA names, and of all the variables that have one name in the source
     Map structures;   // the same keys: the structure that each is, or points to
+    Map pointees;     // the same keys: a GccValue with the type of what each points to
     Map labels;       // the Block of each
     Strings defaults; // the SSA names that hold a value on entry
 } GccReader;
@@ -30,6 +31,8 @@ const char *gcc_source_name(Arena *arena, const char *name);
 GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local);
 // Emits what it takes to reach the operand.
 GccValue gcc_operand(GccReader *reader, const char *text);
+// A lost value, through which every variable and function that the text names escapes.
+Operand gcc_unread(GccReader *reader, const char *text);
 // For an SSA name that variables of several types share. Arithmetic gives it the operand's type, and a
 // conversion another. Returns the types that it may still have, or NULL.
 const Types *gcc_settle_type(GccReader *reader, const char *text, Type operand, bool converts, Type *type);

@@ -98,6 +98,26 @@ static bool has_type(const Types *types, Type type) {
     return false;
 }
 
+// What a pointer of this type points to. A plain char has no known sign, but a store to one has a known size.
+static GccValue pointee_of(const GccReader *reader, const char *type) {
+    const char *star = strrchr(type, '*') ? strrchr(type, '*') : strrchr(type, '&');
+    const char *text = string_slice(reader->builder.arena, type, star ? (size_t)(star - type) : 0);
+    GccValue pointee = {
+        .type = type_of(reader, text), .is_place = true, .is_volatile = strstr(text, "volatile ")};
+    if (pointee.type.kind == KIND_INTEGER && strstr(text, "charD."))
+        pointee.type.integer.bits = 8;
+    return pointee;
+}
+
+// Of variables that share a name, any may be meant.
+static void note_pointer(GccReader *reader, const char *name, const char *type) {
+    GccValue *known = MAP_OBTAIN(&reader->pointees, name, GccValue);
+    GccValue own = pointee_of(reader, type);
+    own.is_volatile |= known->is_volatile;
+    own.type = !known->is_place || types_equal(known->type, own.type) ? own.type : (Type){0};
+    *known = own;
+}
+
 GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local) {
     Arena *arena = reader->builder.arena;
     const char *space = strrchr(declaration, ' ');
@@ -111,7 +131,10 @@ GccValue gcc_declare(GccReader *reader, const char *declaration, Local *local) {
     Types *types = MAP_OBTAIN(&reader->types, without_uid(arena, name), Types);
     if (local->type.kind != KIND_AGGREGATE && !has_type(types, local->type))
         PUSH(arena, types, local->type);
-    void **known = map_slot(&reader->structures, *without_uid(arena, name) ? without_uid(arena, name) : name);
+    const char *key = *without_uid(arena, name) ? without_uid(arena, name) : name;
+    if (local->type.kind == KIND_POINTER)
+        note_pointer(reader, key, type);
+    void **known = map_slot(&reader->structures, key);
     *known =
         (void *)(*known && !string_equals(*known, structure_in(arena, type)) ? ""
                                                                              : structure_in(arena, type));
@@ -190,13 +213,17 @@ static GccValue place_at(Operand address, int64_t size) {
     return (GccValue){address, .size = size, .is_place = true};
 }
 
+// What the map has for the SSA name, or else for its variable.
+static const void *declared(const GccReader *reader, const Map *map, const char *name) {
+    const void *own = map_get(map, name);
+    const char *variable = own ? NULL : gcc_source_name(reader->builder.arena, name);
+    return variable ? map_get(map, variable) : own;
+}
+
 static bool is_of_structure(const GccReader *reader, const char *at, const char *structure) {
     Arena *arena = reader->builder.arena;
     const bool is_temporary = string_skip(&at, "&") && string_starts_with(at, "D.");
-    const char *name = read_name(arena, &at);
-    const char *own = map_get(&reader->structures, name);
-    own = own || !gcc_source_name(arena, name) ? own
-                                               : map_get(&reader->structures, gcc_source_name(arena, name));
+    const char *own = declared(reader, &reader->structures, read_name(arena, &at));
     return *at == ']' && *structure &&
            (is_temporary || (own && string_equals(without_uid(arena, own), without_uid(arena, structure))));
 }
@@ -221,7 +248,10 @@ static GccValue read_memory(GccReader *reader, const char **at, size_t depth) {
         address = EMIT(&reader->builder, ((Instruction){DO_INDEX, .size = 1}), address, NUMBER(offset));
     *at += strcspn(*at, "]");
     string_skip(at, "]");
-    return place_at(address, is_bytes ? SIZE_SOME_BYTES : 0);
+    GccValue place = pointee_of(reader, cast + strlen("[("));
+    place.operand = address;
+    place.size = is_bytes ? SIZE_SOME_BYTES : 0;
+    return place;
 }
 
 static GccValue read_primary(GccReader *reader, const char **at, size_t depth) {
@@ -241,9 +271,15 @@ static GccValue read_primary(GccReader *reader, const char **at, size_t depth) {
         return string_skip(at, ")") ? inner : (GccValue){0};
     }
     const bool is_pointed_at = string_skip(at, "*");
-    const GccValue value = named(reader, read_name(reader->builder.arena, at));
+    const char *name = read_name(reader->builder.arena, at);
+    const GccValue value = named(reader, name);
     // A star also marks a name that is spelled as the assembler has it.
-    return is_pointed_at && !value.is_place ? place_at(value.operand, 0) : value;
+    if (value.is_place || !(is_pointed_at || string_starts_with(*at, "->")))
+        return value;
+    const GccValue *pointee = declared(reader, &reader->pointees, name);
+    GccValue place = pointee ? *pointee : place_at(NO_OPERAND, 0);
+    place.operand = value.operand;
+    return place;
 }
 
 static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
@@ -252,6 +288,7 @@ static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
     if (depth > MAX_GCC_NESTING)
         return (GccValue){0};
     GccValue value = read_primary(reader, at, depth);
+    bool is_volatile = value.is_volatile;
     for (bool follows_index = false; value.operand.kind != OPERAND_UNKNOWN;) {
         const bool is_field = string_skip(at, "->") || string_skip(at, ".");
         if (!is_field && !string_skip(at, "["))
@@ -263,6 +300,7 @@ static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
             field->name = field->name ? field->name : gcc_source_name(builder->arena, id);
             field->is_array |= **at == '[' && is_field;
             field->is_base = is_field && !field->name && !string_starts_with(id, "_vptr");
+            is_volatile |= field->name && map_get(&builder->program->source.volatiles, field->name);
             value =
                 place_at(EMIT(builder, ((Instruction){DO_FIELD, .field = field}), value.operand), SIZE_WHOLE);
         }
@@ -274,12 +312,36 @@ static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
         }
         follows_index = !is_field;
     }
+    value.is_volatile = is_volatile;
     return is_address ? (GccValue){value.operand, .type = POINTER_TYPE} : value;
 }
 
+Operand gcc_unread(GccReader *reader, const char *text) {
+    Arena *arena = reader->builder.arena;
+    Operands operands = {0};
+    for (bool is_quoted = false; *text;) {
+        const char *name =
+            is_quoted || is_digit(*text) || !is_identifier_char(*text) ? "" : read_name(arena, &text);
+        if (*name &&
+            (uid_in(name) || map_get(&reader->builder.values, name) || possible_types(reader, name))) {
+            const Operand operand = named(reader, name).operand;
+            PUSH(arena, &operands, operand);
+        } else if (!*name) {
+            is_quoted ^= *text == '"';
+            text += is_quoted && *text == '\\' && text[1] ? 2 : 1;
+        }
+    }
+    return builder_emit(&reader->builder, (Instruction){DO_UNKNOWN, .type = POINTER_TYPE}, operands.items,
+                        operands.count);
+}
+
+// What is not understood is a place that a lost pointer points to, so that a store to it clobbers.
 GccValue gcc_operand(GccReader *reader, const char *text) {
-    const bool is_unread = *text == '"' || string_equals(text, "NULL") ||
-                           string_starts_with(text, "VIEW_CONVERT_EXPR") ||
-                           string_starts_with(text, "BIT_FIELD_REF") || strstr(text, "PART_EXPR");
-    return is_unread ? (GccValue){0} : read_value(reader, &text, 0);
+    const char *at = text;
+    if (!*text || *text == '"' || string_starts_with(text, "&\"") || string_equals(text, "NULL"))
+        return (GccValue){0};
+    const GccValue value = read_value(reader, &at, 0);
+    // A null pointer ends in B, a phi's operand in its block, and a virtual call's in its class.
+    const bool is_read = (value.operand.kind || is_digit(text[*text == '-'])) && strchr("B(;", *at);
+    return is_read ? value : place_at(gcc_unread(reader, text), SIZE_WHOLE);
 }

@@ -128,14 +128,16 @@ void gcc_assignment(GccReader *reader, const char *const *words) {
     GccValue result = gcc_operand(reader, words[1]);
     GccValue left =
         string_equals(words[2], "{}") ? (GccValue){.operand = NUMBER(0)} : gcc_operand(reader, words[2]);
-    // A function's address is written without a sign.
-    left.is_place &= !string_equals(words[0], "addr_expr");
+    // A function's address is written as a variable is, but no operation takes its operand straight from
+    // memory.
+    left.is_place &= !string_ends_with(words[0], "_expr") || string_equals(words[0], "view_convert_expr");
     if (result.is_place) {
         const bool is_aggregate = left.is_place || *words[2] == '{' || string_equals(words[0], "string_cst");
         const Operand value =
             left.is_place ? load(builder, left, (Type){.kind = KIND_AGGREGATE}, 0) : left.operand;
-        const int64_t size =
-            is_aggregate || result.size == SIZE_SOME_BYTES ? result.size : size_of(left.type);
+        const int64_t size = is_aggregate || result.size == SIZE_SOME_BYTES
+                                 ? result.size
+                                 : size_of(left.type.integer.bits ? left.type : result.type);
         EMIT(builder, ((Instruction){DO_STORE, .size = size}), result.operand, value);
     } else if (result.operand.kind == OPERAND_REGISTER && left.is_place) {
         load(builder, left, result.type, result.operand.index);

@@ -1,6 +1,8 @@
 // The module's variables and functions.
 #include "ir/llvm.h"
 
+#include <stdlib.h>
+
 #include "util/text.h"
 
 static void read_body_line(LlvmReader *reader) {
@@ -24,6 +26,38 @@ static void read_body_line(LlvmReader *reader) {
         llvm_skip(reader, "= ");
         llvm_instruction(reader, llvm_name(reader), name);
     }
+}
+
+// A symbol within a constant that is not understood, such as a pointer to a method, escapes. That goes before
+// the block's last instruction, which may be a call that throws.
+static void read_statement(LlvmReader *reader, char *line) {
+    Builder *builder = &reader->builder;
+    char *location = strstr(line, ", !dbg !");
+    if (location) {
+        *location = 0;
+        location += strlen(", !dbg !");
+        const char *digits =
+            map_get(&reader->lines, string_slice(builder->arena, location, word_length(location)));
+        builder->line = digits ? (uint32_t)strtoul(digits, NULL, 10) : 0;
+    }
+    const Operands symbols = strchr(line, '@') ? llvm_mentions(reader, line, false) : (Operands){0};
+    reader->at = line;
+    reader->symbols_read = 0;
+    read_body_line(reader);
+    if (symbols.count <= reader->symbols_read || !builder->block->instructions.count)
+        return;
+    const Instruction last = builder->block->instructions.items[--builder->block->instructions.count];
+    builder_emit(builder, (Instruction){.opcode = DO_UNKNOWN}, symbols.items, symbols.count);
+    PUSH(builder->arena, &builder->block->instructions, last);
+}
+
+// !7 = !DILocation(line: 3, column: 5, scope: !2)
+static void read_location(LlvmReader *reader) {
+    const char *number = llvm_name(reader);
+    llvm_skip(reader, "=");
+    llvm_skip(reader, "distinct");
+    if (llvm_skip(reader, "!DILocation(line: "))
+        *map_slot(&reader->lines, number) = (void *)reader->at;
 }
 
 static void read_linkage(Symbol *symbol, const char *at) {
@@ -50,11 +84,15 @@ static void read_header(LlvmReader *reader) {
             string_slice(builder->arena, start, *reader->at ? (size_t)(reader->at - start) : 0);
         const char *name =
             strrchr(text, '%') ? llvm_source_name(builder->arena, strrchr(text, '%') + 1) : NULL;
+        // A parameter that is narrower than an int is the one integer whose sign Clang tells.
+        Type type = layout->type;
+        if (type.integer.bits > 1 && (strstr(text, " signext ") || strstr(text, " zeroext ")))
+            type.integer.sign = strstr(text, " signext ") ? SIGN_SIGNED : SIGN_UNSIGNED;
         if (strstr(text, " sret("))
             builder->function->destination = value.index;
         else
             PUSH(builder->arena, &builder->function->parameters,
-                 (Parameter){{name, .type = layout->type}, .in_register = value.index});
+                 (Parameter){{name, .type = type}, .in_register = value.index});
     }
 }
 
@@ -75,18 +113,31 @@ static void read_variable(LlvmReader *reader) {
         symbol->is_exported = false;
     else if (llvm_data(reader, layout, symbol, 0))
         symbol->known_bytes = layout->size;
+    const Operands referents = symbol->alias_of ? (Operands){0} : llvm_mentions(reader, linkage, false);
+    // The lists named llvm.* are the linker's, and no code can read them.
+    for (size_t i = 0; i < referents.count; i++)
+        builder_refer(&reader->builder, string_starts_with(symbol->name, "llvm.") ? NULL : symbol,
+                      referents.items[i].symbol);
 }
 
 Program *program_read_clang(Arena *arena, Bytes module, SourceFacts source) {
     LlvmReader reader = {builder_start(arena, true), {.arena = arena}, .layouts = {.arena = arena}};
     reader.builder.program->source = source;
     const Strings lines = lines_of(arena, module);
+    // Clang marks each explicit instantiation as exported.
+    reader.builder.program->source.explicit_instantiations = (Map){0};
+    reader.lines.arena = arena;
+    for (size_t i = 0; i < lines.count; i++) {
+        reader.at = lines.items[i];
+        if (string_skip(&reader.at, "!"))
+            read_location(&reader);
+    }
     for (size_t i = 0; i < lines.count; i++) {
         reader.at = lines.items[i];
         if (*reader.at == '}') {
             reader.builder.function = NULL;
         } else if (reader.builder.function && *reader.at) {
-            read_body_line(&reader);
+            read_statement(&reader, (char *)lines.items[i]);
         } else if (string_skip(&reader.at, "define ")) {
             read_header(&reader);
         } else if (string_skip(&reader.at, "@")) {

@@ -19,6 +19,8 @@ typedef struct {
     Map layouts;
     const char *at;
     size_t depth;
+    size_t symbols_read; // as values
+    Map lines;           // of each !DILocation, by its number
 } LlvmReader;
 
 // llvm_operand.c. Each reads on from `at`.
@@ -28,6 +30,8 @@ const char *llvm_name(LlvmReader *reader);
 // These two first pass over attributes and flags.
 const Layout *llvm_type(LlvmReader *reader);
 Operand llvm_value(LlvmReader *reader);
+// Each symbol, and perhaps each value of the function, that the text names, whatever it means.
+Operands llvm_mentions(LlvmReader *reader, const char *text, bool with_values);
 // What follows "getelementptr". `name` is Clang's for the result, which for a field is the field's.
 Operand llvm_address(LlvmReader *reader, const char *name);
 // A variable's first value, from this offset on. False where it is not understood.

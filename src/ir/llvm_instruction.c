@@ -3,6 +3,12 @@
 
 #include "util/text.h"
 
+#define PURE_INSTRUCTIONS                                                                                    \
+    "fadd fsub fneg frem fcmp freeze insertvalue insertelement extractelement shufflevector landingpad "     \
+    "addrspacecast"
+// The ends of paths that do not go on, and the clauses of a landingpad.
+#define INERT_WORDS "unreachable resume cleanup catch filter"
+
 static const struct {
     const char *word; // an instruction, or a predicate of icmp
     Operation op;
@@ -151,8 +157,10 @@ static void read_extraction(LlvmReader *reader, uint32_t result) {
     const Operand whole = llvm_typed_value(reader, &layout);
     llvm_skip(reader, ",");
     const Wide index = llvm_value(reader).number;
-    if (index < 0 || index >= (Wide)layout->members.count || llvm_skip(reader, ","))
+    if (index < 0 || index >= (Wide)layout->members.count || llvm_skip(reader, ",")) {
+        EMIT(&reader->builder, ((Instruction){DO_UNKNOWN, .result = result}), whole);
         return;
+    }
     const Layout *member = layout->members.items[index];
     EMIT(&reader->builder,
          ((Instruction){DO_EXTRACT, .result = result, .type = member->type, .size = member->size}), whole,
@@ -166,6 +174,7 @@ static void read_jump(LlvmReader *reader, const char *word) {
         block->operand = llvm_typed_value(reader, &layout);
         block->view = layout->type.integer;
         block->returns = *word == 'r';
+        block->line = reader->builder.line;
     }
     if (*word == 'b' && block->view.bits) {
         const Case taken = {range_of(1), llvm_label(reader)};
@@ -174,21 +183,13 @@ static void read_jump(LlvmReader *reader, const char *word) {
     block->next = block->returns ? NULL : llvm_label(reader);
 }
 
-// An atomic operation changes what it is given, as a call out of sight may.
+// Any but a few may write to memory, as an atomic operation does.
 static void read_other(LlvmReader *reader, const char *word, uint32_t result) {
-    Operands operands = {0};
-    const bool writes = word_in(word, "atomicrmw cmpxchg va_arg");
-    for (size_t i = 0; writes && i < CALL_ARGUMENTS; i++)
-        PUSH(reader->builder.arena, &operands, NO_OPERAND);
-    for (const Layout *layout; operands.count == (writes ? CALL_ARGUMENTS : 0);) {
-        const Operand first = llvm_typed_value(reader, &layout);
-        PUSH(reader->builder.arena, &operands, first);
-    }
-    const Operand second = llvm_skip(reader, ",") ? llvm_value(reader) : NO_OPERAND;
-    PUSH(reader->builder.arena, &operands, second);
-    builder_emit(&reader->builder,
-                 (Instruction){writes ? DO_CALL : DO_UNKNOWN, .result = result, .type.kind = KIND_OTHER},
-                 operands.items, operands.count);
+    const Operands operands = llvm_mentions(reader, reader->at, true);
+    const Instruction unknown = {DO_UNKNOWN, .result = result, .type.kind = KIND_OTHER};
+    const Operand value = builder_emit(&reader->builder, unknown, operands.items, operands.count);
+    if (!word_in(word, PURE_INSTRUCTIONS))
+        builder_emit_opaque(&reader->builder, value);
 }
 
 // Clang's own variables have a dot in their names, or a number for one.
@@ -247,7 +248,7 @@ void llvm_instruction(LlvmReader *reader, const char *word, const char *name) {
              second);
     } else if (string_equals(word, "extractvalue")) {
         read_extraction(reader, result);
-    } else if (*name) {
+    } else if (*word && !word_in(word, INERT_WORDS)) {
         read_other(reader, word, result);
     }
 }

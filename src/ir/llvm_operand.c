@@ -62,6 +62,7 @@ static const Layout *read_structure(LlvmReader *reader, bool is_packed) {
         const int64_t alignment = is_packed ? 1 : layout.members.items[i]->alignment;
         layout.fields[i].offset = figure_round_up(layout.size, alignment);
         layout.fields[i].size = layout.members.items[i]->size;
+        layout.fields[i].is_aggregate = layout.members.items[i]->type.kind == KIND_AGGREGATE;
         layout.size = figure_min(layout.fields[i].offset + layout.members.items[i]->size, SIZE_WHOLE);
         layout.alignment = figure_max(layout.alignment, alignment);
     }
@@ -163,8 +164,10 @@ Operand llvm_value(LlvmReader *reader) {
         return read_constant_expression(reader, *word != 'g');
     if (*word)
         return NO_OPERAND;
-    if (llvm_skip(reader, "@"))
+    if (llvm_skip(reader, "@")) {
+        reader->symbols_read++;
         return (Operand){.kind = OPERAND_SYMBOL, .symbol = builder_symbol(builder, llvm_name(reader))};
+    }
     if (builder->function && llvm_skip(reader, "%")) {
         Operand *value = MAP_OBTAIN(&builder->values, llvm_name(reader), Operand);
         return *value = value->kind ? *value : builder_register(builder, NULL);
@@ -176,6 +179,22 @@ Operand llvm_value(LlvmReader *reader) {
     const bool is_real = has_digits && *reader->at == '.' && builder->function;
     reader->at += strcspn(reader->at, ",)]}");
     return is_real ? real_operand(start) : NO_OPERAND;
+}
+
+Operands llvm_mentions(LlvmReader *reader, const char *text, bool with_values) {
+    Operands operands = {0};
+    for (reader->at = text; *(reader->at += strcspn(reader->at, "@%\""));) {
+        const char sigil = *reader->at;
+        reader->at += sigil != '"';
+        const char *name = llvm_name(reader);
+        const Operand *value = map_get(&reader->builder.values, name);
+        if (sigil == '@')
+            PUSH(reader->builder.arena, &operands,
+                 (Operand){.kind = OPERAND_SYMBOL, .symbol = builder_symbol(&reader->builder, name)});
+        else if (value && with_values && sigil == '%')
+            PUSH(reader->builder.arena, &operands, *value);
+    }
+    return operands;
 }
 
 // Outside a function, all that it can do is to add to a symbol.
@@ -225,8 +244,6 @@ bool llvm_data(LlvmReader *reader, const Layout *layout, Symbol *symbol, int64_t
         const bool is_text = reader->at[-1] == '"';
         reader->at += is_text ? strcspn(reader->at, "\"") : 0;
         const Operand value = is_text && llvm_skip(reader, "\"") ? NO_OPERAND : llvm_value(reader);
-        if (value.symbol)
-            value.symbol->is_in_data = true;
         PUSH(reader->builder.arena, &symbol->cells, (Cell){value, offset, layout->size});
         return true;
     }

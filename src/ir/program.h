@@ -27,6 +27,7 @@ enum { FLOAT_PRECISION = 24, DOUBLE_PRECISION = 53 }; // in bits
 typedef struct Symbol Symbol;
 typedef struct Function Function;
 typedef struct Block Block;
+typedef LIST(Symbol *) Symbols;
 
 typedef enum {
     OPERAND_UNKNOWN,
@@ -54,7 +55,9 @@ typedef struct {
     int64_t size; // of Clang's
     uint32_t fact;
     bool is_array;
-    bool is_base; // of GCC: a base class, or a member with no name
+    bool is_aggregate; // of Clang's
+    bool is_inherited; // of GCC: the tracer has reached it through such a field
+    bool is_base;      // of GCC: a base class, or a member with no name
 } Field;
 
 typedef enum {
@@ -80,6 +83,7 @@ typedef struct {
     Operand *operands;
     size_t count;
     uint32_t result; // a register; 0 is none
+    uint32_t line;   // in the code that was lowered, or 0
     Type type;
     IntType view; // as what the operands are read, if it has bits
     bool cannot_overflow;
@@ -110,6 +114,7 @@ struct Block {
     Block *next;     // if no case holds; NULL if it does not go on
     Blocks handlers; // where an exception may take it
     bool returns;
+    uint32_t line; // at which it returns
     size_t number;
 };
 
@@ -134,6 +139,7 @@ struct Function {
     Blocks blocks;                 // the first is the entry
     uint32_t destination;          // the register that points to where its result goes, or 0
     bool has_ambiguous_parameters; // some that it uses could not be told apart
+    bool has_unread_line;          // which may be a jump, so the function cannot be followed
     bool jumps_anywhere;           // by a computed goto, whose targets are handlers
     struct Flow *flow;
 };
@@ -148,7 +154,8 @@ struct Symbol {
     const char *name;
     Function *function;
     Symbol *alias_of;
-    LIST(Cell) cells; // its first value, in order; zeros lie between them
+    LIST(Cell) cells;  // its first value, in order; zeros lie between them
+    Symbols referents; // all whose addresses are in its first value, even where that is not understood
     int64_t known_bytes;
     bool is_internal;
     bool is_exported;
@@ -158,10 +165,11 @@ struct Symbol {
     size_t number;
 };
 
-// GCC's dump does not say which fields share their memory, so the source has to.
+// GCC's dump does not say which class a field is of, nor which fields share their memory, so the source has
+// to.
 typedef struct {
-    size_t owner;  // tells the unions apart
-    size_t member; // the fields of a structure with no name have the same
+    size_t owner;  // tells the classes and unions apart
+    size_t member; // two fields of one owner overlap if these differ, which they do only in a union
 } Membership;
 
 typedef LIST(Membership) Memberships;
@@ -174,8 +182,9 @@ typedef enum {
 
 // What the compiler's output does not say, and infer/ reads from the source.
 typedef struct {
-    Map unions;   // Memberships, by a field's name
-    Map typedefs; // the dump has only their names, and these are the types, as text
+    Map members;   // Memberships, by a field's name
+    Map volatiles; // the set of the names of the fields and variables that are volatile
+    Map typedefs;  // the dump has only their names, and these are the types, as text
     // A RuntimeKind, by linker name, for each C function of CUDA's runtime and driver that is declared.
     Map runtime_functions;
     // The set of the plain names of the function and class templates that are explicitly instantiated. Any

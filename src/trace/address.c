@@ -53,8 +53,9 @@ const Address *address_of_symbol(Tracer *tracer, Symbol *symbol) {
         const bool is_constant = variable_is_constant(tracer, symbol);
         const Object own = {.symbol = symbol,
                             .escaped_at = !is_constant && !variable_is_set_once(tracer, symbol),
-                            .is_outside =
-                                !symbol->is_internal && !symbol->is_exported && !symbol->known_bytes,
+                            .is_outside = !symbol->function && !symbol->is_internal && !symbol->is_exported &&
+                                          !symbol->known_bytes,
+                            .is_volatile = variable_is_volatile(tracer, symbol),
                             .is_constant = is_constant};
         *object = COPY(tracer->arena, &own);
     }

@@ -25,6 +25,7 @@ typedef struct Address {
     Field *field;
     int64_t index;
     int64_t bytes;
+    const Field *base; // the step to a base class that led to the field, the first time; or NULL
     Formula unknown_index;
     bool is_vague; // it, or a parent, has an index that is not known
     Formula handle;

@@ -16,20 +16,27 @@ const Address *address_settle(Tracer *tracer, const Address *address, int64_t si
     return address_intern(tracer, settled);
 }
 
-// A class and its bases have one set of fields, so that a cast between them changes nothing.
+// A class and its bases have one set of fields, so that a cast between them changes nothing. Where a class
+// has one base twice, that would make two places one, so the second is vague.
 const Address *address_field(Tracer *tracer, const Address *address, Field *field) {
-    if (address->field && address->field->is_base && !address->bytes && !address->index &&
-        !address->unknown_index) {
+    const bool is_inherited = address->field && address->field->is_base && !address->bytes &&
+                              !address->index && !address->unknown_index;
+    const Field *base = is_inherited ? address->field : NULL;
+    if (is_inherited) {
         address = address->parent;
         // It no longer has one place in one owner.
         field->owner_size = 0;
+        field->is_inherited = true;
     }
     address = address_settle(tracer, address, field->owner_size);
     const int64_t bytes = addressing_of(tracer)->counts_bytes ? address->bytes + field->offset : 0;
     if (bytes > MAX_OFFSET)
         return address_index(tracer, address, address->handle, 1);
-    return address_intern(
-        tracer, (Address){address->object, address, field, .bytes = bytes, .is_vague = address->is_vague});
+    const Address *own = address_intern(tracer, (Address){address->object, address, field, .bytes = bytes,
+                                                          .base = base, .is_vague = address->is_vague});
+    return base && own->base && own->base != base && !field->is_base
+               ? address_index(tracer, own, own->handle, 0)
+               : own;
 }
 
 const Address *address_index(Tracer *tracer, const Address *address, Formula index, int64_t stride) {
@@ -53,22 +60,30 @@ static bool is_beside(const Address *a, const Address *b) {
     return a->parent == b->parent && a->field == b->field;
 }
 
-static bool may_overlap(const Program *program, const Field *a, const Field *b) {
-    const Memberships *first = a->name ? map_get(&program->source.unions, a->name) : NULL;
-    const Memberships *second = first && b && b->name ? map_get(&program->source.unions, b->name) : NULL;
-    for (size_t i = 0; second && i < first->count; i++)
-        for (size_t j = 0; j < second->count; j++)
-            if (first->items[i].owner == second->items[j].owner &&
-                first->items[i].member != second->items[j].member)
-                return true;
-    return false;
+// Two fields of one thing overlap if they share a union, or if no class has both, so that one was reached by
+// a cast.
+static bool may_overlap(const Program *program, const Field *a, const Field *b, bool are_of_one_thing) {
+    const Memberships *first = a->name ? map_get(&program->source.members, a->name) : NULL;
+    const Memberships *second = first && b->name ? map_get(&program->source.members, b->name) : NULL;
+    bool are_siblings = false;
+    // Each list is in the order of its owners.
+    for (size_t i = 0, j = 0; second && first != second && i < first->count && j < second->count;) {
+        const Membership x = first->items[i];
+        const Membership y = second->items[j];
+        if (x.owner == y.owner && x.member != y.member)
+            return true;
+        are_siblings |= x.owner == y.owner;
+        i += x.owner <= y.owner;
+        j += y.owner <= x.owner;
+    }
+    return are_of_one_thing && second && !are_siblings && !a->is_inherited && !b->is_inherited;
 }
 
-static bool share_a_union(const Tracer *tracer, const Address *a, const Address *b) {
+static bool part_at_overlapping_fields(const Tracer *tracer, const Address *a, const Address *b) {
     for (; a->parent; a = a->parent)
         for (const Address *other = b; other->parent; other = other->parent)
             if (a->parent == other->parent && a->field != other->field)
-                return may_overlap(tracer->program, a->field, other->field);
+                return may_overlap(tracer->program, a->field, other->field, true);
     return false;
 }
 
@@ -78,6 +93,10 @@ bool address_contains(Extent outer, const Address *inner) {
             (outer.size == SIZE_WHOLE || outer.address->index == inner->index))
             return true;
     return false;
+}
+
+static bool is_scalar(Extent extent) {
+    return extent.size > 0 && extent.size < SIZE_WHOLE;
 }
 
 static bool sizes_agree(Extent read, Extent written) {
@@ -98,10 +117,11 @@ static Overlap paths_overlap(const Tracer *tracer, Extent read, Extent written) 
     if (a == b)
         return sizes_agree(read, written) ? LIES_EXACTLY : LIES_ACROSS;
     if (address_contains(written, a))
-        return LIES_WITHIN;
+        return is_scalar(written) ? LIES_ACROSS : LIES_WITHIN;
     const bool is_punned = is_beside(a, b) && !sizes_agree(read, written);
-    return is_punned || address_contains((Extent){a, 0}, b) || share_a_union(tracer, a, b) ? LIES_ACROSS
-                                                                                           : LIES_APART;
+    return is_punned || address_contains((Extent){a, 0}, b) || part_at_overlapping_fields(tracer, a, b)
+               ? LIES_ACROSS
+               : LIES_APART;
 }
 
 static const Address *path_move(Tracer *tracer, const Address *address, const Address *from,
@@ -131,12 +151,17 @@ static bool paths_share_base(const Address *a, const Address *b) {
     return is_beside(a, b) && a->index == b->index;
 }
 
-static bool offsets_differ(const Field *stored, const Field *loaded) {
-    return stored->name && loaded->name && stored->offset != loaded->offset;
+static bool offsets_differ(const Tracer *tracer, Extent store, const Field *loaded) {
+    const Field *stored = store.address->field;
+    (void)tracer;
+    return stored->name && loaded->name && !stored->is_aggregate && !loaded->is_aggregate &&
+           stored->offset != loaded->offset;
 }
 
-static bool path_fields_differ(const Field *stored, const Field *loaded) {
-    return stored != loaded && !stored->is_base;
+static bool path_fields_differ(const Tracer *tracer, Extent store, const Field *loaded) {
+    const Field *stored = store.address->field;
+    return stored != loaded && !stored->is_base && (is_scalar(store) || !store.size) &&
+           !may_overlap(tracer->program, stored, loaded, false);
 }
 
 static Overlap bytes_overlap(const Tracer *tracer, Extent read, Extent written) {

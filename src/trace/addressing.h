@@ -29,8 +29,8 @@ typedef struct {
     int64_t (*offset)(const Address *address, int64_t size);
     // Whether the `bytes` of two places in one object count from the same start.
     bool (*share_base)(const Address *a, const Address *b);
-    // Whether two fields cannot be one place, whatever points to them.
-    bool (*fields_differ)(const Field *stored, const Field *loaded);
+    // Whether a store to one field cannot reach another, whatever points to them.
+    bool (*fields_differ)(const Tracer *tracer, Extent store, const Field *loaded);
     // Whether `bytes` counts from the object's start. Then a small structure may be passed as one number.
     bool counts_bytes;
 } Addressing;

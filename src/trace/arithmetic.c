@@ -30,7 +30,7 @@ static Formula compute_addresses(Tracer *tracer, Formula right, const void *cont
         memory_escape(tracer, left);
         memory_escape(tracer, right);
     }
-    return value_lost(tracer, pair->instruction->type.integer, FORMULA_ZERO);
+    return value_lost(tracer, pair->instruction->type.integer, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
 }
 
 static Formula compute_with_each(Tracer *tracer, Formula left, const void *context) {

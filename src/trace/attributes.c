@@ -32,7 +32,8 @@ struct Attributes *attributes_new(Arena *arena) {
 static Formula set_on(Tracer *tracer, Formula kernel, const void *context) {
     Attribute attribute = *(const Attribute *)context;
     attribute.kernel = kernel;
-    attribute.status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED}, FORMULA_ZERO);
+    attribute.status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED},
+                                  BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
     attribute.guard = tracer->path;
     PUSH(tracer->arena, &tracer->attributes->list, attribute);
     *number_map_slot(&tracer->attributes->positions, attribute.status, 0, 0) =
@@ -112,9 +113,12 @@ static Formula opt_in_without(Tracer *tracer, Formula kernel, const Attribute *r
         return others;
     const Formula plain = formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_BLOCK),
                                         formula_fact(pool, FACT_KERNEL_SMEM));
-    return formula_apply(pool, OP_MIN,
-                         formula_apply(pool, OP_MAX, value_lost(tracer, TYPE_ANY, FORMULA_ZERO), plain),
-                         most_opt_in(pool));
+    return formula_apply(
+        pool, OP_MIN,
+        formula_apply(pool, OP_MAX,
+                      value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO),
+                      plain),
+        most_opt_in(pool));
 }
 
 // An amount that is not definite counts as enough, but not for what the program does once that is refused.
@@ -150,14 +154,17 @@ KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem) {
                 attribute->value == FORMULA_ZERO)
                 continue;
             axes_set += !*axis;
-            *axis = is_definite(tracer, attribute, kernel) && (!*axis || *axis == attribute->value)
-                        ? attribute->value
-                        : value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+            *axis =
+                is_definite(tracer, attribute, kernel) && (!*axis || *axis == attribute->value)
+                    ? attribute->value
+                    : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
         }
     }
     for (size_t j = 0; axes_set && j < AXES; j++)
         settings.cluster[j] =
-            settings.cluster[j] ? settings.cluster[j] : value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+            settings.cluster[j]
+                ? settings.cluster[j]
+                : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
     return settings;
 }
 

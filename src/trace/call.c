@@ -1,5 +1,6 @@
 #include "trace/call.h"
 
+#include "trace/audit.h"
 #include "trace/hook.h"
 #include "trace/library.h"
 #include "trace/memory.h"
@@ -41,10 +42,13 @@ static void bind_parameters(Tracer *tracer, const Call *call) {
         register_set(tracer, parameter->in_register, call->arguments.items[i]);
         if (parameter->in_memory.kind)
             memory_store(tracer, operand_value(tracer, parameter->in_memory), is_aggregate ? SIZE_WHOLE : 0,
-                         WROTE_VALUE, call->arguments.items[i]);
+                         call->arguments.items[i]);
         if (function->has_ambiguous_parameters && !parameter->in_register)
             memory_escape(tracer, call->arguments.items[i]);
     }
+    // What follows `...` is read through a pointer that is not followed.
+    for (size_t i = function->parameters.count; i < call->arguments.count; i++)
+        memory_escape(tracer, call->arguments.items[i]);
     if (function->destination)
         register_set(tracer, function->destination,
                      call->destination ? call->destination
@@ -68,6 +72,7 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
                        usage->leads_to_launch && !string_starts_with(function->symbol->name, PROBE_PREFIX),
                    .is_instance = caller && (caller->is_instance || usage->is_root)};
     tracer->steps_left -= (int64_t)function->registers.count / 8;
+    const SourceLine line = tracer->line;
     const Condition path = tracer->path;
     const AssumptionMark mark = assumptions_so_far(tracer).end;
     tracer->frame = &frame;
@@ -75,15 +80,16 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
     frame_run(tracer);
     const Formula result = tracer->path ? definition_value(tracer, frame.result) : FORMULA_ZERO;
     tracer->frame = caller;
+    tracer->line = caller ? line : tracer->line;
     assumptions_group(tracer, mark, path);
     if (call->destination && !function->destination && tracer->path)
-        memory_store(tracer, call->destination, call->size, WROTE_VALUE, result);
+        memory_store(tracer, call->destination, call->size, result);
     return result;
 }
 
 static void cut_off(Tracer *tracer, Symbol *callee) {
     Callee *state = &tracer->calls->callees[callee->number];
-    if (!state->is_cut_off && tracer->usages[callee->number].leads_to_launch &&
+    if (!state->is_cut_off && tracer->usages[callee->number].matters &&
         !tracer->usages[callee->number].is_root)
         PUSH(tracer->arena, &tracer->calls->cut_off, callee);
     state->is_cut_off = true;
@@ -103,14 +109,19 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
         if (operation_arity(term.op) && range_within(term.range, (Range){0, 1}))
             assumption_add_unseen_test(tracer, argument);
     }
-    memory_clobber(tracer, NULL);
-    if (call->destination)
-        memory_store(tracer, call->destination, call->size, is_in_sight ? WROTE_LOST : WROTE_INPUTS, cause);
+    memory_clobber(tracer);
+    const Loss loss = BECAUSE(call->type.precision ? LOSS_FLOATING_POINT : LOSS_CALL,
+                              callee ? symbol_name(tracer, callee) : NULL);
+    if (call->destination && is_in_sight)
+        memory_store_lost(tracer, call->destination, call->size, loss, cause);
+    else if (call->destination)
+        memory_store_inputs(tracer, call->destination, call->size, cause);
     if (is_in_sight || call->destination)
-        return value_lost(tracer, call->type.integer, cause);
+        return value_lost(tracer, call->type.integer, loss, cause);
     if (call->type.kind == KIND_AGGREGATE)
-        return memory_copy(tracer, address_of_new(tracer, (Object){.is_outside = true}));
-    return input_of_call(tracer, call->type.integer, callee, call->arguments);
+        return memory_copy(tracer, address_of_new(tracer, (Object){.depth = SIZE_MAX, .is_outside = true}));
+    const Formula input = input_of_call(tracer, call->type.integer, callee, call->arguments);
+    return call->type.precision ? value_lost(tracer, TYPE_ANY, loss, input) : input;
 }
 
 static bool only_asks(const Tracer *tracer, const Symbol *callee, const Call *call) {
@@ -143,7 +154,8 @@ static bool is_accessor(Tracer *tracer, const Symbol *callee, const Call *call, 
 
 // A long formula that a call has made of lost values, as a hash table's search does, tells no more than its
 // range.
-static Formula summarise(Tracer *tracer, Formula result, IntType type, Formula first_new) {
+static Formula summarise(Tracer *tracer, const Symbol *callee, Formula result, IntType type,
+                         Formula first_new) {
     const Term term = tracer_term(tracer, result);
     const bool is_truth = range_within(term.range, (Range){0, 1});
     if (!(term.traits & HAS_LOST) || term.traits & HAS_HANDLE ||
@@ -151,7 +163,10 @@ static Formula summarise(Tracer *tracer, Formula result, IntType type, Formula f
             (is_truth ? MAX_LOST_TEST : MAX_LOST_SIZE) ||
         (term.traits & HAS_FACT && !is_truth))
         return result;
-    return value_kept_within(tracer, value_lost(tracer, is_truth ? TYPE_BOOL : type, result), term.range);
+    return value_kept_within(tracer,
+                             value_lost(tracer, is_truth ? TYPE_BOOL : type,
+                                        BECAUSE(LOSS_CALL, symbol_name(tracer, callee)), result),
+                             term.range);
 }
 
 // A function that leads to no launch gets few steps. If they do not do, or if it keeps spending them on what
@@ -174,7 +189,7 @@ static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
     }
     if (is_accessor(tracer, callee, call, result, first_new))
         return input_of_call(tracer, call->type.integer, callee, call->arguments);
-    const Formula summary = summarise(tracer, result, call->type.integer, first_new);
+    const Formula summary = summarise(tracer, callee, result, call->type.integer, first_new);
     const bool is_lost = tracer_term(tracer, summary).op == OP_LOST;
     if (steps - tracer->steps_left > MIN_WASTE &&
         (is_lost ||
@@ -194,15 +209,37 @@ static bool can_follow(const Tracer *tracer, const Symbol *callee) {
            recursion < MAX_RECURSION && depth < MAX_CALL_DEPTH;
 }
 
+static Formula lend_to_gpu(Tracer *tracer, Formula pointer, const void *context) {
+    const Object *pointee = object_pointed_at(tracer, pointer);
+    (void)context;
+    if (pointee && pointee->newest)
+        memory_store_inputs(tracer, pointer, SIZE_WHOLE, FORMULA_ZERO);
+    return FORMULA_ZERO;
+}
+
+// A kernel can write to managed or mapped memory that it is given. Chevrons in the toolkit's headers are no
+// site.
+static Formula call_kernel(Tracer *tracer, Symbol *kernel, const Call *call) {
+    if (!tracer->frame->chevrons)
+        audit_lose_kernels(tracer, kernel, LOSS_UNREAD);
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        memory_escape(tracer, call->arguments.items[i]);
+        value_each(tracer, call->arguments.items[i], lend_to_gpu, NULL);
+    }
+    return FORMULA_ZERO;
+}
+
 static Formula call_one(Tracer *tracer, Formula function, const void *context) {
     const Call *call = context;
     Symbol *callee = symbol_in(tracer, function);
     Formula result = FORMULA_ZERO;
-    // The chevrons of a system header are no site.
-    if (callee && tracer->usages[callee->number].kernel && !tracer->frame->arguments[ARGUMENT_SITE])
+    if (!callee)
         memory_escape(tracer, function);
-    if (callee && (tracer->usages[callee->number].kernel || hook_call(tracer, callee, call, &result) ||
-                   library_call(tracer, callee, call, &result)))
+    else if (symbol_is_runtimes(tracer->program, callee, RUNTIME_LAUNCHES))
+        audit_raw_launch(tracer, callee);
+    if (callee && tracer->usages[callee->number].kernel)
+        return call_kernel(tracer, callee, call);
+    if (callee && (hook_call(tracer, callee, call, &result) || library_call(tracer, callee, call, &result)))
         return result;
     if (!callee || !can_follow(tracer, callee))
         return call_skip(tracer, callee, call);
@@ -211,7 +248,8 @@ static Formula call_one(Tracer *tracer, Formula function, const void *context) {
     const size_t found = tracer->progress.launch_calls + tracer->progress.attributes;
     result = call_follow(tracer, callee->function, call);
     size_t *idle_calls = &tracer->calls->callees[callee->number].idle_calls;
-    const bool is_idle = found == tracer->progress.launch_calls + tracer->progress.attributes &&
+    const bool is_idle = !formula_has(&tracer->pool, result, HAS_HANDLE) &&
+                         found == tracer->progress.launch_calls + tracer->progress.attributes &&
                          !string_starts_with(callee->name, PROBE_PREFIX);
     if (is_idle && !*idle_calls)
         PUSH(tracer->arena, &tracer->calls->idle, callee);

@@ -51,7 +51,8 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
             : has_mode(tracer, portability, REQUIRE_PORTABLE) != FORMULA_ONE;
     draft.launch.config.cooperative = cooperative && formula_is_number(pool, cooperative);
     for (size_t i = 0; !formula_is_number(pool, cooperative) && i < AXES; i++)
-        draft.figures[FIGURE_CLUSTER + i] = value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+        draft.figures[FIGURE_CLUSTER + i] =
+            value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
     draft_export(tracer, &draft, finisher->arena, finisher->launches);
     return FORMULA_ZERO;
 }

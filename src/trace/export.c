@@ -26,9 +26,11 @@ static Formula settle(Exporter *exporter, Formula formula, Figure figure) {
     if (result != formula) {
         result = settle(exporter, result, figure);
     } else if (term.op == OP_OF_KERNEL) {
-        result = term.operands[0] == exporter->kernel ? settle(exporter, term.operands[1], figure)
-                                                      : value_lost(tracer, (IntType){31, SIGN_UNSIGNED},
-                                                                   formula_fact(&tracer->pool, FACT_MAJOR));
+        result = term.operands[0] == exporter->kernel
+                     ? settle(exporter, term.operands[1], figure)
+                     : value_lost(tracer, (IntType){31, SIGN_UNSIGNED},
+                                  BECAUSE(LOSS_CALL, "cudaFuncGetAttributes"),
+                                  formula_fact(&tracer->pool, FACT_MAJOR));
     } else if (term.op == OP_LOST) {
         result = attributes_answer(tracer, formula, exporter->kernel, figure, &result)
                      ? settle(exporter, result, figure)
@@ -73,10 +75,11 @@ static void lose_largest(Tracer *tracer, Draft *draft) {
         if (tracer_term(tracer, draft->figures[i]).size > tracer_term(tracer, draft->figures[largest]).size)
             largest = i;
     draft->is_tested_unseen |= largest < FIGURE_GRID;
-    draft->figures[largest] = largest < FIGURE_GRID ? FORMULA_ONE
-                              : largest == FIGURE_OPT_IN
-                                  ? formula_number(&tracer->pool, OPT_IN_ENOUGH)
-                                  : value_lost(tracer, TYPE_ANY, draft->figures[largest]);
+    draft->figures[largest] =
+        largest < FIGURE_GRID ? FORMULA_ONE
+        : largest == FIGURE_OPT_IN
+            ? formula_number(&tracer->pool, OPT_IN_ENOUGH)
+            : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_TOO_LARGE, NULL), draft->figures[largest]);
 }
 
 void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches) {

@@ -105,28 +105,39 @@ static bool never_ends(Arena *arena, const Usage *usages, const Block *block, si
     return false;
 }
 
-static bool names_launcher(const Usage *usages, const Block *block) {
-    for (size_t i = 0; i < block->instructions.count; i++) {
-        const Instruction *instruction = &block->instructions.items[i];
-        for (size_t j = 0; j < instruction->count; j++)
-            if (instruction->operands[j].symbol &&
-                usages[symbol_resolve(instruction->operands[j].symbol)->number].leads_to_launch)
-                return true;
-    }
-    return false;
+static bool matters(const Usage *usages, Operand operand) {
+    return operand.symbol && usages[symbol_resolve(operand.symbol)->number].matters;
 }
 
-static bool takes_address(const Block *block) {
-    for (size_t i = 0; i < block->instructions.count; i++) {
-        const Instruction *instruction = &block->instructions.items[i];
-        for (size_t j = instruction->opcode == DO_CALL; j < instruction->count; j++)
-            if (instruction->operands[j].symbol && instruction->operands[j].symbol->function)
-                return true;
-    }
+// A phi's value is taken on the way to its block, which must then be live.
+static bool names_what_matters(const Usage *usages, const Block *block) {
+    bool names = matters(usages, block->operand);
     for (size_t i = 0; i < block->phis.count; i++)
-        if (block->phis.items[i].value.symbol)
+        names |= matters(usages, block->phis.items[i].value);
+    for (size_t i = 0; i < block->instructions.count; i++)
+        for (size_t j = 0; j < block->instructions.items[i].count; j++)
+            names |= matters(usages, block->instructions.items[i].operands[j]);
+    return names;
+}
+
+// Whether some block that matters is not reached from the entry.
+static bool misses_some(Arena *arena, const Function *function, Blocks mattering, bool by_handlers) {
+    bool *is_reached = NEW(arena, bool, function->blocks.count);
+    Blocks due = {0};
+    for (PUSH(arena, &due, function->blocks.items[0]); mattering.count && due.count;) {
+        const Block *block = due.items[--due.count];
+        if (!block || is_reached[block->number])
+            continue;
+        is_reached[block->number] = true;
+        for (size_t i = 0; i <= block->cases.count; i++)
+            PUSH(arena, &due, block_target(block, i));
+        if (by_handlers)
+            PUSH_ALL(arena, &due, block->handlers);
+    }
+    for (size_t i = 0; i < mattering.count; i++)
+        if (!is_reached[mattering.items[i]->number])
             return true;
-    return block->operand.symbol != NULL;
+    return false;
 }
 
 static bool catches(const Function *function) {
@@ -143,29 +154,31 @@ static const Flow *find_flow(Arena *arena, const Usage *usages, Function *functi
     if (function->flow)
         return function->flow;
     const size_t count = function->blocks.count;
-    Flow *flow = function->flow =
-        COPY(arena, (&(Flow){.blocks = NEW(arena, BlockFlow, count),
-                             .catches = function->jumps_anywhere || catches(function)}));
+    Flow *flow = function->flow = COPY(arena, &(Flow){.blocks = NEW(arena, BlockFlow, count)});
     Arena *scratch = arena_new();
     const Graph graph = {scratch, flow, NEW(scratch, Blocks, count), NEW(scratch, Blocks, count)};
     Blocks returning = {0};
-    Blocks launching = {0};
+    Blocks mattering = {0};
+    for (size_t i = 0; i < count; i++)
+        if (names_what_matters(usages, function->blocks.items[i]))
+            PUSH(scratch, &mattering, function->blocks.items[i]);
+    flow->follows_handlers =
+        function->jumps_anywhere || catches(function) || misses_some(scratch, function, mattering, false);
+    flow->has_lost_jump = function->has_unread_line || misses_some(scratch, function, mattering, true);
     for (size_t i = 0; i < count; i++) {
         Block *block = function->blocks.items[i];
         const bool ends = !never_ends(arena, usages, block, depth);
         flow->blocks[i].position = SIZE_MAX;
-        flow->takes_address |= takes_address(block);
+
         for (size_t j = 0; ends && j <= block->cases.count; j++)
-            add_edge(&graph, block, j < block->cases.count ? block->cases.items[j].target : block->next);
-        for (size_t j = 0; flow->catches && j < block->handlers.count; j++)
+            add_edge(&graph, block, block_target(block, j));
+        for (size_t j = 0; flow->follows_handlers && j < block->handlers.count; j++)
             add_edge(&graph, block, block->handlers.items[j]);
         if (block->returns && ends)
             PUSH(scratch, &returning, block);
-        if (names_launcher(usages, block))
-            PUSH(scratch, &launching, block);
     }
     spread_back(&graph, returning, offsetof(BlockFlow, can_return));
-    spread_back(&graph, launching, offsetof(BlockFlow, can_launch));
+    spread_back(&graph, mattering, offsetof(BlockFlow, can_matter));
     order_blocks(arena, &graph, function);
     size_t *marks = NEW(scratch, size_t, count);
     for (size_t i = 0; i < flow->order.count; i++)

@@ -25,6 +25,8 @@ Formula operand_value(Tracer *tracer, Operand operand) {
         return definition_value(tracer, tracer->frame->registers[operand.index]);
     case OPERAND_LOCAL:
     case OPERAND_SYMBOL: {
+        if (operand.symbol)
+            tracer->holds_kernel |= tracer->usages[symbol_resolve(operand.symbol)->number].holds_kernel;
         const Address *start = operand.symbol ? address_of_symbol(tracer, operand.symbol)
                                               : address_of_local(tracer, operand.index);
         return operand.number
@@ -32,7 +34,7 @@ Formula operand_value(Tracer *tracer, Operand operand) {
                    : start->handle;
     }
     default:
-        return value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+        return value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
     }
 }
 

@@ -15,8 +15,8 @@ typedef struct Frame {
     const Definition *result;
     int64_t loop_floor; // its loops are no longer unrolled once the steps are down to this
     struct Loop *loop;
-    Formula arguments[ARGUMENT_COUNT]; // of the launch whose chevrons have been run, and whose call has not
-    Formula last_callee;
+    struct Chevrons
+        *chevrons;    // the launches that have been configured, and whose kernels are yet to be called
     bool gives_names; // its variables are those by which people know a launch's inputs
     bool is_instance; // it is, or is called by, a function that also runs as a root
 } Frame;

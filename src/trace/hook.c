@@ -3,14 +3,64 @@
 #include "formula/facts.h"
 #include "trace/addressing.h"
 #include "trace/attributes.h"
+#include "trace/memory.h"
 #include "util/text.h"
 
 enum { PROBE_ANSWER = 42 };
 
+// The arguments of a launch may branch, and so interleave with another path's launch.
+typedef struct Chevrons {
+    struct Chevrons *earlier;
+    Condition guard;
+    const Definition *callee;
+    Formula arguments[ARGUMENT_COUNT];
+} Chevrons;
+
+static void configure(Tracer *tracer, Frame *frame, const Formula arguments[ARGUMENT_COUNT]) {
+    frame->chevrons = COPY(tracer->arena, (&(Chevrons){frame->chevrons, .guard = tracer->path}));
+    memcpy(frame->chevrons->arguments, arguments, sizeof frame->chevrons->arguments);
+}
+
+void hook_note_call(Tracer *tracer, Formula callee) {
+    const Symbol *symbol = symbol_in(tracer, callee);
+    for (Chevrons *own = tracer->frame->chevrons; own; own = own->earlier)
+        if (!symbol || !string_starts_with(symbol->name, HOOK_PREFIX))
+            own->callee = definition_add(tracer, own->callee, callee, tracer->path);
+}
+
+// A kernel that is no one function is lost, and with it any address that it was made of.
+static Formula lose_kernel(Tracer *tracer, Formula kernel, const void *context) {
+    const Symbol *symbol = symbol_in(tracer, kernel);
+    (void)context;
+    if (!symbol || !tracer->usages[symbol->number].kernel)
+        memory_escape(tracer, kernel);
+    return FORMULA_ZERO;
+}
+
+static void launch(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT]) {
+    value_each(tracer, arguments[ARGUMENT_KERNEL], lose_kernel, NULL);
+    launch_call_add(tracer, arguments, tracer->frame->is_instance);
+}
+
+static void fire(Tracer *tracer) {
+    Chevrons **link = &tracer->frame->chevrons;
+    while (*link && !condition_implies(&tracer->conditions, tracer->path, (*link)->guard))
+        link = &(*link)->earlier;
+    Chevrons *own = *link;
+    if (!own) {
+        tracer_give_up(tracer);
+        return;
+    }
+    *link = own->earlier;
+    own->arguments[ARGUMENT_KERNEL] = definition_value(tracer, own->callee);
+    launch(tracer, own->arguments);
+}
+
 static Formula of_kernel(Tracer *tracer, Formula kernel, const void *value) {
     return symbol_in(tracer, kernel)
                ? formula_apply(&tracer->pool, OP_OF_KERNEL, kernel, *(const Formula *)value)
-               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, *(const Formula *)value);
+               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, BECAUSE(LOSS_CALL, "cudaFuncGetAttributes"),
+                            *(const Formula *)value);
 }
 
 static Formula fact_numbered(Tracer *tracer, Formula number, const void *context) {
@@ -18,7 +68,8 @@ static Formula fact_numbered(Tracer *tracer, Formula number, const void *context
     const Range range = tracer_term(tracer, number).range;
     return range_is_point(range) && fact_name((int64_t)range.low)
                ? formula_fact(&tracer->pool, (uint32_t)range.low)
-               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, value_of_gpu(tracer));
+               : value_lost(tracer, (IntType){31, SIGN_UNSIGNED}, BECAUSE(LOSS_GPU_FACT, NULL),
+                            value_of_gpu(tracer));
 }
 
 static void describe_field(Tracer *tracer, const Formula *arguments) {
@@ -48,12 +99,11 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
     for (size_t i = 0; i < ARGUMENT_COUNT && i < call->arguments.count; i++)
         arguments[i] = call->arguments.items[i];
     if (string_equals(hook, "configure") && frame->caller) {
-        memcpy(frame->caller->arguments, arguments, sizeof arguments);
+        configure(tracer, frame->caller, arguments);
     } else if (string_equals(hook, "fire")) {
-        frame->arguments[ARGUMENT_KERNEL] = frame->last_callee;
-        launch_call_add(tracer, frame->arguments, frame->is_instance);
+        fire(tracer);
     } else if (string_equals(hook, "launch")) {
-        launch_call_add(tracer, arguments, frame->is_instance);
+        launch(tracer, arguments);
     } else if (string_equals(hook, "attribute")) {
         *result = attribute_set(tracer, arguments[0], arguments[1], arguments[2]);
     } else if (string_equals(hook, "fact")) {
@@ -72,7 +122,7 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
     } else if (string_skip(&hook, "describe_kernel_") && symbol_in(tracer, arguments[0])) {
         tracer->usages[symbol_in(tracer, arguments[0])->number].kernel = hook;
     } else {
-        *result = value_lost(tracer, call->type.integer, FORMULA_ZERO);
+        *result = value_lost(tracer, call->type.integer, BECAUSE(LOSS_CALL, NULL), FORMULA_ZERO);
     }
     return true;
 }

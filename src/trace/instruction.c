@@ -2,6 +2,7 @@
 
 #include "trace/arithmetic.h"
 #include "trace/call.h"
+#include "trace/hook.h"
 #include "trace/load.h"
 #include "trace/name.h"
 #include "trace/real.h"
@@ -19,9 +20,10 @@ static Formula step_from(Tracer *tracer, Formula pointer, const void *context) {
     const Address *address = address_in(tracer, pointer);
     const int64_t stride = step->instruction->size;
     const Range range = tracer_term(tracer, step->index).range;
+    memory_escape(tracer, step->index);
     if (!address) {
         memory_escape(tracer, pointer);
-        return value_lost(tracer, POINTER_TYPE.integer, pointer);
+        return value_lost(tracer, POINTER_TYPE.integer, BECAUSE(LOSS_MEMORY, NULL), pointer);
     }
     if (step->instruction->field)
         return address_field(tracer, address, step->instruction->field)->handle;
@@ -49,10 +51,12 @@ static Formula run_call(Tracer *tracer, const Instruction *instruction) {
         const Formula argument = operand_at(tracer, instruction, i);
         PUSH(tracer->arena, &call.arguments, argument);
     }
-    const Formula callee = operand_at(tracer, instruction, CALL_CALLEE);
-    const Formula result = call_make(tracer, callee, &call);
-    tracer->frame->last_callee = callee;
-    return result;
+    // A kernel that is called by its name is no value that could go astray.
+    Symbol *named = instruction_callee(instruction);
+    const Formula callee =
+        named ? address_of_symbol(tracer, named)->handle : operand_at(tracer, instruction, CALL_CALLEE);
+    hook_note_call(tracer, callee);
+    return call_make(tracer, callee, &call);
 }
 
 static void run_store(Tracer *tracer, const Instruction *instruction, Formula pointer) {
@@ -61,7 +65,7 @@ static void run_store(Tracer *tracer, const Instruction *instruction, Formula po
     if (place.kind == OPERAND_LOCAL &&
         tracer->frame->function->locals.items[place.index].type.kind != KIND_AGGREGATE)
         value_name(tracer, value, tracer->frame->function->locals.items[place.index].name);
-    memory_store(tracer, pointer, instruction->size, WROTE_VALUE, value);
+    memory_store(tracer, pointer, instruction->size, value);
 }
 
 static Formula run_unknown(Tracer *tracer, const Instruction *instruction) {
@@ -70,9 +74,14 @@ static Formula run_unknown(Tracer *tracer, const Instruction *instruction) {
         const Formula operand =
             instruction->operands[i].kind ? operand_at(tracer, instruction, i) : FORMULA_ZERO;
         memory_escape(tracer, operand);
-        cause = formula_has(&tracer->pool, operand, HAS_FACT | HAS_GPU_INPUT) ? operand : cause;
+        if (formula_has(&tracer->pool, operand,
+                        cause ? HAS_FACT | HAS_GPU_INPUT : HAS_FACT | HAS_GPU_INPUT | HAS_LOST) &&
+            !formula_has(&tracer->pool, cause, HAS_FACT | HAS_GPU_INPUT))
+            cause = operand;
     }
-    return value_lost(tracer, instruction->type.integer, cause);
+    return value_lost(tracer, instruction->type.integer,
+                      BECAUSE(instruction->type.precision ? LOSS_FLOATING_POINT : LOSS_OPERATION, NULL),
+                      cause);
 }
 
 static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
@@ -101,11 +110,9 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
     case DO_INDEX:
         return value_each(tracer, first, step_from, &(Step){instruction, operand_at(tracer, instruction, 1)});
     case DO_LOAD:
-        if (!instruction->is_volatile)
-            return load_through(tracer, first, instruction);
-        return variable_guards_set_once(tracer, first)
+        return instruction->is_volatile && variable_guards_set_once(tracer, first)
                    ? FORMULA_ZERO
-                   : value_lost(tracer, instruction->type.integer, FORMULA_ZERO);
+                   : load_through(tracer, first, instruction);
     case DO_EXTRACT:
         return load_from_copy(tracer, first, instruction);
     default:
@@ -115,6 +122,11 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
 }
 
 void instruction_run(Tracer *tracer, const Instruction *instruction) {
+    tracer_come_to(tracer, instruction->line);
     tracer->steps_left--;
     register_set(tracer, instruction->result, evaluate(tracer, instruction));
+    // An address in a formula that grew too deep is gone, without having escaped.
+    if (tracer->pool.has_dropped_handle)
+        tracer_give_up(tracer);
+    tracer->pool.has_dropped_handle = false;
 }

@@ -45,7 +45,7 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
             .arguments = {call.arguments[ARGUMENT_SITE], [ARGUMENT_KERNEL] = call.arguments[ARGUMENT_KERNEL]},
             ALWAYS};
         for (size_t i = ARGUMENT_GRID; i < ARGUMENT_CLUSTER; i++)
-            call.arguments[i] = value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+            call.arguments[i] = value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_TOO_LARGE, NULL), FORMULA_ZERO);
     }
     PUSH(tracer->arena, &tracer->launch_calls->list, call);
     *slot = (uint32_t)++tracer->progress.launch_calls;

@@ -13,14 +13,16 @@ static const char harmless[] = "printf fprintf puts fputs putchar fputc fwrite f
                                "__fprintf_chk strlen strcmp getenv atoi atol "
                                "malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm "
                                "__cxa_guard_abort __cxa_atexit "
-                               "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync";
+                               "cudaFree cudaFreeHost";
 // What these give was computed in the file, and so is no input. Each may end in `f`, `l` or `ll`.
 static const char arithmetic[] =
     "sqrt cbrt log log2 log10 pow exp exp2 ldexp fabs fmod fmin fmax ceil floor trunc round "
     "lround llround rint lrint llrint nearbyint ilogb ffs ctz popcount parity clrsb "
     "bswap16 bswap32 bswap64 div ldiv lldiv";
-// These may run the program's own code, or write after they return.
-static const char *const far_reaching[] = {"Callback", "HostFunc", "Graph", "Async", "Synchronize", "Query"};
+// Functions of the runtime with these in their names may run the program's own code, write after they return,
+// or write through a pointer that a structure holds.
+static const char *const far_reaching[] = {"Callback",    "HostFunc", "Graph", "Async",
+                                           "Synchronize", "Query",    "3D",    "Register"};
 
 static bool only_computes(Arena *arena, const char *name) {
     const size_t length = strlen(name);
@@ -30,43 +32,55 @@ static bool only_computes(Arena *arena, const char *name) {
            (suffix && word_in(string_slice(arena, name, length - suffix), arithmetic));
 }
 
+// Clang's name for sqrt() is llvm.sqrt.f64.
+static const char *plain_name(Arena *arena, const char *name) {
+    return string_skip(&name, "llvm.") ? string_slice(arena, name, word_length(name)) : name;
+}
+
 static bool tells_of_gpu(const char *name) {
     return string_starts_with(name, "cudaGetDeviceProperties") || string_starts_with(name, "cudaOccupancy") ||
            word_in(name, "cudaMemGetInfo cudaDeviceGetLimit");
 }
 
-static bool writes_only_its_arguments(const char *name) {
+static bool is_far_reaching(const char *name) {
     for (size_t i = 0; i < COUNT_OF(far_reaching); i++)
         if (strstr(name, far_reaching[i]))
-            return false;
-    return string_starts_with(name, "cuda") || string_starts_with(name, "llvm.") ||
-           word_in(name, "memcpy memmove memset");
+            return true;
+    return false;
 }
 
 typedef struct {
-    WriteKind kind;
+    Loss loss;
+    bool gives_inputs; // else what it writes is lost
     bool tells_of_gpu;
+    bool is_sure_pointer; // else the argument may be a stream, a size or memory on the GPU
 } Filling;
 
 // A result fills the variable or the field that it is given. What bytes are moved over is not known to end
 // there.
 static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
     const Filling *filling = context;
-    const WriteKind kind = filling->kind;
     const Formula cause = filling->tells_of_gpu ? value_of_gpu(tracer) : FORMULA_ZERO;
-    const Address *address = kind == WROTE_LOST || tracer_term(tracer, pointer).op == OP_HANDLE
-                                 ? address_in(tracer, pointer)
-                                 : NULL;
-    if (!address && !formula_is_number(&tracer->pool, pointer) && kind == WROTE_LOST)
-        memory_clobber(tracer, NULL);
-    if (!address || (address->object->symbol && variable_is_constant(tracer, address->object->symbol)))
+    const Term term = tracer_term(tracer, pointer);
+    const bool is_pointer = term.traits & HAS_HANDLE || object_pointed_at(tracer, pointer) ||
+                            (filling->is_sure_pointer && term.op != OP_NUMBER &&
+                             (!filling->gives_inputs || term.type.bits == POINTER_TYPE.integer.bits));
+    const Address *address = is_pointer ? address_in(tracer, pointer) : NULL;
+    if (is_pointer && !address) {
+        memory_escape(tracer, pointer);
+        memory_clobber(tracer);
+    }
+    if (!address || (address->object->symbol && (address->object->is_constant ||
+                                                 tracer->usages[address->object->symbol->number].kernel)))
         return FORMULA_ZERO;
     const Address *start = address_start(tracer, address->object);
     address->object->describes_gpu |= filling->tells_of_gpu && address == start;
-    if (kind == WROTE_INPUTS && address->field && (!address->index || !address->field->size))
-        memory_store(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, kind, cause);
+    if (filling->gives_inputs && address->field && (!address->index || !address->field->size))
+        memory_store_inputs(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, cause);
+    else if (filling->gives_inputs && address == start)
+        memory_store_inputs(tracer, start->handle, SIZE_WHOLE, cause);
     else
-        memory_store(tracer, start->handle, SIZE_WHOLE, address == start ? kind : WROTE_LOST, cause);
+        memory_store_lost(tracer, start->handle, SIZE_WHOLE, filling->loss, cause);
     return FORMULA_ZERO;
 }
 
@@ -81,7 +95,8 @@ static Formula give_kernel(Tracer *tracer, Formula pointer, const void *context)
 static Formula copy_of(Tracer *tracer, Formula pointer, const void *context) {
     (void)context;
     const Address *address = address_in(tracer, pointer);
-    return address ? memory_copy(tracer, address) : value_lost(tracer, TYPE_ANY, pointer);
+    return address ? memory_copy(tracer, address)
+                   : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_MEMORY, NULL), pointer);
 }
 
 static bool move_bytes(Tracer *tracer, const char *name, const Formula *arguments) {
@@ -90,7 +105,7 @@ static bool move_bytes(Tracer *tracer, const char *name, const Formula *argument
     if (!range_is_point(size) || !range_within(size, (Range){1, INT32_MAX}) ||
         (sets ? arguments[1] != FORMULA_ZERO : !string_starts_with(name, "llvm.mem")))
         return false;
-    memory_store(tracer, arguments[0], (int64_t)size.low, WROTE_VALUE,
+    memory_store(tracer, arguments[0], (int64_t)size.low,
                  sets ? FORMULA_ZERO : value_each(tracer, arguments[1], copy_of, NULL));
     return true;
 }
@@ -145,45 +160,72 @@ static bool pass_guard(Tracer *tracer, const char *name, Formula argument, Formu
     if (!(takes || string_starts_with(name, "__atomic_load")) || !variable_guards_set_once(tracer, argument))
         return false;
     if (takes)
-        memory_clobber(tracer, NULL);
+        memory_clobber(tracer);
     *result = takes ? FORMULA_ONE : FORMULA_ZERO;
     return true;
 }
 
+// memcpy and its kin, where move_bytes cannot follow them. The addresses among the bytes are lost.
+static void call_mover(Tracer *tracer, const char *name, const Call *call) {
+    for (size_t i = 1; i < call->arguments.count; i++)
+        if (formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
+            memory_escape(tracer, value_each(tracer, call->arguments.items[i], copy_of, NULL));
+    // What the GPU's memory is set to is of no interest, but the pointer may be to managed memory.
+    const Filling filling = {BECAUSE(LOSS_MEMORY, NULL),
+                             .is_sure_pointer = !string_starts_with(name, "cudaMemset")};
+    value_each(tracer, call->arguments.items[0], fill, &filling);
+}
+
+// It writes only through its arguments: inputs if it is the runtime's.
+static void call_filler(Tracer *tracer, const Symbol *callee, const Call *call, bool is_runtimes) {
+    const Filling filling = {BECAUSE(LOSS_CALL, callee->name), is_runtimes, tells_of_gpu(callee->name),
+                             .is_sure_pointer = is_runtimes && strstr(callee->name, "Get")};
+    for (size_t i = 0; i < call->arguments.count; i++) {
+        value_each(tracer, call->arguments.items[i], fill, &filling);
+        if (!symbol_is_runtimes(tracer->program, callee, RUNTIME_INSPECTS_KERNEL))
+            value_each(tracer, call->arguments.items[i], give_kernel, NULL);
+    }
+}
+
 bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *result) {
     const char *name = callee->name;
+    const Formula first = call->arguments.count ? call->arguments.items[0] : FORMULA_ZERO;
     string_skip(&name, "__builtin_");
     if (callee->function)
         return false;
-    if (calculate(tracer, name, call, result) ||
+    if (calculate(tracer, name, call, result) || pass_guard(tracer, name, first, result) ||
         (call->arguments.count > 2 && move_bytes(tracer, name, call->arguments.items)))
         return true;
-    if (call->arguments.count && pass_guard(tracer, name, call->arguments.items[0], result))
+    if (string_starts_with(name, "llvm.threadlocal.address")) {
+        *result = first;
         return true;
-    const bool is_harmless = word_in(name, harmless) || only_computes(tracer->arena, name) ||
-                             string_starts_with(name, "llvm.lifetime") ||
-                             string_starts_with(name, "llvm.dbg");
-    if (!is_harmless && !writes_only_its_arguments(name))
+    }
+    const bool is_runtimes =
+        symbol_is_runtimes(tracer->program, callee, RUNTIME_INSPECTS_KERNEL) ||
+        (symbol_is_runtimes(tracer->program, callee, RUNTIME_OTHER) && string_starts_with(name, "cuda") &&
+         (!is_far_reaching(name) || string_starts_with(name, "cudaMemsetAsync")));
+    const bool is_harmless = only_computes(tracer->arena, name) || word_in(name, harmless) ||
+                             string_starts_with(name, "llvm.lifetime");
+    const bool is_libcs_mover = word_in(name, "memcpy memmove memset");
+    if (call->arguments.count && (is_libcs_mover || string_starts_with(name, "llvm.mem") ||
+                                  (is_runtimes && (strstr(name, "Memcpy") || strstr(name, "Memset")))))
+        call_mover(tracer, name, call);
+    else if (!is_harmless &&
+             (is_runtimes || (string_starts_with(name, "llvm.") && call->type.kind != KIND_POINTER)))
+        call_filler(tracer, callee, call, is_runtimes);
+    else if (!is_harmless)
         return false;
-    const bool is_cuda = string_starts_with(name, "cuda");
-    const bool moves = strstr(name, "mem") || strstr(name, "Memcpy");
-    const Filling filling = {is_cuda && !moves ? WROTE_INPUTS : WROTE_LOST, tells_of_gpu(name)};
-    for (size_t i = 0; !is_harmless && i < call->arguments.count; i++)
-        if (moves && i)
-            memory_escape(tracer, is_cuda ? FORMULA_ZERO : copy_of(tracer, call->arguments.items[i], NULL));
-        else if (moves || formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
-            value_each(tracer, call->arguments.items[i], fill, &filling);
-    for (size_t i = 0; is_cuda && !string_starts_with(name, "cudaFunc") && i < call->arguments.count; i++)
-        if (formula_has(&tracer->pool, call->arguments.items[i], HAS_HANDLE))
-            value_each(tracer, call->arguments.items[i], give_kernel, NULL);
+    const Loss loss =
+        BECAUSE(call->type.precision ? LOSS_FLOATING_POINT : LOSS_CALL, plain_name(tracer->arena, name));
     if (call->destination)
-        memory_store(tracer, call->destination, call->size, WROTE_LOST, FORMULA_ZERO);
-    if (string_starts_with(name, "ato") || call->type.kind == KIND_POINTER)
+        memory_store_lost(tracer, call->destination, call->size, loss, FORMULA_ZERO);
+    if (is_libcs_mover)
+        *result = first;
+    else if (string_starts_with(name, "ato") || call->type.kind == KIND_POINTER)
         *result = input_of_call(tracer, call->type.integer, callee, call->arguments);
     else if (!word_in(name, queries))
-        *result = value_lost(tracer, call->type.integer,
-                             call->arguments.count && !is_cuda ? call->arguments.items[0] : FORMULA_ZERO);
+        *result = value_lost(tracer, call->type.integer, loss, is_runtimes ? FORMULA_ZERO : first);
     if (word_in(name, "calloc realloc"))
-        fill(tracer, *result, &filling);
+        memory_store_lost(tracer, *result, SIZE_WHOLE, loss, FORMULA_ZERO);
     return true;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 enum {
-    // A step is about one instruction. These keep a file to a few seconds.
+// A step is about one instruction. These keep a file to a few seconds.
 #ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
     MAX_ROOT_STEPS = 3000000,
     MAX_STEPS = 12000000,

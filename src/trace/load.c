@@ -8,6 +8,7 @@ typedef struct {
     Type type;
     int64_t size;
     IntType view;
+    bool is_volatile;
     size_t depth;
 } Load;
 
@@ -17,15 +18,24 @@ static Overlap overlap_of(const Tracer *tracer, const Address *address, const Lo
 }
 
 // Programs keep what they learn of the GPU in variables of their own, which `inputs` can then bind by name.
-static Formula read_lost(Tracer *tracer, const Address *address, IntType type, Formula cause) {
+static Formula read_lost(Tracer *tracer, const Address *address, const Load *load, Loss loss, Formula cause) {
     const Symbol *symbol = address->object->symbol;
-    const char *name = address->field ? address->field->name : address_name(tracer, address);
-    if (!(symbol && tracer->usages[symbol->number].may_hold_fact) &&
-        !(name && name_describes_gpu(tracer->arena, name)))
-        return value_lost(tracer, type, cause);
-    const Formula lost = value_lost(tracer, type, value_of_gpu(tracer));
-    value_name(tracer, lost, address_name(tracer, address));
+    const char *whole = address_name(tracer, address);
+    const char *name = address->field ? address->field->name : whole;
+    const bool is_of_gpu = (symbol && tracer->usages[symbol->number].may_hold_fact) ||
+                           (name && name_describes_gpu(tracer->arena, name));
+    loss.detail = loss.detail ? loss.detail : whole ? whole : address_name(tracer, load->asked);
+    const Formula lost =
+        value_lost(tracer, load->type.integer, loss, is_of_gpu ? value_of_gpu(tracer) : cause);
+    if (is_of_gpu)
+        value_name(tracer, lost, whole);
     return lost;
+}
+
+// A value that is not followed may be any address that its object holds, if it is wide enough for one.
+static void lose_addresses(Tracer *tracer, const Address *address, const Load *load) {
+    if (!load->type.precision && (load->type.kind != KIND_INTEGER || load->type.integer.bits % 64 == 0))
+        memory_escape_contents(tracer, address->object, LOSS_UNKNOWN_KERNEL);
 }
 
 static Formula read_input(Tracer *tracer, const Address *address, const Load *load, Formula cause) {
@@ -37,19 +47,20 @@ static Formula read_input(Tracer *tracer, const Address *address, const Load *lo
     return input_new(tracer, load->type.integer, name ? name : "value", true, is_of_gpu ? HAS_GPU_INPUT : 0);
 }
 
-// What nothing in sight wrote. Reading it again, with nothing in between, gives the same leaf.
+// What nothing in sight wrote: an input, or with a loss a lost value. Reading it again, with nothing in
+// between, gives the same leaf.
 static Formula read_unseen(Tracer *tracer, const Address *address, const Load *load, uint32_t since,
-                           bool is_input, Formula cause) {
+                           const Loss *loss, Formula cause) {
     const Field *field = load->asked->field && load->asked->field->fact ? load->asked->field : address->field;
     if (field && field->fact && !load->asked->unknown_index && load->asked->index >= 0 &&
         load->asked->index < AXES)
         return formula_fact(&tracer->pool, field->fact + (uint32_t)load->asked->index);
-    if (!is_input && (load->type.kind != KIND_INTEGER || !load->type.integer.bits))
-        memory_escape_contents(tracer, address->object);
-    uint32_t *slot = memory_reading(tracer, address, (uint64_t)since << 1 | is_input, (uint64_t)load->size);
+    if (loss)
+        lose_addresses(tracer, address, load);
+    uint32_t *slot = memory_reading(tracer, address, (uint64_t)since << 1 | !loss, (uint64_t)load->size);
     if (!*slot)
-        *slot = is_input ? read_input(tracer, address, load, cause)
-                         : read_lost(tracer, address, load->type.integer, cause);
+        *slot =
+            loss ? read_lost(tracer, address, load, *loss, cause) : read_input(tracer, address, load, cause);
     return *slot;
 }
 
@@ -81,13 +92,15 @@ static Formula read_from(Tracer *tracer, Formula written, const void *context) {
     }
     // A part of an input is an input, as is a field of a small structure that came as one number.
     return read_unseen(tracer, hit->address, hit->load, hit->write->time,
-                       addressing->counts_bytes && term.op == OP_INPUT, written);
+                       addressing->counts_bytes && term.op == OP_INPUT ? NULL : &BECAUSE(LOSS_MEMORY, NULL),
+                       written);
 }
 
 static Formula read_write(Tracer *tracer, const Hit *hit) {
     const Write *write = hit->write;
     if (write->kind != WROTE_VALUE || hit->overlap == LIES_ACROSS)
-        return read_unseen(tracer, hit->address, hit->load, write->time, write->kind == WROTE_INPUTS,
+        return read_unseen(tracer, hit->address, hit->load, write->time,
+                           write->kind == WROTE_VALUE ? &BECAUSE(LOSS_MEMORY, NULL) : write->loss,
                            write->value);
     return hit->overlap == LIES_EXACTLY && !formula_has(&tracer->pool, write->value, HAS_HANDLE)
                ? write->value
@@ -97,13 +110,14 @@ static Formula read_write(Tracer *tracer, const Hit *hit) {
 // A value of the program's own that may have been changed is lost, for it is most likely still there. An
 // input is a second reading of itself, under the variable's name.
 static Formula read_again(Tracer *tracer, const Address *address, const Load *load, const Write *write,
-                          uint32_t clobber) {
+                          Clobber clobber) {
     const Term term = tracer_term(tracer, write->value);
     if (write->kind != WROTE_VALUE || term.op != OP_INPUT ||
         overlap_of(tracer, address, load, write) != LIES_EXACTLY ||
         !condition_implies(&tracer->conditions, tracer->path, write->guard))
-        return read_unseen(tracer, address, load, clobber, false, write->value);
-    uint32_t *slot = memory_reading(tracer, address, (uint64_t)clobber << 1, UINT64_MAX - write->time);
+        return read_unseen(tracer, address, load, clobber.time,
+                           &(Loss){LOSS_CLOBBERED, .place = clobber.place}, write->value);
+    uint32_t *slot = memory_reading(tracer, address, (uint64_t)clobber.time << 1, UINT64_MAX - write->time);
     const char *name = address_name(tracer, address);
     if (!*slot)
         *slot = formula_input(&tracer->pool, term.type, name ? name : term.name, term.tag, term.traits);
@@ -111,15 +125,18 @@ static Formula read_again(Tracer *tracer, const Address *address, const Load *lo
 }
 
 static Formula read_first(Tracer *tracer, const Address *address, const Load *load, const Write *older,
-                          uint32_t clobber) {
+                          Clobber clobber) {
     Formula value;
     for (; older; older = older->earlier)
         if (older->kind != WROTE_INPUTS && overlap_of(tracer, address, load, older))
             return read_again(tracer, address, load, older, clobber);
     if (address->object->symbol && variable_first_value(tracer, address, load->type, load->size, &value))
         return value;
-    return read_unseen(tracer, address, load, clobber,
-                       address->object->is_outside || (clobber && !address->object->symbol), FORMULA_ZERO);
+    const Object *object = address->object;
+    // The clobber is not to blame for a variable that was unknown before it.
+    const Loss loss = BECAUSE(object->symbol && !object->is_constant ? LOSS_CLOBBERED : LOSS_MEMORY, NULL);
+    return read_unseen(tracer, address, load, clobber.time,
+                       object->is_outside || (clobber.time && !object->symbol) ? NULL : &loss, FORMULA_ZERO);
 }
 
 // A static has the inputs of its first call, not of this one. A floating-point value does not show its
@@ -128,7 +145,7 @@ static Formula read_kept(Tracer *tracer, const Address *address, const Load *loa
     const Term term = tracer_term(tracer, value);
     if (!load->type.precision && !(term.traits & HAS_INPUT))
         return value;
-    const Formula lost = read_unseen(tracer, address, load, 0, false, value);
+    const Formula lost = read_unseen(tracer, address, load, 0, &BECAUSE(LOSS_CLOBBERED, NULL), value);
     return load->type.kind == KIND_INTEGER && !(term.traits & HAS_HANDLE)
                ? value_kept_within(tracer, lost, term.range)
                : lost;
@@ -137,11 +154,11 @@ static Formula read_kept(Tracer *tracer, const Address *address, const Load *loa
 static Formula read_at(Tracer *tracer, const Address *address, const Load *load, uint32_t time) {
     Conditions *all = &tracer->conditions;
     const Condition path = tracer->path;
-    const uint32_t clobber = memory_last_clobber(tracer, address, time);
+    const Clobber clobber = memory_last_clobber(tracer, address, time);
     const Write *write = address->object->newest;
     LIST(Definition) found = {0};
     Formula value = FORMULA_ZERO;
-    for (; write && write->time > clobber; write = write->earlier) {
+    for (; write && write->time > clobber.time; write = write->earlier) {
         const Hit hit = {address, load, write,
                          write->time < time ? overlap_of(tracer, address, load, write) : LIES_APART};
         const Condition open = tracer->path;
@@ -172,13 +189,15 @@ static Formula read_at(Tracer *tracer, const Address *address, const Load *load,
 static Formula load_from(Tracer *tracer, Formula pointer, const void *context) {
     Load load = *(const Load *)context;
     const Address *address = address_in(tracer, pointer);
-    if (!address || address->object->is_volatile)
-        return value_lost(tracer, load.type.integer, pointer);
-    // GCC writes a function that is passed as it writes a structure, and one out of sight may be either.
-    const Symbol *symbol =
-        address->parent || addressing_of(tracer)->counts_bytes ? NULL : address->object->symbol;
-    if (symbol && load.type.kind == KIND_AGGREGATE && (symbol->function || address->object->is_outside))
-        return pointer;
+    if (!address) {
+        memory_escape(tracer, pointer);
+        return value_lost(tracer, load.type.integer, BECAUSE(LOSS_MEMORY, NULL), pointer);
+    }
+    if (load.is_volatile || address->object->is_volatile) {
+        lose_addresses(tracer, address, &load);
+        return value_lost(tracer, load.type.integer, BECAUSE(LOSS_CLOBBERED, address_name(tracer, address)),
+                          FORMULA_ZERO);
+    }
     if (address->object->pointer &&
         !condition_implies(&tracer->conditions, tracer->path, address->object->was_read))
         address->object->was_read =
@@ -190,13 +209,14 @@ static Formula load_from(Tracer *tracer, Formula pointer, const void *context) {
 }
 
 Formula load_through(Tracer *tracer, Formula pointer, const Instruction *load) {
-    return value_here(
-        tracer, value_each(tracer, pointer, load_from, &(Load){.type = load->type, load->size, load->view}));
+    return value_here(tracer,
+                      value_each(tracer, pointer, load_from,
+                                 &(Load){.type = load->type, load->size, load->view, load->is_volatile}));
 }
 
 Formula load_from_copy(Tracer *tracer, Formula copy, const Instruction *extraction) {
     const Address *start = address_of_new(tracer, (Object){.depth = SIZE_MAX});
-    memory_store(tracer, start->handle, SIZE_WHOLE, WROTE_VALUE, copy);
+    memory_store(tracer, start->handle, SIZE_WHOLE, copy);
     const Formula offset = formula_number(&tracer->pool, extraction->operands[1].number);
     return load_through(tracer, address_index(tracer, start, offset, 1)->handle, extraction);
 }

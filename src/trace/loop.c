@@ -9,6 +9,7 @@ typedef struct Loop {
     size_t end;
     Block *exit;     // the first way out in its last turn
     bool is_counted; // in its last turn, the first block could have left it and surely did not
+    SourceLine line; // of its test
     size_t journal_read;
     size_t clobbers; // how many there had been when it began
     Writes changed;
@@ -39,20 +40,25 @@ static bool note_changes(Tracer *tracer, Loop *loop) {
 static void widen(Tracer *tracer, const Loop *loop, const Block *header) {
     Frame *frame = tracer->frame;
     tracer->path = frame->entry_conditions[header->number];
+    tracer->line = loop->line;
     for (size_t i = 0; i < header->phis.count; i++) {
         const uint32_t result = header->phis.items[i].result;
         if (!frame->phi_inputs[result] || (i && header->phis.items[i - 1].result == result))
             continue;
         const Formula value = definition_value(tracer, frame->phi_inputs[result]);
         memory_escape(tracer, value);
-        frame->phi_inputs[result] =
-            definition_add(tracer, NULL, value_lost(tracer, TYPE_ANY, value), tracer->path);
+        frame->phi_inputs[result] = definition_add(
+            tracer, NULL,
+            value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_LOOP, frame->function->registers.items[result]), value),
+            tracer->path);
     }
-    for (size_t i = 0; i < loop->changed.count; i++)
-        memory_store(tracer, loop->changed.items[i]->address->handle, loop->changed.items[i]->size,
-                     WROTE_LOST, loop->changed.items[i]->value);
+    for (size_t i = 0; i < loop->changed.count; i++) {
+        const Write *write = loop->changed.items[i];
+        memory_store_lost(tracer, write->address->handle, write->size, BECAUSE(LOSS_LOOP, NULL),
+                          write->value);
+    }
     if (tracer->progress.clobbers > loop->clobbers)
-        memory_clobber(tracer, NULL);
+        memory_clobber(tracer);
 }
 
 static void run_turn(Tracer *tracer, Loop *loop) {
@@ -60,6 +66,7 @@ static void run_turn(Tracer *tracer, Loop *loop) {
     const Block *header = frame->flow->order.items[loop->first];
     loop->exit = NULL;
     run_block(tracer, header);
+    loop->line = tracer->line;
     loop->is_counted = !loop->exit && header->cases.count == 1 && is_live(frame, header->next) &&
                        flow_at(frame, header->next).position >= loop->end;
     run_blocks(tracer, loop->first + 1, loop->end);
@@ -107,12 +114,12 @@ void run_loop(Tracer *tracer, size_t first, size_t end) {
     run_exact_turns(tracer, &loop, due);
     bool grew = *due && (note_changes(tracer, &loop), true);
     for (size_t turn = 0; grew && *due && !tracer_is_spent(tracer); turn++) {
-        const size_t escapes = tracer->progress.escapes;
+        const uint32_t start = tracer->time;
         const bool had_clobbered = tracer->progress.clobbers > loop.clobbers;
         tracer->progress.widened_turns++;
         widen(tracer, &loop, header);
         run_turn(tracer, &loop);
-        grew = note_changes(tracer, &loop) || (!turn && tracer->progress.escapes > escapes) ||
+        grew = note_changes(tracer, &loop) || memory_has_escaped(tracer, frame->depth, start) ||
                had_clobbered != (tracer->progress.clobbers > loop.clobbers);
         if (turn == MAX_WIDENED_TURNS)
             tracer_give_up(tracer);

@@ -1,14 +1,11 @@
 #include "trace/memory.h"
 
-typedef struct {
-    const Address *store;
-    Condition guard;
-    uint32_t time;
-} Clobber;
+#include "trace/audit.h"
 
 struct Memory {
     Writes journal;
     LIST(Clobber) clobbers;
+    LIST(const Object *) escapes;
     NumberMap escaped; // by value
     NumberMap readings;
 };
@@ -28,53 +25,89 @@ Writes memory_journal(const Tracer *tracer) {
     return tracer->memory->journal;
 }
 
-void memory_escape_contents(Tracer *tracer, Object *object) {
-    const uint32_t contents_escaped_at = object->contents_escaped_at;
-    object->contents_escaped_at = ++tracer->time;
-    for (const Write *write = object->newest; write && write->time > contents_escaped_at;
-         write = write->earlier)
-        memory_escape(tracer, write->value);
-}
-
-void memory_escape(Tracer *tracer, Formula value) {
+static void escape(Tracer *tracer, Formula value, LossReason reason) {
     const Term term = tracer_term(tracer, value);
     if (!(term.traits & HAS_HANDLE) || (*number_map_slot(&tracer->memory->escaped, value, 0, 0))++)
         return;
     for (size_t i = 0; i < operation_arity(term.op); i++)
-        memory_escape(tracer, term.operands[i]);
-    if (term.op != OP_HANDLE)
-        return;
+        escape(tracer, term.operands[i], reason);
     const Handle handle = handle_in(tracer, value);
+    if (!handle.address)
+        return;
     Object *object = handle.address->object;
     if (!handle.copied_at && !object->escaped_at && !object->is_constant) {
         object->escaped_at = ++tracer->time;
-        tracer->progress.escapes++;
+        PUSH(tracer->arena, &tracer->memory->escapes, object);
     }
-    memory_escape_contents(tracer, object);
+    memory_escape_contents(tracer, object, reason);
 }
 
-void memory_clobber(Tracer *tracer, const Address *store) {
-    PUSH(tracer->arena, &tracer->memory->clobbers, (Clobber){store, tracer->path, ++tracer->time});
+void memory_escape(Tracer *tracer, Formula value) {
+    escape(tracer, value, LOSS_KERNEL_ESCAPED);
+}
+
+void memory_escape_contents(Tracer *tracer, Object *object, LossReason reason) {
+    const uint32_t since = object->contents_escaped_at;
+    object->contents_escaped_at = ++tracer->time;
+    if (object->symbol)
+        audit_lose_kernels(tracer, object->symbol, reason);
+    for (const Write *write = object->newest; write && write->time > since; write = write->earlier)
+        escape(tracer, write->value, reason);
+}
+
+void memory_escape_kernels(Tracer *tracer, Formula value, NumberMap *seen) {
+    const Term term = tracer_term(tracer, value);
+    if (!(term.traits & HAS_HANDLE) || (*number_map_slot(seen, value, 0, 0))++)
+        return;
+    for (size_t i = 0; i < operation_arity(term.op); i++)
+        memory_escape_kernels(tracer, term.operands[i], seen);
+    const Address *address = handle_in(tracer, value).address;
+    if (address && address->object->symbol)
+        audit_lose_kernels(tracer, address->object->symbol, LOSS_KERNEL_ESCAPED);
+    for (const Write *write = address ? address->object->newest : NULL; write;
+         write = write->earlier, tracer->steps_left--)
+        memory_escape_kernels(tracer, write->value, seen);
+}
+
+bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t since) {
+    const struct Memory *memory = tracer->memory;
+    for (size_t i = memory->escapes.count; i-- && memory->escapes.items[i]->escaped_at > since;)
+        if (memory->escapes.items[i]->depth <= depth)
+            return true;
+    return false;
+}
+
+static void add_clobber(Tracer *tracer, Extent store) {
+    PUSH(tracer->arena, &tracer->memory->clobbers,
+         (Clobber){store, tracer->path, ++tracer->time, tracer->line.place});
     tracer->progress.clobbers++;
 }
 
-static bool may_alias(const Tracer *tracer, const Address *store, const Address *load) {
-    return store->object != load->object && (store->object->pointer || load->object->pointer) &&
-           !(store->field && load->field && addressing_of(tracer)->fields_differ(store->field, load->field));
+void memory_clobber(Tracer *tracer) {
+    add_clobber(tracer, (Extent){0});
 }
 
-uint32_t memory_last_clobber(Tracer *tracer, const Address *address, uint32_t time) {
+// Two objects may be one if an input points to either.
+static bool may_alias(const Tracer *tracer, Extent store, const Address *load) {
+    const Object *stored = store.address->object;
+    return stored != load->object && (stored->pointer || load->object->pointer) &&
+           !(store.address->field && load->field &&
+             addressing_of(tracer)->fields_differ(tracer, store, load->field));
+}
+
+Clobber memory_last_clobber(Tracer *tracer, const Address *address, uint32_t time) {
     const uint32_t escaped_at = address->object->escaped_at;
     size_t passed = 0;
     for (size_t i = tracer->memory->clobbers.count;
          escaped_at && i-- && tracer->memory->clobbers.items[i].time > escaped_at;) {
         const Clobber *clobber = &tracer->memory->clobbers.items[i];
-        if (clobber->time < time && (++passed > MAX_CLOBBERS_PASSED ||
-                                     ((!clobber->store || may_alias(tracer, clobber->store, address)) &&
-                                      condition_meets(&tracer->conditions, tracer->path, clobber->guard))))
-            return clobber->time;
+        if (clobber->time < time &&
+            (++passed > MAX_CLOBBERS_PASSED ||
+             ((!clobber->store.address || may_alias(tracer, clobber->store, address)) &&
+              condition_meets(&tracer->conditions, tracer->path, clobber->guard))))
+            return *clobber;
     }
-    return 0;
+    return (Clobber){0};
 }
 
 Formula memory_copy(Tracer *tracer, const Address *address) {
@@ -100,6 +133,16 @@ static const Address *member_like(const Address *structure, const Address *model
     return found;
 }
 
+// Later calls can write through a pointer that a static keeps. A function's address comes to no harm there,
+// since they all run the static's initialiser again.
+static Formula keep_in_static(Tracer *tracer, Formula value, const void *context) {
+    const Symbol *symbol = symbol_in(tracer, value);
+    (void)context;
+    if (!symbol || !(symbol->function || tracer->usages[symbol->number].kernel))
+        memory_escape(tracer, value);
+    return FORMULA_ZERO;
+}
+
 static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     Write write = *(const Write *)context;
     const Address *address = address_in(tracer, pointer);
@@ -108,10 +151,9 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     if (!address || address->object->escaped_at) {
         memory_escape(tracer, pointer);
         memory_escape(tracer, write.value);
-        memory_clobber(tracer, address);
+        add_clobber(tracer, (Extent){address, write.size});
     } else if (address->object->symbol) {
-        // Later calls can follow a pointer that a static keeps.
-        memory_escape(tracer, write.value);
+        value_each(tracer, write.value, keep_in_static, NULL);
     }
     if (!address)
         return FORMULA_ZERO;
@@ -127,8 +169,18 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     return FORMULA_ZERO;
 }
 
-void memory_store(Tracer *tracer, Formula pointer, int64_t size, WriteKind kind, Formula value) {
-    value_each(tracer, pointer, store_at, &(Write){.size = size, .kind = kind, .value = value});
+void memory_store(Tracer *tracer, Formula pointer, int64_t size, Formula value) {
+    value_each(tracer, pointer, store_at, &(Write){.size = size, WROTE_VALUE, value});
+}
+
+void memory_store_inputs(Tracer *tracer, Formula pointer, int64_t size, Formula cause) {
+    value_each(tracer, pointer, store_at, &(Write){.size = size, WROTE_INPUTS, cause});
+}
+
+void memory_store_lost(Tracer *tracer, Formula pointer, int64_t size, Loss loss, Formula cause) {
+    loss.place = tracer->line.place;
+    value_each(tracer, pointer, store_at,
+               &(Write){.size = size, WROTE_LOST, cause, COPY(tracer->arena, &loss)});
 }
 
 Formula *memory_reading(Tracer *tracer, const Address *address, uint64_t since, uint64_t how) {

@@ -20,11 +20,14 @@ struct Names {
     NumberMap
         newest; // by value: its position in `locals`, from 1. Under a name's hash: that it has the name.
     LIST(const LocalName *) locals;
+    const char **of_symbols;
 };
 
-struct Names *names_new(Arena *arena) {
-    return COPY(arena,
-                (&(struct Names){.tags.arena = arena, .provisional.arena = arena, .newest.arena = arena}));
+struct Names *names_new(Arena *arena, size_t symbol_count) {
+    return COPY(arena, (&(struct Names){.tags.arena = arena,
+                                        .provisional.arena = arena,
+                                        .newest.arena = arena,
+                                        .of_symbols = NEW(arena, const char *, symbol_count)}));
 }
 
 // As in getSMVersion, but not within numSMs.
@@ -74,8 +77,11 @@ bool input_is_provisional(const Tracer *tracer, Formula leaf) {
     return number_map_get(&tracer->names->provisional, leaf, 0, 0);
 }
 
-// Without its scopes, template arguments and ABI tags.
-static const char *symbol_name(Arena *arena, const Symbol *symbol) {
+const char *symbol_name(const Tracer *tracer, const Symbol *symbol) {
+    Arena *arena = tracer->arena;
+    const char **known = &tracer->names->of_symbols[symbol->number];
+    if (*known)
+        return *known;
     Text name = {.arena = arena};
     size_t depth = 0;
     for (const char *at = name_demangle(arena, symbol->name); *at; at++) {
@@ -86,7 +92,7 @@ static const char *symbol_name(Arena *arena, const Symbol *symbol) {
             text_add_char(&name, *at);
         depth -= depth && (*at == '>' || *at == ']');
     }
-    return text_string(&name);
+    return *known = text_string(&name);
 }
 
 // The standard library's own members mean nothing to the reader, and only the last one tells two places
@@ -103,7 +109,7 @@ const char *address_name(const Tracer *tracer, const Address *address) {
     const Object *object = address->object;
     const char *name = address->parent   ? address_name(tracer, address->parent)
                        : object->pointer ? tracer_term(tracer, object->pointer).name
-                       : object->symbol  ? symbol_name(arena, object->symbol)
+                       : object->symbol  ? symbol_name(tracer, object->symbol)
                                          : object->name;
     const char *field = address->field ? address->field->name : NULL;
     if (!name || strlen(name) > MAX_NAME_LENGTH)
@@ -140,9 +146,9 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
             text_printf(&others, " %" PRIu32, term.op == OP_INPUT ? term.tag : arguments.items[i]);
     }
     const bool shows_owner = owner && !string_equals(owner, "this");
-    const char *name =
-        string_printf(arena, "%s%s%s(%s)", shows_owner ? owner : "", shows_owner ? "." : "",
-                      callee ? symbol_name(arena, callee) : "call", others.length ? "" : text_string(&shown));
+    const char *name = string_printf(arena, "%s%s%s(%s)", shows_owner ? owner : "", shows_owner ? "." : "",
+                                     callee ? symbol_name(tracer, callee) : "call",
+                                     others.length ? "" : text_string(&shown));
     const Formula input =
         input_keyed(tracer, type, name,
                     string_printf(arena, "%s%s%s", name, text_string(&shown), text_string(&others)), traits);

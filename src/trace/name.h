@@ -9,11 +9,13 @@ typedef struct LocalName {
     const struct LocalName *earlier;
 } LocalName;
 
-struct Names *names_new(Arena *arena);
+struct Names *names_new(Arena *arena, size_t symbol_count);
 // A provisional name gives way to that of the first variable that holds the input.
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits);
 Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, FormulaList arguments);
 bool input_is_provisional(const Tracer *tracer, Formula leaf);
+// Without its scopes, template arguments and ABI tags.
+const char *symbol_name(const Tracer *tracer, const Symbol *symbol);
 // NULL if its object has none.
 const char *address_name(const Tracer *tracer, const Address *address);
 bool name_describes_gpu(Arena *arena, const char *name);

@@ -24,7 +24,7 @@ struct Reals *reals_new(Arena *arena) {
 }
 
 static Formula record(Tracer *tracer, Real real, Formula cause) {
-    const Formula value = value_lost(tracer, TYPE_ANY, cause);
+    const Formula value = value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_FLOATING_POINT, NULL), cause);
     const Term numerator = tracer_term(tracer, real.numerator);
     const Range exact =
         numerator.op == OP_NUMBER ? range_of_type(TYPE_ANY) : (Range){-LARGEST_PRODUCT, LARGEST_PRODUCT};
@@ -75,7 +75,9 @@ Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, 
             op == OP_DIVIDE ? a.numerator : formula_apply(&tracer->pool, op, a.numerator, b.numerator),
             op == OP_DIVIDE ? b.numerator : FORMULA_ONE,
             lower(type.precision, lower(a.precision, b.precision)), (uint8_t)(a.roundings + b.roundings + 1)};
-    return record(tracer, result, formula_apply(&tracer->pool, OP_ADD, left, right));
+    return record(
+        tracer, result,
+        formula_apply(&tracer->pool, OP_ADD, a.precision ? right : left, a.precision ? left : right));
 }
 
 // C's division rounds to zero, so the numerator is first moved outward where that is the wrong way.
@@ -108,8 +110,10 @@ static Formula whole_part(Tracer *tracer, Real real, Rounding rounding) {
     const Formula span = formula_apply(
         pool, OP_ADD, formula_apply(pool, OP_MULTIPLY, multiples, formula_number(pool, MOST_ERROR)),
         FORMULA_ONE);
-    return formula_apply(pool, OP_ADD, exact,
-                         formula_apply(pool, OP_REMAINDER, value_lost(tracer, TYPE_ANY, FORMULA_ZERO), span));
+    return formula_apply(
+        pool, OP_ADD, exact,
+        formula_apply(pool, OP_REMAINDER,
+                      value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_FLOATING_POINT, NULL), FORMULA_ZERO), span));
 }
 
 Formula real_round(Tracer *tracer, Formula value, Rounding rounding) {
@@ -124,5 +128,5 @@ Formula real_truncate(Tracer *tracer, Formula value, IntType type) {
     const Real real = recall(tracer, value);
     return real.precision
                ? formula_convert(&tracer->pool, OP_FIT, type, whole_part(tracer, real, ROUND_TO_ZERO))
-               : value_lost(tracer, type, value);
+               : value_lost(tracer, type, BECAUSE(LOSS_FLOATING_POINT, NULL), value);
 }

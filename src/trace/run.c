@@ -22,6 +22,39 @@ void run_jump(Tracer *tracer, const Block *from, Block *to, Condition guard) {
     loops_note_jump(frame, to);
 }
 
+static void pass_over_operand(Tracer *tracer, Operand operand, NumberMap *seen) {
+    if (operand.kind == OPERAND_LOCAL && tracer->frame->locals[operand.index])
+        memory_escape_kernels(tracer, operand_value(tracer, operand), seen);
+    for (const Definition *own = operand.kind == OPERAND_REGISTER ? tracer->frame->registers[operand.index]
+                                                                  : NULL;
+         own; own = own->earlier)
+        memory_escape_kernels(tracer, own->value, seen);
+}
+
+// A block that is not live is not run, but it may still hand a kernel over, as in `for (;;)
+// enqueue(kernel);`. So each kernel escapes that can be reached from what it names, or what the blocks after
+// it do.
+static void pass_over(Tracer *tracer, Block *first) {
+    if (!tracer->holds_kernel || !first)
+        return;
+    NumberMap seen = {.arena = arena_new()};
+    Blocks due = {0};
+    for (PUSH(seen.arena, &due, first); due.count;) {
+        const Block *block = due.items[--due.count];
+        if (!block || (*number_map_slot(&seen, block->number, 1, 0))++)
+            continue;
+        tracer->steps_left--;
+        for (size_t i = 0; i < block->phis.count; i++)
+            pass_over_operand(tracer, block->phis.items[i].value, &seen);
+        for (size_t i = 0; i < block->instructions.count; i++)
+            for (size_t j = 0; j < block->instructions.items[i].count; j++)
+                pass_over_operand(tracer, block->instructions.items[i].operands[j], &seen);
+        for (size_t i = 0; i <= block->cases.count; i++)
+            PUSH(seen.arena, &due, block_target(block, i));
+    }
+    arena_free(seen.arena);
+}
+
 static Formula case_holds(Tracer *tracer, const Block *block, Formula value, Range values) {
     Pool *pool = &tracer->pool;
     const Formula low = formula_number(pool, values.low);
@@ -44,10 +77,14 @@ static void branch(Tracer *tracer, const Block *block) {
     for (size_t i = 0; i < block->cases.count; i++) {
         const bool lives = is_live(tracer->frame, block->cases.items[i].target);
         tests[i] = case_holds(tracer, block, value, block->cases.items[i].values);
+        if (!lives && tests[i] != FORMULA_ZERO)
+            pass_over(tracer, block->cases.items[i].target);
         odd = lives == goes_on ? odd : formula_or(pool, tests[i], odd);
         last = lives && !goes_on && tests[i] != FORMULA_ZERO ? i : last;
     }
     const Formula holds = goes_on ? formula_not(pool, odd) : odd;
+    if (!goes_on && holds != FORMULA_ONE)
+        pass_over(tracer, block->next);
     assumption_add(tracer, path, holds);
     Condition rest = holds == FORMULA_ZERO ? NEVER : path;
     for (size_t i = 0; rest && i < block->cases.count; i++) {
@@ -64,15 +101,16 @@ static void branch(Tracer *tracer, const Block *block) {
 // Whether a call throws is lost. If it does, it is taken as out of sight, which covers whatever it did first.
 static void throw_from(Tracer *tracer, const Block *block, const Instruction *last) {
     Conditions *all = &tracer->conditions;
-    for (size_t i = 0; tracer->frame->flow->catches && i < block->handlers.count; i++) {
+    for (size_t i = 0; tracer->frame->flow->follows_handlers && i < block->handlers.count; i++) {
         if (!is_live(tracer->frame, block->handlers.items[i]))
             continue;
-        const Condition throws = condition_of(all, value_lost(tracer, TYPE_BOOL, FORMULA_ZERO));
+        const Condition throws =
+            condition_of(all, value_lost(tracer, TYPE_BOOL, BECAUSE(LOSS_CALL, NULL), FORMULA_ZERO));
         const Condition rest = condition_but_not(all, tracer->path, throws);
         tracer->path = condition_and(all, tracer->path, throws);
         for (size_t j = CALL_DESTINATION; last && last->opcode == DO_CALL && j < last->count; j++)
             memory_escape(tracer, operand_value(tracer, last->operands[j]));
-        memory_clobber(tracer, NULL);
+        memory_clobber(tracer);
         run_jump(tracer, block, block->handlers.items[i], tracer->path);
         tracer->path = rest;
     }
@@ -93,9 +131,8 @@ void run_block(Tracer *tracer, const Block *block) {
     tracer->path = frame->entry_conditions[block->number];
     frame->entry_conditions[block->number] = NEVER;
     // What a root does after its last launch counts only if it may give a kernel away.
-    if (!tracer->path ||
-        (!frame->caller && !flow_at(frame, block).can_launch && !frame->flow->takes_address &&
-         tracer->usages[frame->function->symbol->number].leads_to_launch))
+    if (!tracer->path || (!frame->caller && !flow_at(frame, block).can_matter && !tracer->holds_kernel &&
+                          tracer->usages[frame->function->symbol->number].matters))
         return;
     tracer->steps_left--;
     take_phi_inputs(tracer, block);
@@ -106,6 +143,8 @@ void run_block(Tracer *tracer, const Block *block) {
             throw_from(tracer, block, &block->instructions.items[i]);
         instruction_run(tracer, &block->instructions.items[i]);
     }
+    if (block->returns)
+        tracer_come_to(tracer, block->line);
     if (tracer->path && block->returns)
         frame->result =
             COPY(tracer->arena,
@@ -131,6 +170,8 @@ void run_blocks(Tracer *tracer, size_t first, size_t end) {
 void frame_run(Tracer *tracer) {
     Frame *frame = tracer->frame;
     frame->entry_conditions[0] = tracer->path;
+    if (frame->flow->has_lost_jump)
+        tracer_give_up(tracer);
     run_blocks(tracer, 0, frame->flow->order.count);
     // Loops that overlap can leave a jump that nothing took up.
     for (size_t i = 0; i < frame->function->blocks.count; i++)

@@ -9,7 +9,7 @@ static inline BlockFlow flow_at(const Frame *frame, const Block *block) {
 
 // A block that can neither return nor lead to a launch only rejects inputs.
 static inline bool is_live(const Frame *frame, const Block *block) {
-    return block && (flow_at(frame, block).can_return || flow_at(frame, block).can_launch);
+    return block && (flow_at(frame, block).can_return || flow_at(frame, block).can_matter);
 }
 
 // All of these work in the newest frame. `first` and `end` are positions in its flow.

@@ -9,15 +9,15 @@
 // of a structure, is a leaf called a handle, and may be an arm of such a choice.
 #pragma once
 
-#include "launch/figures.h"
 #include "trace/condition.h"
 #include "trace/flow.h"
 #include "trace/limits.h"
+#include "trace/trace.h"
 
 // Loops and calls compare these counts, before and after, to tell whether going on is of any use.
 typedef struct {
     size_t leaves;
-    size_t escapes;
+
     size_t clobbers;
     size_t widened_turns;
     size_t launch_calls;
@@ -27,21 +27,26 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Program *program;
+    const SourceMap *map;
     Usage *usages; // by the symbols' numbers
     Pool pool;
     Conditions conditions;
     Condition path; // under which the current instruction runs
     struct Frame *frame;
-    size_t root; // the number of the root that is running
+    SourceLine own_line; // of the current instruction
+    SourceLine line;     // the user's innermost line that led to it
+    size_t root;         // the number of the root that is running
     int64_t steps_left;
     int64_t steps_floor; // the current root or helper gives up here
     uint32_t time; // orders writes, copies and clobbers, and so also gives numbers that are never used twice
     Progress progress;
+    bool holds_kernel;  // the current root has had a kernel's address as a value
     bool is_understood; // the probe's trial came out right
     // Each of these is private to the file of its name.
     struct Addresses *addresses;
     struct AssumptionLog *assumptions;
     struct Attributes *attributes;
+    struct Audit *audit;
     struct Calls *calls;
     struct LaunchCalls *launch_calls;
     struct Memory *memory;
@@ -51,6 +56,17 @@ typedef struct {
 
 static inline Term tracer_term(const Tracer *tracer, Formula formula) {
     return *formula_term(&tracer->pool, formula);
+}
+
+static inline SourceLine tracer_line_of(const Tracer *tracer, uint32_t line) {
+    const size_t index = line - (size_t)FIRST_PROBE_LINE;
+    return index < tracer->map->lines.count ? tracer->map->lines.items[index] : (SourceLine){0};
+}
+
+static inline void tracer_come_to(Tracer *tracer, uint32_t line) {
+    tracer->own_line = tracer_line_of(tracer, line);
+    if (tracer->own_line.place.file && (!tracer->own_line.is_system || tracer->line.is_system))
+        tracer->line = tracer->own_line;
 }
 
 static inline bool tracer_is_spent(const Tracer *tracer) {

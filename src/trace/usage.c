@@ -1,7 +1,14 @@
 #include "trace/usage.h"
 
+#include "kernel/name.h"
 #include "trace/initializer.h"
 #include "util/text.h"
+
+bool symbol_is_runtimes(const Program *program, const Symbol *symbol, RuntimeKind kind) {
+    const RuntimeKind *own =
+        symbol->function ? NULL : map_get(&program->source.runtime_functions, symbol->name);
+    return own && *own == kind;
+}
 
 Symbol *symbol_resolve(Symbol *symbol) {
     return symbol->alias_of ? symbol->alias_of : symbol;
@@ -26,19 +33,22 @@ static void add_user(const Scan *scan, Symbols *users) {
         PUSH(scan->arena, users, scan->user);
 }
 
-static Symbol *note_use(const Scan *scan, Operand operand, bool may_write) {
-    Symbol *symbol = operand.kind == OPERAND_SYMBOL     ? symbol_resolve(operand.symbol)
-                     : operand.kind == OPERAND_REGISTER ? scan->within[operand.index]
-                                                        : NULL;
+static Symbol *pointed_into(const Scan *scan, Operand operand) {
+    return operand.symbol                     ? symbol_resolve(operand.symbol)
+           : operand.kind == OPERAND_REGISTER ? scan->within[operand.index]
+                                              : NULL;
+}
+
+static void note_use(const Scan *scan, Operand operand, bool may_write) {
+    Symbol *symbol = pointed_into(scan, operand);
     if (!symbol)
-        return NULL;
+        return;
     Usage *usage = &scan->usages[symbol->number];
     usage->writes += may_write;
     usage->initializing_writes += may_write && symbol == scan->initialized;
     add_user(scan, &usage->users);
     if (may_write)
         add_user(scan, &usage->writers);
-    return symbol;
 }
 
 // std::min, std::max and the probe's launches.
@@ -48,18 +58,33 @@ static bool takes_only_constants(const char *name) {
            string_starts_with(name, PROBE_PREFIX "6launch");
 }
 
+static bool is_step(const Instruction *instruction) {
+    return instruction->opcode == DO_FIELD || instruction->opcode == DO_INDEX ||
+           instruction->opcode == DO_CONVERT;
+}
+
+// A `goto` can put a register's use before the step that sets it, so this goes round until nothing is new.
+static void find_pointers(const Scan *scan, const Function *function) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t i = 0; i < function->blocks.count; i++)
+            for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
+                const Instruction *step = &function->blocks.items[i]->instructions.items[j];
+                if (is_step(step) && step->result && !scan->within[step->result])
+                    grew |= (scan->within[step->result] = pointed_into(scan, step->operands[0])) != NULL;
+            }
+    }
+}
+
 static void scan_instruction(const Scan *scan, const Instruction *instruction) {
     const Opcode opcode = instruction->opcode;
     const Symbol *callee = instruction_callee(instruction);
-    const bool is_step = opcode == DO_FIELD || opcode == DO_INDEX || opcode == DO_CONVERT;
     const bool is_copy = callee && string_starts_with(callee->name, "llvm.memcpy");
     const bool is_reader = callee && takes_only_constants(callee->name);
     for (size_t i = 0; i < instruction->count; i++) {
         const bool only_reads = i ? (is_copy && i == CALL_ARGUMENTS + 1) || (is_reader && i >= CALL_ARGUMENTS)
-                                  : is_step || opcode == DO_LOAD || opcode == DO_CALL;
-        Symbol *symbol = note_use(scan, instruction->operands[i], !only_reads);
-        if (is_step && !i && instruction->result)
-            scan->within[instruction->result] = symbol;
+                                  : is_step(instruction) || opcode == DO_LOAD || opcode == DO_CALL;
+        note_use(scan, instruction->operands[i], !only_reads);
     }
 }
 
@@ -67,6 +92,7 @@ static void scan_function(Scan *scan, const Program *program, const Function *fu
     Initializer *const *initializers = initializers_of(scan->arena, program, function);
     scan->user = function->symbol;
     scan->within = NEW(scan->arena, Symbol *, function->registers.count);
+    find_pointers(scan, function);
     for (size_t i = 0; i < function->blocks.count; i++) {
         const Block *block = function->blocks.items[i];
         scan->initialized = initializers[i]->is_entangled ? NULL : initializers[i]->variable;
@@ -86,22 +112,24 @@ static void scan_function(Scan *scan, const Program *program, const Function *fu
 
 // By the symbols' numbers: whether each passes the test, or names one that does, however indirectly.
 static const bool *leading_to(Arena *arena, const Program *program, const Usage *usages,
-                              bool (*is_goal)(const Symbol *symbol)) {
+                              bool (*is_goal)(const Program *, const Symbol *, const Usage *)) {
     bool *leads = NEW(arena, bool, program->symbols.count);
     Symbols due = {0};
     for (size_t i = 0; i < program->symbols.count; i++)
-        if (is_goal(program->symbols.items[i]))
+        if (is_goal(program, program->symbols.items[i], &usages[i]))
             PUSH(arena, &due, program->symbols.items[i]);
     while (due.count) {
         const size_t number = due.items[--due.count]->number;
-        if (!leads[number])
-            PUSH_ALL(arena, &due, usages[number].users);
+        if (leads[number] || usages[number].describes)
+            continue;
+        PUSH_ALL(arena, &due, usages[number].users);
         leads[number] = true;
     }
     return leads;
 }
 
-static bool launches_or_opts_in(const Symbol *symbol) {
+static bool launches_or_opts_in(const Program *program, const Symbol *symbol, const Usage *usage) {
+    (void)program, (void)usage;
     return word_in(symbol->name, HOOK_PREFIX "fire " HOOK_PREFIX "launch " HOOK_PREFIX "attribute");
 }
 
@@ -113,8 +141,10 @@ Usage *usage_find(Arena *arena, const Program *program) {
         const char *hook = symbol->name;
         if (symbol->function)
             scan_function(&scan, program, symbol->function);
+        // GCC gives an inline constructor a second, weak name, which makes it no less inline.
+        const bool is_weak = symbol->is_replaceable && (!symbol->alias_of || symbol->alias_of->is_internal);
         usages[symbol_resolve(symbol)->number].is_root |=
-            symbol->is_exported || symbol->is_replaceable || symbol->is_in_data;
+            symbol->is_exported || is_weak || symbol->is_in_data;
         usages[symbol_resolve(symbol)->number].writes += symbol->is_in_data;
         usages[i].describes = string_skip(&hook, HOOK_PREFIX) && string_starts_with(hook, "describe");
     }
@@ -125,14 +155,14 @@ Usage *usage_find(Arena *arena, const Program *program) {
         usage->leads_to_launch = leads_to_launch[i];
         for (size_t j = 0; usage->describes && !symbol->function && j < usage->users.count; j++)
             usages[usage->users.items[j]->number].describes = true;
-        // An explicit instantiation looks like an inline function that nothing here calls.
         usage->is_root |= usage->writes || (!usage->users.count && !symbol->is_internal);
         usage->is_root &= !string_starts_with(symbol->name, PROBE_PREFIX);
     }
     return usages;
 }
 
-static bool reads_fact(const Symbol *symbol) {
+static bool reads_fact(const Program *program, const Symbol *symbol, const Usage *usage) {
+    (void)program, (void)usage;
     const Function *function = symbol->function;
     for (size_t i = 0; function && i < function->blocks.count; i++)
         for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
@@ -143,9 +173,52 @@ static bool reads_fact(const Symbol *symbol) {
     return word_in(symbol->name, HOOK_PREFIX "fact " HOOK_PREFIX "of_kernel");
 }
 
-void usage_find_facts(Arena *arena, const Program *program, Usage *usages) {
+static bool matters_itself(const Program *program, const Symbol *symbol, const Usage *usage) {
+    return usage->leads_to_launch || usage->holds_kernel ||
+           symbol_is_runtimes(program, symbol, RUNTIME_LAUNCHES);
+}
+
+static void find_kernel_holders(Arena *arena, const Program *program, Usage *usages) {
+    Symbols *holders = NEW(arena, Symbols, program->symbols.count);
+    Symbols due = {0};
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        Symbol *symbol = program->symbols.items[i];
+        for (size_t j = 0; j < symbol->referents.count; j++)
+            PUSH(arena, &holders[symbol_resolve(symbol->referents.items[j])->number], symbol);
+        if (usages[i].kernel)
+            PUSH(arena, &due, symbol);
+    }
+    while (due.count) {
+        const size_t number = due.items[--due.count]->number;
+        if (!usages[number].holds_kernel)
+            PUSH_ALL(arena, &due, holders[number]);
+        usages[number].holds_kernel = true;
+    }
+}
+
+// GCC makes no difference between an explicit instantiation, which other files call, and an implicit one. So
+// each instantiation of such a template, and each member of one, is taken for explicit.
+static bool may_be_explicit(Arena *arena, const Program *program, const Symbol *symbol) {
+    const char *name = name_demangle(arena, symbol->name);
+    const Strings scopes = string_split(arena, name_of_template(arena, name), ":");
+    for (size_t i = 0; strchr(name, '<') && i < scopes.count; i++)
+        if (map_get(&program->source.explicit_instantiations,
+                    string_slice(arena, scopes.items[i], word_length(scopes.items[i]))))
+            return true;
+    return false;
+}
+
+void usage_complete(Arena *arena, const Program *program, Usage *usages) {
+    find_kernel_holders(arena, program, usages);
+    const bool *matters = leading_to(arena, program, usages, matters_itself);
     const bool *asks_gpu = leading_to(arena, program, usages, reads_fact);
-    for (Usage *usage = usages; usage < usages + program->symbols.count; usage++)
-        for (size_t i = 0; i < usage->writers.count; i++)
-            usage->may_hold_fact |= asks_gpu[usage->writers.items[i]->number];
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        const Symbol *symbol = program->symbols.items[i];
+        Usage *usage = &usages[i];
+        usage->matters = matters[i];
+        usage->is_root |=
+            matters[i] && symbol->function && !symbol->is_internal && may_be_explicit(arena, program, symbol);
+        for (size_t j = 0; j < usage->writers.count; j++)
+            usage->may_hold_fact |= asks_gpu[usage->writers.items[j]->number];
+    }
 }

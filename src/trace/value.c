@@ -2,9 +2,21 @@
 
 #include "formula/facts.h"
 
-Formula value_lost(Tracer *tracer, IntType type, Formula cause) {
+// That of the first lost value under it, or NULL.
+static const Loss *first_loss(const Pool *pool, Formula formula) {
+    const Term *term = formula_term(pool, formula);
+    for (size_t i = 0; i < operation_arity(term->op); i++)
+        if (formula_has(pool, term->operands[i], HAS_LOST))
+            return first_loss(pool, term->operands[i]);
+    return term->loss;
+}
+
+Formula value_lost(Tracer *tracer, IntType type, Loss loss, Formula cause) {
+    const Loss *earlier = loss.detail ? NULL : first_loss(&tracer->pool, cause);
+    loss.place = loss.place.file ? loss.place : tracer->line.place;
     tracer->progress.leaves++;
-    return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits, NULL);
+    return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits,
+                        earlier && earlier->detail ? earlier : COPY(tracer->arena, &loss));
 }
 
 Formula value_of_gpu(Tracer *tracer) {
@@ -44,7 +56,7 @@ static Formula definition_within(Tracer *tracer, const Definition *definition, C
 
 Formula definition_value(Tracer *tracer, const Definition *definition) {
     return definition ? value_here(tracer, definition_within(tracer, definition, tracer->path))
-                      : value_lost(tracer, TYPE_ANY, FORMULA_ZERO);
+                      : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
 }
 
 Formula value_here(Tracer *tracer, Formula formula) {

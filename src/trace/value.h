@@ -14,8 +14,11 @@ const Definition *definition_add(Tracer *tracer, const Definition *earlier, Form
 // The value on the current path, which the guards cover.
 Formula definition_value(Tracer *tracer, const Definition *definition);
 
-// It rests on the GPU if its cause does.
-Formula value_lost(Tracer *tracer, IntType type, Formula cause);
+// The one source of lost values. A loss with no place is at the current line. One with no detail gives way to
+// its cause's, if that has one, so that `erf(x) * 2` is laid to erf(). The value rests on the GPU if its
+// cause does.
+Formula value_lost(Tracer *tracer, IntType type, Loss loss, Formula cause);
+#define BECAUSE(kind, what) ((Loss){.reason = (kind), .detail = (what)})
 // A cause that rests on the GPU.
 Formula value_of_gpu(Tracer *tracer);
 Formula value_kept_within(Tracer *tracer, Formula value, Range range);

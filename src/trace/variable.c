@@ -2,12 +2,19 @@
 
 #include "trace/addressing.h"
 #include "trace/frame.h"
+#include "trace/name.h"
 #include "util/text.h"
 
 bool variable_is_constant(const Tracer *tracer, const Symbol *symbol) {
     const bool is_local_static = string_starts_with(symbol->name, "_ZZ");
     return symbol->function || (symbol->is_read_only && !symbol->is_replaceable) ||
            ((symbol->is_internal || is_local_static) && !tracer->usages[symbol->number].writes);
+}
+
+bool variable_is_volatile(const Tracer *tracer, const Symbol *symbol) {
+    const Map *volatiles = &tracer->program->source.volatiles;
+    return volatiles->table && !symbol->function && !symbol->is_read_only &&
+           map_get(volatiles, symbol_name(tracer, symbol));
 }
 
 bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol) {

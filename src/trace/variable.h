@@ -4,6 +4,7 @@
 #include "trace/address.h"
 
 bool variable_is_constant(const Tracer *tracer, const Symbol *symbol);
+bool variable_is_volatile(const Tracer *tracer, const Symbol *symbol);
 // A static of a function that only its initialiser writes. It is set anew in each call, by taking its guard
 // as 0.
 bool variable_is_set_once(const Tracer *tracer, const Symbol *symbol);

@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (uint32_t line = 1; line <= SITES; line++)
         PUSH(arena, &sites, (Place){.file = "a.cu", .line = line});
     Launches launches;
-    trace_launches(arena, program, &sites, &launches);
+    trace_launches(arena, program, &(SourceMap){.sites = sites}, &launches);
     for (size_t i = 0; i < launches.count; i++) {
         const Formulas *formulas = launches.items[i].formulas;
         assert(!formulas || formulas->terms.count <= MAX_FORMULA_TERMS);

@@ -21,8 +21,12 @@ void (*run(int n))() {
     }
     if (n)
         keep(k<4>);
+    // = k<4> unchecked=kernel-escaped
     cudaFunction_t handle;
     cudaGetFuncBySymbol(&handle, (const void *)k<6>);
+    // = k<6> unchecked=kernel-escaped
     start(k<7>);
+    // = k<7> unchecked=unread
     return k<5>;
+    // = k<5> unchecked=kernel-escaped
 }

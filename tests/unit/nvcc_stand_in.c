@@ -43,9 +43,8 @@ static void rewrite_chevrons(Tokens *tokens, size_t open) {
         close = token_after(tokens, close);
     const size_t first = callee_start(tokens, open - 1);
     Text figures = {.arena = tokens->arena};
-    tokens_write(tokens, (Span){open + 2, close}, &figures);
-    for (char *at = figures.bytes; (at = strchr(at, '\n'));)
-        *at = ' ';
+    for (size_t i = open + 2; i < close; i++)
+        text_printf(&figures, "%s%s", tokens->list.items[i].gap ? " " : "", tokens->list.items[i].text);
     tokens_erase(tokens, (Span){open, close + 3});
     tokens_wrap(
         tokens, (Span){first, first + 1},

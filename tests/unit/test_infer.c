@@ -144,11 +144,12 @@ static void unions_are_told_by_their_members(void **state) {
     const char *const names[] = {"whole", "low", "high", "real"};
     Membership of[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        of[i] = ((const Memberships *)map_get(&program.facts.unions, names[i]))->items[0];
+        of[i] = ((const Memberships *)map_get(&program.facts.members, names[i]))->items[0];
     assert_true(of[0].owner == of[1].owner && of[0].member != of[1].member);
     assert_true(of[1].owner == of[2].owner && of[1].member == of[2].member);
     assert_true(of[3].owner != of[0].owner);
-    assert_null(map_get(&program.facts.unions, "plain"));
+    const Membership plain = ((const Memberships *)map_get(&program.facts.members, "plain"))->items[0];
+    assert_true(plain.owner != of[0].owner && plain.owner != of[3].owner);
 }
 
 static void typedefs_are_told_where_one_name_means_one_built_in_type(void **state) {

@@ -1,0 +1,56 @@
+// Line markers would do the same job, but the compilers repeat a marker's path in each statement of their
+// output.
+#include "infer/listing.h"
+
+typedef struct {
+    Text code;
+    SourceLines *lines; // the last is the one that is being written
+} Listing;
+
+static void add(Listing *listing, const char *text, SourceLine line) {
+    text_add(&listing->code, text);
+    for (; (text = strchr(text, '\n')); text++)
+        PUSH(listing->code.arena, listing->lines, line);
+}
+
+static void add_token(Listing *listing, const Token *token, bool is_nvidias) {
+    const SourceLine line = {{is_nvidias ? NULL : token->file->path, is_nvidias ? 0 : token->line, 0},
+                             token->file->is_system};
+    const Place current = LAST(listing->lines)->place;
+    const bool is_directive = *token->text == '#';
+    // Tokens with no gap between them may be one operator.
+    if (is_directive || token->gap == '\n' ||
+        ((token->gap || token->word->is_name) &&
+         (current.file != line.place.file || current.line != line.place.line)))
+        add(listing, "\n", line);
+    else if (token->gap)
+        text_add_char(&listing->code, token->gap);
+    add(listing, token->text, line);
+    if (is_directive)
+        add(listing, "\n", line);
+}
+
+const char *listing_write(const Tokens *tokens, const Outline *outline, size_t position, const char *probe, SourceMap *map) {
+    Listing listing = {{.arena = tokens->arena}, &map->lines};
+map->variables.arena = tokens->arena;
+    // All of it is a system header, since part of it compiles only as one.
+    text_printf(&listing.code, "# %d \"host code\" 3", FIRST_PROBE_LINE);
+    add(&listing, "\n", (SourceLine){0});
+    bool is_nvidias = true;
+    for (size_t i = 0, next = 0; i < tokens->list.count; i++) {
+        for (; next < outline->count && outline->items[next].span.first <= i; next++)
+            is_nvidias =
+                owner_is_nvidia(outline->items[next].owner) || word_names_stub(outline->items[next].name);
+        if (i == position) {
+            add(&listing, "\n", (SourceLine){0});
+            add(&listing, probe, (SourceLine){0});
+        }
+        const Token *token = &tokens->list.items[i];
+if (!*token->text) continue;
+add_token(&listing, token, is_nvidias);
+if (!is_nvidias && token->word->is_name && token_in(tokens, i + 1, "[ = {") && !map_get(&map->variables, token->word->text))
+*MAP_OBTAIN(&map->variables, token->word->text, uint32_t) = FIRST_PROBE_LINE + (uint32_t)map->lines.count - 1;
+    }
+    text_add_char(&listing.code, '\n');
+    return text_string(&listing.code);
+}

@@ -1,0 +1,66 @@
+#include "infer/members.h"
+
+#include "ir/program.h"
+
+// In a class, a name too many does no harm, since it only says that two fields may be apart.
+static bool names_member(const Tokens *tokens, size_t index, bool is_union) {
+    return token_word(tokens, index)->is_name && *tokens->list.items[index].text &&
+           (!is_union || token_in(tokens, index + 1, "; , [ : = { )"));
+}
+
+static void note_members(const Tokens *tokens, size_t brace, bool is_union, Map *members) {
+    size_t inner_end = 0; // of a structure with no name, whose fields count as the owner's
+    for (size_t i = brace + 1; i < token_partner(tokens, brace);) {
+        const bool opens_unnamed = token_is(tokens, i, "{") && token_is(tokens, token_after(tokens, i), ";");
+        const bool opens_pointer = token_is(tokens, i, "(") && token_in(tokens, i + 1, "* &");
+        if (names_member(tokens, i, is_union)) {
+            Memberships *own = MAP_OBTAIN(members, token_word(tokens, i)->text, Memberships);
+            if (!own->count || LAST(own)->owner != brace)
+                PUSH(tokens->arena, own, (Membership){brace, !is_union ? 0 : i < inner_end ? inner_end : i});
+        }
+        inner_end = opens_unnamed && i > inner_end ? token_partner(tokens, i) : inner_end;
+        i = opens_unnamed || opens_pointer ? i + 1 : token_after(tokens, i);
+    }
+}
+
+Map members_find(const Tokens *tokens) {
+    Map members = {.arena = tokens->arena};
+    const Word *const keywords[] = {map_get(&tokens->words, "union"), map_get(&tokens->words, "struct"),
+                                    map_get(&tokens->words, "class")};
+    for (size_t i = 0; i < tokens->list.count; i++) {
+        const Token *token = &tokens->list.items[i];
+        if ((token->word != keywords[0] && token->word != keywords[1] && token->word != keywords[2]) ||
+            !*token->text)
+            continue;
+        const size_t brace = tokens_find(tokens, (Span){i, tokens->list.count}, "{ ; ) > =");
+        if (token_is(tokens, brace, "{"))
+            note_members(tokens, brace, token->word == keywords[0], &members);
+    }
+    return members;
+}
+
+// Notes each name that the declaration gives to something volatile, rather than to a pointer to that.
+static void note_volatiles(const Tokens *tokens, size_t qualifier, Map *volatiles) {
+    bool points = false;
+    for (size_t i = qualifier + 1; i < tokens->list.count && !token_in(tokens, i, "; ( ) { } > =");
+         i = token_after_arguments(tokens, i)) {
+        points = token_in(tokens, i, "* &") || (points && !token_is(tokens, i, ","));
+        if (!points && token_word(tokens, i)->is_name && token_in(tokens, i + 1, "; , [ : = {"))
+            map_add(volatiles, token_word(tokens, i)->text);
+    }
+}
+
+// A name that is followed by another is a type, so a volatile one is a typedef, and counts as the keyword
+// does.
+Map volatiles_find(const Tokens *tokens) {
+    Map volatiles = {.arena = tokens->arena};
+    const Word *keyword = map_get(&tokens->words, "volatile");
+    for (size_t i = 0; keyword && i < tokens->list.count; i++) {
+        const Token *token = &tokens->list.items[i];
+        if (*token->text &&
+            (token->word == keyword || (token->word->is_name && token_word(tokens, i + 1)->is_name &&
+                                        map_get(&volatiles, token->word->text))))
+            note_volatiles(tokens, i, &volatiles);
+    }
+    return volatiles;
+}

@@ -1,0 +1,8 @@
+// What GCC's dump does not say of fields: the classes that they are of, and which are volatile.
+#pragma once
+
+#include "infer/tokens.h"
+
+// Both are as SourceFacts has them. What has been erased is left out.
+Map members_find(const Tokens *tokens);
+Map volatiles_find(const Tokens *tokens);
