@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import enum
 import operator
-from typing import Any, Callable, Union
+from typing import Any, Callable, Mapping, Union
 
 
 class Gap(enum.Enum):
@@ -17,9 +17,16 @@ class Gap(enum.Enum):
 Value = Union[int, Gap]
 
 
+class Overflow(enum.IntEnum):
+    """Whether a value wrapped on its way to a term."""
+    NONE = 0
+    CAPPED = 1  # and then went through a `min` or a `%`
+    OPEN = 2
+
+
 def wrap(value: int, kind: str) -> int:
-    """`kind` is a sign and a width, as in "u32"."""
-    bits = int(kind[1:])
+    """`kind` is a sign and a width, as in "u32". A width of 0 is not known."""
+    bits = int(kind[1:]) or 64
     least = 0 if kind[0] == "u" else -(2 ** (bits - 1))
     return (value - least) % 2**bits + least
 
@@ -43,12 +50,12 @@ BINARY: dict[str, Callable[[int, int], Value]] = {
 class Evaluator:
     """One list of terms, under one value for each input and fact."""
 
-    def __init__(self, terms: list[Any], leaves: dict[str, int]) -> None:
+    def __init__(self, terms: list[Any], leaves: Mapping[str, Value]) -> None:
         self.terms = terms
         self.leaves = leaves
         self.values: dict[int, Value] = {}
-        self.has_wrapped = False
-        self.inputs_read: set[str] = set()
+        self.overflows: dict[int, Overflow] = {}
+        self.has_lost = False
 
     def value(self, index: int) -> Value:
         if index not in self.values:
@@ -62,9 +69,11 @@ class Evaluator:
         if op == "fact":
             return self.leaves[operands[0]]
         if op == "input":
-            self.inputs_read.add(operands[2])
-            return self.leaves.get(operands[2], Gap.ANY)
+            # Clang's IR has no signs, so the guard may take the same bits for a value of the other sign.
+            given = self.leaves.get(operands[2], Gap.ANY)
+            return given if isinstance(given, Gap) else wrap(given, operands[0])
         if op == "lost":
+            self.has_lost = True
             return Gap.ANY
         if op == "if":
             return self.choose(*operands)
@@ -87,5 +96,24 @@ class Evaluator:
         if isinstance(value, Gap):
             return value
         wrapped = wrap(value, kind)
-        self.has_wrapped |= wrapped != value
         return wrapped if op == "wrap" or wrapped == value else Gap.NONE
+
+    def overflow(self, index: int) -> Overflow:
+        if index not in self.overflows:
+            term = self.terms[index]
+            self.overflows[index] = Overflow.NONE if isinstance(term, int) else self.find_overflow(index, *term)
+        return self.overflows[index]
+
+    def find_overflow(self, index: int, op: str, *operands: Any) -> Overflow:
+        """By the manual, a wrap does not count if it only feeds a test, or a mask or a cast of 16 bits or fewer."""
+        if op in ("wrap", "fit"):
+            if op == "wrap" and int(operands[0][1:]) <= 16:
+                return Overflow.NONE
+            return Overflow.OPEN if self.value(index) != self.value(operands[1]) else self.overflow(operands[1])
+        if op == "if":
+            test = self.value(operands[0])
+            return max(map(self.overflow, operands[1:] if isinstance(test, Gap) else [operands[1 if test else 2]]))
+        is_mask = op == "&" and any(isinstance(self.terms[each], int) and 0 <= self.terms[each] < 2**16 for each in operands)
+        if op not in BINARY or op in ("<", "==") or is_mask:
+            return Overflow.NONE
+        return min(max(map(self.overflow, operands)), Overflow.CAPPED if op in ("min", "%") else Overflow.OPEN)

@@ -1,264 +1,125 @@
-"""Random host functions that launch kernels. Each ends, and has at most one launch to a line."""
+"""A seed's case: random statements in one of the frames, and one of the features. Each has a kernel of its own."""
 from __future__ import annotations
 
 import random
+import re
+from collections import defaultdict
 from string import Template
-from typing import Callable, NamedTuple
+from textwrap import dedent, indent
+from typing import NamedTuple
 
-from snippets import MISLEADING, PLAIN
+from features import FEATURES
+from frames import FRAMES
+from shape import Shape
+from statements import USUAL_TYPES, Writer
+from ways import ORDINARY, spell
 
-TYPES = {"int": "s32", "unsigned": "u32", "int64_t": "s64", "size_t": "u64", "short": "s16", "uint8_t": "u8"}
-USUAL_TYPES = ["int"] * 6 + ["unsigned", "int64_t", "size_t"] + list(TYPES)
-NUMBERS = (1, 2, 3, 4, 7, 8, 16, 31, 32, 64, 100, 128, 255, 256, 512, 1000, 1024)
-PROPERTIES = ("major", "minor", "multiProcessorCount", "maxThreadsPerBlock", "warpSize", "maxGridSize[1]",
-              "maxThreadsPerMultiProcessor", "sharedMemPerBlock", "sharedMemPerBlockOptin")
-ATTRIBUTES = ("ComputeCapabilityMajor", "MultiProcessorCount", "MaxSharedMemoryPerBlockOptin", "MaxThreadsPerBlock")
-KERNELS = ("heavy", "plain", "bounded")
+CUDA_FILES = ("first.cu", "second.cu")
+PLAIN_FILE = "plain.cpp"
+# A launch's size is one of these figures. Each has a number that is too large for it.
+ROLES = (("block", "$size", 2048), ("block", "$size", 2048), ("grid", "dim3(2, $size)", 70000), ("smem", "$size", 65536))
+# Only a kernel with the first of these forms can be launched by name in another file.
+KERNELS = ("__global__ void $definition", "static __global__ void $definition",
+           "namespace { __global__ void $definition }")
 
 
-def is_misleading(seed: int) -> bool:
-    return seed % 4 == 0
+def kernels_header(file: str) -> str:
+    return file.replace(".cu", "_kernels.cuh")
+
+
+def system_header(file: str) -> str:
+    return "system/" + file.replace(".cu", ".cuh")
+
+
+class Line(NamedTuple):
+    text: str
+    is_plain: bool = False  # it has nothing that is meant to mislead
+    is_followed: bool = False  # as in a Shape
 
 
 class Case(NamedTuple):
     seed: int
+    title: str
     parameters: dict[str, str]  # each name's C type
-    lines: list[str]
-
-    def signature(self) -> str:
-        return f"void case{self.seed}({', '.join(f'{kind} {name}' for name, kind in self.parameters.items())})"
+    entries: list[str]
+    files: dict[str, list[Line]]
 
 
-class Writer:
-    """Expressions have no side effects, so the order in which a compiler evaluates them does not matter."""
-
+class Composer:
     def __init__(self, seed: int) -> None:
         self.seed = seed
         self.random = random.Random(seed)
         self.pick = self.random.choice
-        self.helpers: list[str] = []
-        self.lines: list[str] = []
-        self.readable: list[str] = []
-        self.writable: list[str] = []
-        self.names = 0
-        self.depth = 0
-        self.loops = 0
+        names = ("rows", "cols", "depth", self.pick(("count", "count", "time_major")))[:self.random.randint(1, 4)]
+        self.parameters = {name: self.pick(USUAL_TYPES) for name in names}
+        self.entries: list[str] = []
+        self.files: dict[str, list[Line]] = defaultdict(list)
 
-    def name(self, stem: str) -> str:
-        self.names += 1
-        return f"{stem}{self.names}"
+    def names_for(self, stem: str) -> dict[str, str]:
+        unique = f"_{stem}{self.seed}"
+        return {"id": unique, "k": self.pick(("plain", "plain", "bounded")) + unique, "entry": "entry" + unique,
+                "again": "again" + unique, "args": ", ".join(self.parameters),
+                "params": ", ".join(f"{kind} {name}" for name, kind in self.parameters.items()),
+                "fixed": ", ".join(self.pick(("4", "32", "64")) for _ in self.parameters)}
 
-    def add(self, line: str) -> None:
-        self.lines.append("    " * self.depth + line)
+    def parts_of(self, shape: Shape, names: dict[str, str]) -> dict[str, str]:
+        """The text for each file."""
+        # Only second.cu has <thread>, which is slow to compile.
+        is_second = "thread" in shape.entry or self.random.random() < 0.3
+        own, other = CUDA_FILES[::-1] if is_second else CUDA_FILES
+        bounds = "__launch_bounds__(256) " * names["k"].startswith("bounded")
+        kernel = Template(KERNELS[0] if shape.other else self.pick(KERNELS)).substitute(
+            definition=bounds + "$k(float *, int) {}")
+        entry = f"void $entry($params) {{\n{indent(dedent(shape.entry).strip(), '    ')}\n}}" if shape.entry else ""
+        parts = {own: (shape.shared, shape.own, entry), system_header(own): (shape.system,), kernels_header(own): (kernel,)}
+        if shape.other:
+            parts[other] = ("__global__ void $k(float *, int);", shape.shared, shape.other)
+        if shape.plain:
+            parts[PLAIN_FILE] = (shape.shared, shape.plain)
+        return {file: "\n".join(dedent(text).strip() for text in texts if text) for file, texts in parts.items() if any(texts)}
 
-    def offer(self, *names: str) -> None:
-        self.readable += names
-        self.writable += names
+    def add(self, parts: dict[str, str], names: dict[str, str], is_plain: bool, is_followed: bool) -> None:
+        space = self.pick(("", "", "space" + names["id"]))
+        for file, text in parts.items():
+            text = f"namespace {space} {{\n{text}\n}}" if space else text
+            self.files[file] += [Line(line, is_plain, is_followed) for line in Template(text).substitute(names).splitlines()]
+        self.entries += [f"{space}::{names[name]}" for name in ("entry", "again")
+                         if any(f"${name}(" in text for text in parts.values())]
 
-    def number(self) -> int:
-        return self.pick(NUMBERS)
+    def add_statements(self, frame: Shape) -> None:
+        names, is_misleading = self.names_for("s"), self.seed % 4 == 0
+        writer = Writer(self.seed, self.random, names["k"], is_misleading)
+        body = "\n".join(writer.function(list(self.parameters)))
+        parts = self.parts_of(frame, names)
+        for file, text in parts.items():
+            if slot := re.search(r"^( *)\$body$", text, re.MULTILINE):
+                # The helpers may launch the kernel, so they follow its declaration.
+                start = text.index("\n") + 1 if text.startswith("__global__") else 0
+                parts[file] = (text[:start] + "".join(line + "\n" for line in writer.helpers)
+                               + text[start:].replace(slot[0], indent(body, slot[1])))
+        self.add(parts, names, not is_misleading, False)
 
-    def variable(self) -> str:
-        return self.pick(self.readable[-4:] if self.random.random() < 0.5 else self.readable)
+    def add_feature(self, feature: Shape, is_sound: bool) -> None:
+        figure, form, big = self.pick(ROLES)
+        small = self.pick(("32", "64", "128"))
+        names = {**self.names_for("f"), "small": small, "big": "256" if is_sound else str(big)}
+        names["large"] = self.pick((names["big"], names["big"], names["big"] if is_sound else self.pick(list(self.parameters))))
 
-    def expression(self, depth: int = 2) -> str:
-        if not depth or self.random.random() < 0.3:
-            return self.variable() if self.random.random() < 0.8 else str(self.number())
-        a, b, number = self.expression(depth - 1), self.expression(depth - 1), self.number()
-        kind = self.pick(USUAL_TYPES)
-        return self.pick((
-            f"({a} {self.pick('+-*+-*/%&|^')} {b})", f"({a} {self.pick('+-*/%&')} {number})",
-            f"({a} {self.pick(('<<', '>>'))} {self.random.randint(1, 6)})",
-            f"std::min<{kind}>({a}, {b})", f"std::max<{kind}>({a}, {b})", f"std::min<{kind}>({a}, {number})",
-            f"({self.condition(depth - 1)} ? {a} : {b})", f"static_cast<{kind}>({a})", f"divide_up({a}, {number})",
-            self.pick((f"(({a} + 31) & ~31)", f"(-{a})", f"(1 << ({a} & 7))", f"int({self.condition(0)})",
-                       f"({a} * sizeof(float))", f"min(int({a}), {number})"))))
+        def launch(call: re.Match[str]) -> str:
+            figures = {"grid": "1", "block": "32", "smem": "0", figure: Template(form).substitute(size=call[2])}
+            return spell(self.random, ORDINARY, kernel=call[1], **figures)
 
-    def condition(self, depth: int = 1) -> str:
-        if depth and self.random.random() < 0.3:
-            return self.pick((f"({self.condition(depth - 1)} {self.pick(('&&', '||'))} {self.condition(depth - 1)})",
-                              f"!{self.condition(depth - 1)}"))
-        right = self.pick((self.number(), self.number(), self.variable()))
-        return self.pick([f"({self.expression(depth)} {self.pick(('<', '<=', '>', '>=') * 2 + ('==', '!='))} {right})"] * 5
-                         + [f"({self.variable()} % {self.pick((2, 4))} == 0)"])
-
-    def figure(self, caps: tuple[int, ...]) -> str:
-        cap = self.pick(caps)
-        return self.pick((str(cap), self.expression(), self.variable(),
-                          f"std::min<{self.pick(USUAL_TYPES[:9])}>({self.expression()}, {cap})",
-                          f"({self.condition(0)} ? {cap} : {self.pick(caps)})"))
-
-    def block(self, opening: str, closing: str = "}", first: Callable[[], None] = lambda: None) -> None:
-        outer = self.readable[:], self.writable[:]
-        self.add(opening)
-        self.depth += 1
-        first()
-        for _ in range(self.random.randint(1, 2)):
-            self.statement()
-        self.depth -= 1
-        self.readable, self.writable = outer
-        if closing:
-            self.add(closing)
-
-    def statement(self) -> None:
-        simple = [self.declare, self.assign, self.assign, self.assign, self.aggregate, self.refer, self.query,
-                  self.leave, self.round_up, self.launch] + [self.snippet] * (6 if is_misleading(self.seed) else 1)
-        nested = [self.branch, self.branch, self.switch, self.loop, self.call, self.call, self.closure]
-        self.pick(simple + (nested if self.depth < 3 else []))()
-
-    def declare(self) -> None:
-        name = self.name("v")
-        self.add(f"{self.pick(USUAL_TYPES)} {name} = {self.expression()};")
-        self.offer(name)
-
-    def snippet(self) -> None:
-        name = self.name("t")
-        self.add(Template(self.pick(MISLEADING if is_misleading(self.seed) else PLAIN)).substitute(
-            v=name, a=self.expression(1), b=self.expression(1), c=self.condition(0), n=self.number(),
-            w=self.pick(self.writable)))
-        self.offer(name)
-
-    def assign(self) -> None:
-        target = self.pick(self.writable[-5:])
-        self.add(self.pick((f"{target} = {self.expression()};", f"{target} {self.pick('+-|&')}= {self.expression(1)};",
-                            f"{target} {self.pick('*/')}= {self.pick((2, 4))};", f"{target}++;",
-                            f"if ({target} > {(cap := self.number())}) {target} = {cap};")))
-
-    def aggregate(self) -> None:
-        name, kind = self.name("s"), self.pick(("Tile", "array", "table", "dim3"))
-        a, b = self.expression(1), self.expression(1)
-        if kind == "Tile":
-            self.add(f"Tile {name} = {{int({a}), {self.number()}, int64_t({b}), {{{self.number()}, 2}}}};")
-            self.add(self.pick((f"{name}.widen({self.variable()});", f"{name}.steps[1] = {self.variable()};",
-                                f"if ({self.condition(0)}) {name} = Tile{{8, 16, 4096, {{4, 1}}}};")))
-            self.offer(f"{name}.rows", f"{name}.columns", f"{name}.bytes", f"{name}.steps[1]")
-            self.readable.append(f"{name}.area()")
-        elif kind == "dim3":
-            self.add(f"dim3 {name}({a}, {self.number()});")
-            self.offer(f"{name}.x", f"{name}.y", f"{name}.z")
-        elif kind == "array":
-            self.add(f"int {name}[4] = {{int({a}), {self.number()}, int({b})}};")
-            self.offer(f"{name}[0]", f"{name}[2]", f"{name}[3]", f"{name}[{self.variable()} & 3]")
-        else:
-            self.add(f"{self.pick(('static ', ''))}const int {name}[] = {{{self.number()}, {self.number()}}};")
-            self.readable.append(f"{name}[{self.variable()} & 1]")
-
-    def refer(self) -> None:
-        name, target = self.name("r"), self.pick(self.writable)
-        if self.random.random() < 0.5:
-            self.add(f"auto &{name} = {target};")
-            self.offer(name)
-            return
-        self.add(f"auto {name}_own = {target};")
-        self.add(self.pick((f"{name}_own /= 2;", f"{name}_own = {self.number()}; exchange({name}_own, {target});")))
-        self.add(f"auto *{name} = {self.condition(0)} ? &{target} : &{name}_own;")
-        self.offer(f"(*{name})")
-
-    def query(self) -> None:
-        name, form = self.name("q"), self.random.random()
-        if form < 0.5:
-            self.add(f"cudaDeviceProp {name}; cudaGetDeviceProperties(&{name}, 0);")
-            self.readable += [f"{name}.{field}" for field in self.random.sample(PROPERTIES, 2)]
-        elif form < 0.9:
-            self.add(f"int {name} = 0; cudaDeviceGetAttribute(&{name}, cudaDevAttr{self.pick(ATTRIBUTES)}, 0);")
-            self.offer(name)
-        else:
-            self.add(f"cudaFuncAttributes {name}; cudaFuncGetAttributes(&{name}, {self.pick(KERNELS)});")
-            self.readable.append(f"{name}.maxThreadsPerBlock")
-
-    def leave(self) -> None:
-        test = self.condition()
-        ways = [f"assert({test});", f'if ({test}) throw std::runtime_error("no");', f"if ({test}) return;",
-                f"assert({self.variable()} <= {self.pick((256, 1024))});"]
-        self.add(self.pick(ways + [f"if ({test}) break;", f"if ({test}) continue;"] * 2 * bool(self.loops)))
-
-    def round_up(self) -> None:
-        name, goal = self.name("p"), self.expression(1)
-        self.add(self.pick((f"int {name} = 32; while ({name} < {goal} && {name} < 1024) {name} *= 2;",
-                            f"unsigned {name} = 1024; do {name} >>= 1; while ({name} > 16 && {name} > {goal});")))
-        self.offer(name)
-
-    def branch(self) -> None:
-        has_else = self.random.random() < 0.5
-        self.block(f"if ({self.condition()}) {{", "" if has_else else "}")
-        if has_else:
-            self.block("} else {")
-
-    def switch(self) -> None:
-        self.add(f"switch ({self.pick((self.variable(), f'{self.expression(1)} % 4'))}) {{")
-        for label in self.random.sample(("case 0: case 1", "case 2", "case 3", "case 64", "default"), 3):
-            self.block(f"{label}: {{", self.pick(("} break;", "} break;", "}")))
-        self.add("}")
-
-    def loop(self) -> None:
-        name = self.name("i")
-        limit = self.pick(("2", "3", f"3 && {name} < {self.variable()}"))
-        self.loops += 1
-        self.block(f"for (int {name} = 0; {name} < {limit}; {name}++) {{", first=lambda: self.readable.append(name))
-        self.loops -= 1
-
-    def body(self, opening: str, closing: str, *parameters: str) -> None:
-        loops, self.loops = self.loops, 0
-        self.block(opening, closing, lambda: self.offer(*parameters))
-        self.loops = loops
-
-    def call(self) -> None:
-        name, value, out = self.name(f"helper{self.seed}_"), self.name("h"), self.name("out")
-        outer = self.lines, self.readable, self.writable
-        self.lines, self.readable, self.writable = [], [], []
-        self.body(f"template <class T> static void {name}({self.pick(USUAL_TYPES)} {value}, T &{out}) {{", "}", value, out)
-        self.helpers += [line[4 * self.depth:] for line in self.lines]
-        self.lines, self.readable, self.writable = outer
-        for _ in range(self.pick((1, 1, 2))):
-            self.add(f"{name}({self.expression(1)}, {self.pick(self.writable)});")
-
-    def closure(self) -> None:
-        name, value = self.name("f"), self.name("x")
-        if self.random.random() < 0.5:
-            self.body(f"auto {name} = [&](int {value}) {{", "};", value)
-            self.add(f"{name}({self.expression(1)});")
-        else:
-            self.add(f"auto {name} = [{self.pick('=&')}](int {value}) {{ return {value} + {self.expression(1)}; }};")
-            self.readable.append(f"{name}({self.number()})")
-
-    def opt_in(self, kernel: str) -> str:
-        """Gives the name of the size."""
-        name = self.name("bytes")
-        self.add(f"size_t {name} = {self.figure((16384, 49152, 65536, 100000, 200000))};")
-        call = f"cudaFuncSetAttribute({kernel}, cudaFuncAttributeMaxDynamicSharedMemorySize, {name})"
-        fallback = "plain<<<1, 32, 0, HERE>>>(nullptr, 0);"
-        self.add(self.pick((f"{call};", f"if ({name} > 49152) {call};", f"if ({call} != cudaSuccess) return;",
-                            f"if ({call} != cudaSuccess) {{ {fallback} return; }}",
-                            f"if ({call} != cudaSuccess) {name} = {self.pick((16384, 65536))};")))
-        return name
-
-    def launch(self) -> None:
-        kernel, name = self.pick(KERNELS), self.name("k")
-        smem = self.pick(("0", "0", self.figure((1024, 49152, 49153))))
-        if self.random.random() < 0.2:
-            kernel = f"tiled<{self.seed * 1000 + self.names}>"
-            smem = self.opt_in(kernel)
-        elif self.random.random() < 0.2:
-            self.add(f"auto {name} = {self.condition(0)} ? {kernel} : {self.pick(KERNELS)};")
-            kernel = name
-        grid = self.pick((self.variable(), "1", f"dim3(4, {self.figure((8, 65535, 65536))})"))
-        block = self.pick([self.figure((128, 256, 512, 1024))] * 3 + [
-            f"dim3({self.figure((16, 32))}, {self.figure((8, 32))})", f"dim3(2, 1, {self.figure((64, 65))})"])
-        self.add(self.pick([f"{kernel}<<<{grid}, {block}, {smem}, HERE>>>(nullptr, 0);"] * 6 + [
-            f"cudaLaunchKernel((const void *){kernel}, {grid}, {block}, nullptr, {smem}, HERE);",
-            f"cudaLaunchConfig_t {name}_config = {{}}; {name}_config.gridDim = {grid}; {name}_config.blockDim = {block}; "
-            f"{name}_config.dynamicSmemBytes = {smem}; {name}_config.stream = HERE; "
-            f"cudaLaunchKernelEx(&{name}_config, {kernel}, nullptr, 0);"]))
+        entry = "$k<<<1, $small, 0, HERE>>>(nullptr, 0);\n" + dedent(feature.entry).strip()
+        # A size may have brackets, two deep.
+        pattern = r"LAUNCH\((.+?), ((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"
+        parts = self.parts_of(feature._replace(entry=entry), names)
+        self.add({file: re.sub(pattern, launch, text) for file, text in parts.items()}, names, False, feature.is_followed)
 
 
 def generate(seed: int) -> Case:
-    writer = Writer(seed)
-    names = ("rows", "cols", "depth", "count")[:writer.random.randint(1, 4)]
-    case = Case(seed, {name: writer.pick(USUAL_TYPES) for name in names}, [])
-    writer.offer(*names)
-    writer.depth = 1
-    writer.declare()
-    for _ in range(writer.random.randint(1, 4)):
-        writer.statement()
-    writer.launch()
-    return case._replace(lines=[*writer.helpers, case.signature() + " {", *writer.lines, "}"])
+    """Seeds take the features in turn, so that a short run has each. In every fourth round $big fits."""
+    composer = Composer(seed)
+    frame, feature = composer.pick(FRAMES), FEATURES[seed % len(FEATURES)]
+    composer.add_statements(frame)
+    composer.add_feature(feature, is_sound=seed // len(FEATURES) % 4 == 3)
+    return Case(seed, f"{frame.name}; {feature.name}", composer.parameters, composer.entries, composer.files)

@@ -1,6 +1,7 @@
 """NVIDIA's published limits of three GPUs, and whether a recorded launch would run."""
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 NO_OPT_IN = -1
@@ -8,27 +9,35 @@ DEFAULT_SMEM = 49152
 
 
 class Gpu(NamedTuple):
-    """After the name, in the order in which runtime.cpp reads them."""
     name: str
+    # The runtime's queries give these five, in the order of runtime.h.
     major: int
     minor: int
     sms: int
     threads_sm: int
     smem_opt_in: int
+    blocks_sm: int
+    smem_sm: int
+    smem_reserved: int
+    smem_unit: int
+    most_cluster: int
 
 
-GPUS = (Gpu("T4", 7, 5, 40, 1024, 65536), Gpu("RTX 3090", 8, 6, 82, 1536, 101376),
-        Gpu("H100 SXM", 9, 0, 132, 2048, 232448))
+GPUS = (Gpu("T4", 7, 5, 40, 1024, 65536, 16, 65536, 0, 256, 0),
+        Gpu("RTX 3090", 8, 6, 82, 1536, 101376, 16, 102400, 1024, 128, 0),
+        Gpu("H100 SXM", 9, 0, 132, 2048, 232448, 32, 233472, 1024, 128, 8))
 
 
 class Record(NamedTuple):
     """A launch that a run made."""
     symbol: str
-    line: int
+    site: int
     grid: tuple[int, ...]
     block: tuple[int, ...]
+    cluster: tuple[int, ...]  # zeros for none
     dynamic_smem: int
     opt_in: int
+    cooperative: int
 
 
 def most_threads(symbol: str) -> int:
@@ -43,14 +52,29 @@ def facts_of(gpu: Gpu, symbol: str) -> dict[str, int]:
             "kernel.sharedSizeBytes": 0}
 
 
-def is_valid(record: Record) -> bool:
-    """Proofs leave out a figure that is zero, or was negative before it became unsigned."""
-    return all(0 < size < 2**31 for size in record.grid + record.block) and record.dynamic_smem < 2**63
+def is_empty(record: Record) -> bool:
+    """A dimension is zero, or a figure is negative as the signed number of its width."""
+    return not all(0 < size < 2**31 for size in record.grid + record.block) or record.dynamic_smem >= 2**63
 
 
-def failing_parts(record: Record) -> set[str]:
-    x, y, z = record.block
+def resident_blocks(gpu: Gpu, record: Record) -> int:
+    warps = -(-math.prod(record.block) // 32)
+    smem = -(-(record.dynamic_smem + gpu.smem_reserved) // gpu.smem_unit) * gpu.smem_unit
+    # Only `heavy` has enough registers for them to matter.
+    most_warps = 16 if "heavy" in record.symbol else gpu.threads_sm // 32
+    return min(gpu.blocks_sm, most_warps // warps, gpu.smem_sm // max(smem, 1))
+
+
+def refused_parts(gpu: Gpu, record: Record) -> set[str]:
+    """The figures, under the results' names for them, for which the GPU refuses a launch that is not empty."""
     most_smem = DEFAULT_SMEM if record.opt_in == NO_OPT_IN else record.opt_in
-    fails = {"block": x * y * z > most_threads(record.symbol) or z > 64, "grid": max(record.grid[1:]) > 65535,
-             "dynamic_smem": record.dynamic_smem > most_smem}
+    fails = {"block": math.prod(record.block) > most_threads(record.symbol) or record.block[2] > 64,
+             "grid": max(record.grid[1:]) > 65535, "dynamic_smem": record.dynamic_smem > most_smem}
+    if any(record.cluster):
+        fails["cluster"] = (not 0 < math.prod(record.cluster) <= gpu.most_cluster
+                            or any(blocks % size for blocks, size in zip(record.grid, record.cluster)))
+    # A cooperative grid's limit rests on its block and its shared memory, so it has none until those fit.
+    if record.cooperative:
+        fails["grid"] = (not fails["block"] and not fails["dynamic_smem"]
+                         and math.prod(record.grid) > resident_blocks(gpu, record) * gpu.sms)
     return {part for part, does in fails.items() if does}

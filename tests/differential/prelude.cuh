@@ -1,22 +1,24 @@
-// What every generated case may use. gpus.py and runtime.cpp know these kernels' limits by name.
+// What every generated case may use. gpus.py and runtime.cpp know a kernel's limits by its name.
 #include <algorithm>
 #include <array>
 #include <cassert>
 #include <cmath>
-#include <cstdint>
+#include <cstdarg>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
 
-#include "../data/heavy.cu"
+#include <cuda.h>
 
-// The stream tells the stand-in runtime which line a launch is on.
-#define HERE reinterpret_cast<cudaStream_t>(__LINE__)
+#include "unseen.h"
 
-__global__ void plain(float *, int) {}
-__global__ void __launch_bounds__(256) bounded(float *, int) {}
-// Each case opts in for a kernel of its own.
+// Most kernels are one case's own. All share this one, which is slow to compile, and first.cu defines it.
+__global__ void heavy(float *, int);
+// Each opt-in has a kernel of its own.
 template <int Case> __global__ void tiled(float *, int) {}
+// It is launched before each assert and throw, with the test as its block. So the results show what the guard
+// knows of that test.
+static __global__ void tested() {}
 
 struct Tile {
     int rows;
@@ -45,13 +47,6 @@ template <int Turns> static int halved(int value) { return value > 256 ? halved<
 template <> inline int halved<0>(int) { return 256; }
 
 // The rest is for the cases that try to mislead the guard.
-
-// runtime.cpp has these, out of the guard's sight.
-int outside(int value);
-void remember(int *variable);
-void alter_remembered();
-void call_back(void (*function)(int *), int *variable);
-void throw_if_odd(int value);
 
 struct Doubler {
     int &variable;

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from evaluate import wrap
-from generate import Case
+from generate import CUDA_FILES, PLAIN_FILE, Case
 from gpus import GPUS, Gpu, Record
+from sources import write_sources
 
 HERE = Path(__file__).resolve().parent
 ARGUMENTS = 4
@@ -22,18 +23,22 @@ class Call(NamedTuple):
     case: int  # its index in the program
     inputs: dict[str, int]
     gpu: Gpu
+    # Each value from out of sight is at least `unseen`, and below `unseen + spread`.
+    unseen: int
+    spread: int
 
 
 class Run(NamedTuple):
     call: Call
     records: list[Record]
-    refused: set[str]  # the kernels whose opt-in failed
-    ending: str  # "returned", "stopped" by an assert or a throw, or "undefined"
+    refused: set[str]  # the kernels whose opt-in failed, and that were not launched after that
+    stops: list[Record]  # for each assert or throw that ended an entry, the launch that shows its test
+    is_undefined: bool
 
 
 def read_results(text: str) -> Json:
     """Gives each launch its formulas in their exact form."""
-    results = json.loads(text)
+    results: Json = json.loads(text)
     by_id = {formulas["id"]: formulas for formulas in results.get("formulas", [])}
     for launches in [results.get("inferred", []), *(kernel["launches"] for kernel in results["kernels"])]:
         for launch in launches:
@@ -42,59 +47,58 @@ def read_results(text: str) -> Json:
     return results
 
 
+def read_run(call: Call, text: str) -> Run:
+    run = Run(call, [], set(), [], "undefined\n" in text)
+    for line in text.splitlines():
+        word, *rest = line.split()
+        if word == "launch":
+            site, *sizes = map(int, rest[1:])
+            run.records.append(Record(rest[0], site - 1, tuple(sizes[:3]), tuple(sizes[3:6]), tuple(sizes[6:9]), *sizes[9:]))
+            run.refused.discard(rest[0])
+        elif word == "refused":
+            run.refused.add(rest[0])
+        elif word == "stopped":
+            run.stops.append(next(record for record in reversed(run.records) if "tested" in record.symbol))
+    return run
+
+
 class Program:
     def __init__(self, folder: Path, cases: list[Case], options: list[str]) -> None:
         self.folder = folder
         self.cases = cases
-        self.case_of_line: dict[int, int] = {}
-        self.write_sources()
+        self.sites = write_sources(folder, cases)
+        (folder / "manifest.yaml").write_text(f"targets: {json.dumps([gpu.name for gpu in GPUS])}\n")
         codes = ",".join(f"sm_{gpu.major}{gpu.minor}" for gpu in GPUS)
-        self.execute(os.environ["GUARD"], "--guard-infer=always", "--guard-mode=warn", "--guard-save=saved",
-                     "--guard-manifest=manifest.yaml", *options, "-arch=compute_75", f"-code={codes}", "-w",
-                     f"-I{HERE}", "-Xcompiler", TRAPS, "-c", "cases.cu")
-        self.execute("nvcc", *options, "-w", "-nodlink", "-cudart=none", "-cudadevrt=none", "-Xcompiler",
-                     "-static-libstdc++,-static-libgcc", "cases.o", "calls.cpp", str(HERE / "runtime.cpp"), "-o", "cases")
-        (saved,) = (folder / "saved").iterdir()
-        self.results: Json = read_results(saved.read_text())
-        self.judged_afresh: Json = read_results(self.execute(
+        for file in CUDA_FILES:
+            self.execute(os.environ["GUARD"], "--guard-infer=always", "--guard-mode=warn", "--guard-save=saved",
+                         "--guard-manifest=manifest.yaml", *options, "-arch=compute_75", f"-code={codes}", "-w",
+                         f"-I{HERE}", "-isystem", "system", "-Xcompiler", TRAPS, "-c", file)
+        self.execute("nvcc", *options, "-w", "-nodlink", "-cudart=none", "-cudadevrt=none", f"-I{HERE}", "-Xcompiler",
+                     "-pthread,-static-libstdc++,-static-libgcc", *(file.replace(".cu", ".o") for file in CUDA_FILES),
+                     PLAIN_FILE, str(HERE / "main.cpp"), str(HERE / "runtime.cpp"), "-o", "cases")
+        self.saved = [read_results(path.read_text()) for path in sorted((folder / "saved").iterdir())]
+        self.checked = read_results(self.execute(
             os.environ["GUARD"], "check", "--mode=warn", "--manifest=manifest.yaml", "--format=json", "saved"))
 
     def execute(self, *command: str, given: str = "") -> str:
         done = subprocess.run(command, cwd=self.folder, input=given, capture_output=True, text=True, check=False)
         if done.returncode:
-            raise SystemExit(f"{command[0]} failed with status {done.returncode}:\n{done.stderr[-4000:]}")
+            raise SystemExit(f"{command[0]} failed with status {done.returncode}, on seeds {self.cases[0].seed} to "
+                             f"{self.cases[-1].seed}:\n{done.stderr[-4000:]}")
         return done.stdout
 
-    def write_sources(self) -> None:
-        lines = ['#include "prelude.cuh"']
-        calls = []
-        for index, case in enumerate(self.cases):
-            self.case_of_line.update({len(lines) + 1 + offset: index for offset in range(len(case.lines))})
-            lines += case.lines
-            arguments = ", ".join(f"arguments[{position}]" for position in range(len(case.parameters)))
-            calls.append(f"if (index == {index}) {{ {case.signature()}; case{case.seed}({arguments}); }}")
-        (self.folder / "cases.cu").write_text("\n".join(lines) + "\n")
-        (self.folder / "calls.cpp").write_text("\n".join([
-            "#include <stddef.h>", "#include <stdint.h>", "void call_case(int64_t index, const int64_t *arguments) {",
-            *calls, "}\n"]))
-        (self.folder / "manifest.yaml").write_text(f"targets: {json.dumps([gpu.name for gpu in GPUS])}\n")
-
     def run(self, calls: list[Call]) -> list[Run]:
+        """What a case's static objects launch, before main or after it, is part of each of its runs."""
         given = []
         for call in calls:
             values = [wrap(call.inputs[name], "s64") for name in self.cases[call.case].parameters]
-            given += [call.case, *values, *[0] * (ARGUMENTS - len(values)), *call.gpu[1:]]
-        runs: list[Run] = []
-        records: list[Record] = []
-        refused: set[str] = set()
-        for line in self.execute("./cases", given=" ".join(map(str, given))).splitlines():
-            word, *rest = line.split()
-            if figures := tuple(map(int, rest)):
-                records.append(Record(word, figures[0], figures[1:4], figures[4:7], *figures[7:]))
-            elif word.startswith("_Z"):
-                refused.add(word)
-            else:
-                runs.append(Run(calls[len(runs)], records, refused, word))
-                records, refused = [], set()
-        assert len(runs) == len(calls)
+            given += [call.case, *values, *[0] * (ARGUMENTS - len(values)), call.unseen, call.spread, *call.gpu[1:6]]
+        before, *texts, after = self.execute("./cases", given=" ".join(map(str, given))).split("end\n")
+        assert len(texts) == len(calls)
+        static: list[list[Record]] = [[] for _ in self.cases]
+        for record in read_run(calls[0], before + after).records:
+            static[self.sites[record.site].case].append(record)
+        runs = list(map(read_run, calls, texts))
+        for run in runs:
+            run.records.extend(static[run.call.case])
         return runs

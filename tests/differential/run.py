@@ -1,5 +1,5 @@
 #!/usr/bin/python3 -B
-"""Generates host functions, and compares what the guard reads and proves of them with their runs on the CPU.
+"""Generates programs, and compares what the guard reads and proves of them with their runs on the CPU.
 Usage: GUARD=program run.py [--first SEED] [--cases COUNT] [--keep FOLDER] [NVCC-OPTION...]"""
 from __future__ import annotations
 
@@ -14,35 +14,53 @@ from itertools import islice
 from pathlib import Path
 from typing import Iterator
 
-from compare import Comparison, predict
+from compare import Comparison
 from evaluate import wrap
-from generate import TYPES, Case, generate
+from generate import Case, generate
 from gpus import GPUS, Gpu
 from program import Call, Json, Program
+from statements import TYPES
 
-CASES_A_FILE = 100
-CALLS_A_CASE = 60
-CALLS_A_WITNESS = 10
-TRIES_A_WITNESS = 500
+CASES_A_PROGRAM = 200
+CALLS_A_CASE = 24
+CALLS_A_CEILING = 2
+CALLS_A_WITNESS = 4
+TRIES_A_WITNESS = 200
+SPREADS = (1, 1, 1, 700, 100000)
 # Each count must be at least this share of another, so that a guard which says nothing does not pass.
-FLOORS = (("launches", "runs", 0.5), ("plain launches fully known", "plain launches", 0.9),
-          ("launches under a proof", "launches", 0.05), ("launches under a ceiling", "launches", 0.05),
-          ("failures", "cases", 0.5), ("failures shown", "failures", 0.9))
-CASES_FOR_FLOORS = 30
+FLOORS = (("launches", "runs", 1.0), ("plain launches fully known", "plain launches", 0.9),
+          ("launches under a proof", "launches", 0.3), ("launches under a ceiling", "launches", 0.05),
+          ("kernels proved", "kernels", 0.1), ("failures", "cases", 0.5), ("failures shown", "failures", 0.9))
+CASES_FOR_FLOORS = 100
 
 
-def calls_of(index: int, case: Case, gpu: Gpu, fixed: dict[str, int], count: int) -> Iterator[Call]:
-    """Most values are small, or beside a number of the source or a limit of CUDA's."""
-    chance = random.Random(f"{case.seed} {gpu.name} {fixed}")
-    edges = [int(number) for number in re.findall(r"\b\d+\b", " ".join(case.lines))] + [0, 1024, 49152, 65535]
-    for _ in range(count):
-        inputs = {}
-        for name, kind in case.parameters.items():
-            small, edge = chance.randint(0, 8), chance.choice(edges) + chance.randint(-1, 1)
-            value = chance.choice((small, small, edge, edge, edge, chance.getrandbits(chance.randint(4, 20)),
-                                   chance.choice((-small, -edge, chance.getrandbits(chance.randint(20, 64))))))
-            inputs[name] = wrap(fixed.get(name, value), TYPES[kind])
-        yield Call(index, inputs, gpu)
+class Caller:
+    """Makes a case's calls. Most values are small, or beside a number of the source or a limit of CUDA's."""
+
+    def __init__(self, index: int, case: Case) -> None:
+        self.index = index
+        self.case = case
+        self.random = random.Random(case.seed)
+        text = " ".join(line.text for lines in case.files.values() for line in lines)
+        self.edges = [int(number) for number in re.findall(r"\b\d\d+\b|\b[2-9]\b", text)] + [0, 1, 1024, 49152, 65535]
+
+    def value(self) -> int:
+        chance = self.random
+        kind = chance.randrange(21)
+        if kind < 6 or kind == 18:
+            return chance.randint(0, 8) * (-1 if kind == 18 else 1)
+        if kind < 15 or kind == 19:
+            return (chance.choice(self.edges) + chance.randint(-1, 1)) * (-1 if kind == 19 else 1)
+        return chance.getrandbits(chance.randint(4, 20) if kind < 18 else chance.randint(20, 64))
+
+    def calls(self, gpu: Gpu, fixed: dict[str, int], count: int) -> Iterator[Call]:
+        """There are none if `fixed` has several values from out of sight, since a call can set only one."""
+        unseen = {value for name, value in fixed.items() if name not in self.case.parameters}
+        for _ in range(count if len(unseen) < 2 else 0):
+            inputs = {name: wrap(fixed[name] if name in fixed else self.value(), TYPES[kind])
+                      for name, kind in self.case.parameters.items()}
+            spread = 1 if unseen else self.random.choice(SPREADS)
+            yield Call(self.index, inputs, gpu, wrap(min(unseen) if unseen else self.value(), "s32"), spread)
 
 
 def compare(program: Program) -> Comparison:
@@ -50,43 +68,59 @@ def compare(program: Program) -> Comparison:
     calls: list[Call] = []
     failures = []
     for index, case in enumerate(program.cases):
+        caller = Caller(index, case)
         for gpu in GPUS:
-            calls += calls_of(index, case, gpu, {}, CALLS_A_CASE)
-            for launch in comparison.launches[index, gpu.name]:
-                for ceiling in launch.get("ceilings", []):
-                    calls += calls_of(index, case, gpu, {ceiling["of"]: ceiling["most"]}, 5)
-                if launch["verdict"] == "fails":
-                    tries = calls_of(index, case, gpu, launch.get("witness", {}), TRIES_A_WITNESS)
+            calls += caller.calls(gpu, {}, CALLS_A_CASE)
+            for claim in comparison.claims[index, gpu.name]:
+                for ceiling in claim.launch.get("ceilings", []):
+                    calls += caller.calls(gpu, {ceiling["of"]: ceiling["most"]}, CALLS_A_CEILING)
+                if claim.launch.get("outcome") == "fails":
+                    tries = caller.calls(gpu, claim.launch.get("witness", {}), TRIES_A_WITNESS)
                     start = len(calls)
-                    calls += islice((call for call in tries if predict(launch, call).is_made), CALLS_A_WITNESS)
-                    failures.append((launch, slice(start, len(calls))))
+                    calls += islice((call for call in tries if claim.predict(call).is_made), CALLS_A_WITNESS)
+                    failures.append((claim, slice(start, len(calls))))
     runs = program.run(calls)
     for run in runs:
         comparison.check_run(run)
-    for launch, own in failures:
-        comparison.check_witness(launch, runs[own])
+    for claim, own in failures:
+        comparison.check_witness(claim, runs[own])
     return comparison
 
 
 def outcomes(results: Json) -> set[str]:
-    keys = ("line", "outcome", "unproved", "ceilings", "witness")
+    keys = ("file", "line", "outcome", "unproved", "ceilings", "witness")
     return {f"{kernel['name']} on {kernel['target']}: {[launch.get(key) for key in keys]}"
             for kernel in results["kernels"] for launch in kernel["launches"]}
 
 
+def faults_of_results(program: Program) -> Iterator[str]:
+    for outcome in sorted(set().union(*map(outcomes, program.saved)) - outcomes(program.checked)):
+        yield f"saved formulas are judged otherwise: {outcome}"
+    # The comparison goes by launches, so a kernel must count as its worst one.
+    for summary in program.checked["summary"]:
+        found = [{launch["outcome"] for launch in kernel["launches"]} for kernel in program.checked["kernels"]
+                 if kernel["target"] == summary["target"]]
+        proved, bounded = found.count({"proved"}), sum("ceiling" in each and each <= {"proved", "ceiling"} for each in found)
+        if (summary["proved"], summary["with_ceilings"]) != (proved, bounded):
+            yield f"{proved} kernels are proved and {bounded} have ceilings, but the summary is {summary}"
+
+
 def report(program: Program, comparison: Comparison) -> None:
     for index in sorted({index for index, _ in comparison.faults}):
-        print(f"== seed {program.cases[index].seed}", *program.cases[index].lines, sep="\n")
-        for (case, kind), detail in comparison.faults.items():
-            if case == index:
-                print(f"FAILED: {kind}, {detail}")
+        case = program.cases[index]
+        print(f"== seed {case.seed}: {case.title}")
+        for file, lines in case.files.items():
+            print(f"// {file}", *(line.text for line in lines), sep="\n")
+        for (own, kind), detail in comparison.faults.items():
+            if own == index:
+                print(f"FAILED: seed {case.seed}: {kind}, {detail}")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--first", type=int, default=1)
-    parser.add_argument("--cases", type=int, default=CASES_A_FILE)
-    parser.add_argument("--keep", type=Path, help="a folder for the last file's sources and results")
+    parser.add_argument("--cases", type=int, default=CASES_A_PROGRAM)
+    parser.add_argument("--keep", type=Path, help="a folder for the last program's sources and results")
     settings, options = parser.parse_known_args()
     # A formula may be 400 terms deep.
     sys.setrecursionlimit(5000)
@@ -94,17 +128,17 @@ def main() -> int:
         del os.environ[name]
     seeds = range(settings.first, settings.first + settings.cases)
     counts = Counter({"cases": len(seeds)})
-    for start in range(0, len(seeds), CASES_A_FILE):
+    for start in range(0, len(seeds), CASES_A_PROGRAM):
         with tempfile.TemporaryDirectory() as scratch:
             folder = settings.keep or Path(scratch)
             folder.mkdir(exist_ok=True)
-            program = Program(folder, [generate(seed) for seed in seeds[start:start + CASES_A_FILE]], options)
+            program = Program(folder, [generate(seed) for seed in seeds[start:start + CASES_A_PROGRAM]], options)
             comparison = compare(program)
         report(program, comparison)
-        changed = outcomes(program.results) ^ outcomes(program.judged_afresh)
-        for outcome in sorted(changed):
-            print(f"FAILED: saved formulas are judged otherwise, with --first {seeds[start]}: {outcome}")
-        counts.update(comparison.counts, faults=len(comparison.faults) + len(changed))
+        others = list(faults_of_results(program))
+        for fault in others:
+            print(f"FAILED: with --first {seeds[start]}, {fault}")
+        counts.update(comparison.counts, faults=len(comparison.faults) + len(others))
     for part, whole, share in FLOORS:
         if len(seeds) >= CASES_FOR_FLOORS and counts[part] < share * counts[whole]:
             print(f"FAILED: {part} are under {share:.0%} of {whole}")

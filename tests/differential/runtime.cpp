@@ -1,102 +1,133 @@
-// A stand-in for the CUDA runtime, and a main that calls the cases. Each line of stdin is a case's index, its
-// arguments and a GPU's facts. Each launch prints a line, as do an opt-in that is refused and a call's end.
-#include <csetjmp>
-#include <csignal>
-#include <cstdint>
+// A stand-in for the CUDA runtime and driver. It records each launch, and gpus.py says which a GPU would
+// refuse. The stream, the graph or the node that a launch is given is really the number of its line.
+#include "runtime.h"
+
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <vector>
 
-#include <cuda_runtime_api.h>
+#include <cuda.h>
 
-// The generated calls.cpp has this.
-void call_case(int64_t index, const int64_t *arguments);
+#include "unseen.h"
 
 namespace {
-enum { ARGUMENTS = 4 };
-enum Fact { MAJOR, MINOR, SMS, THREADS_SM, SMEM_OPT_IN, FACTS };
-enum Ending { RETURNED, STOPPED, UNDEFINED };
+enum { NO_OPT_IN = -1 };
+
+struct Launch {
+    const void *kernel;
+    const void *site; // null for an opt-in that was refused
+    dim3 grid, block;
+    size_t smem;
+    int opt_in;
+    dim3 cluster;
+    int cooperative;
+};
+
+struct State {
+    std::map<const void *, const char *> symbols;
+    std::map<const void *, int> opt_ins;
+    std::vector<Launch> launches;
+};
 
 int64_t facts[FACTS];
-std::map<const void *, int> opt_ins;
-cudaLaunchConfig_t pushed;
-sigjmp_buf ending;
-int *remembered;
+thread_local struct {
+    uint3 grid, block;
+    size_t smem;
+    cudaStream_t stream;
+} pushed;
 
-// Kernels are registered before main, in no set order with this file's variables.
-std::map<const void *, const char *> &symbols() {
-    static std::map<const void *, const char *> all;
-    return all;
+// Static objects launch before this file's variables are made, and after they are destroyed.
+State &state() {
+    static State *const only = new State;
+    return *only;
 }
 
-void on_trap(int) { siglongjmp(ending, UNDEFINED); }
-
-Ending run_case(int64_t index, const int64_t *arguments) {
-    switch (sigsetjmp(ending, 1)) {
-    case STOPPED:
-        return STOPPED;
-    case UNDEFINED:
-        return UNDEFINED;
-    }
-    try {
-        call_case(index, arguments);
-    } catch (...) {
-        return STOPPED;
-    }
-    return RETURNED;
+cudaError_t record(const void *kernel, const void *site, dim3 grid, dim3 block, size_t smem,
+                   dim3 cluster = {0, 0, 0}, int cooperative = 0) {
+    const auto opt_in = state().opt_ins.find(kernel);
+    state().launches.push_back({kernel, site, grid, block, smem,
+                                opt_in == state().opt_ins.end() ? NO_OPT_IN : opt_in->second, cluster,
+                                cooperative});
+    mapped = setting();
+    return cudaSuccess;
 }
 
-bool read_numbers(int64_t *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (scanf("%jd", &numbers[i]) != 1)
-            return false;
-    return true;
+template <class Node> cudaError_t record_node(const void *site, const Node &node) {
+    return record(node.func, site, node.gridDim, node.blockDim, node.sharedMemBytes);
+}
+
+template <class Shape> CUresult record_driver(const void *kernel, const void *site, const Shape &shape) {
+    return CUresult(record(kernel, site, {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
+                           {shape.blockDimX, shape.blockDimY, shape.blockDimZ}, shape.sharedMemBytes));
 }
 } // namespace
 
-int outside(int value) { return value % 700 + 3; }
-void remember(int *variable) { remembered = variable; }
-void alter_remembered() { *remembered ^= 96; }
-void call_back(void (*function)(int *), int *variable) { function(variable); }
+void runtime_start(const int64_t given[FACTS]) {
+    std::copy_n(given, FACTS, facts);
+    state().opt_ins.clear();
+}
 
-void throw_if_odd(int value) {
-    if (value & 1)
-        throw value;
+void runtime_print() {
+    for (const Launch &each : state().launches) {
+        const char *symbol = state().symbols.at(each.kernel);
+        if (each.site)
+            printf("launch %s %zu %u %u %u %u %u %u %u %u %u %zu %d %d\n", symbol,
+                   reinterpret_cast<size_t>(each.site), each.grid.x, each.grid.y, each.grid.z, each.block.x,
+                   each.block.y, each.block.z, each.cluster.x, each.cluster.y, each.cluster.z, each.smem,
+                   each.opt_in, each.cooperative);
+        else
+            printf("refused %s\n", symbol);
+    }
+    state().launches.clear();
 }
 
 extern "C" {
-void __assert_fail(const char *, const char *, unsigned, const char *) { siglongjmp(ending, STOPPED); }
-
-void **__cudaRegisterFatBinary(void *) { return nullptr; }
+void **__cudaRegisterFatBinary(void *) {
+    return nullptr;
+}
 void __cudaRegisterFatBinaryEnd(void **) {}
 void __cudaUnregisterFatBinary(void **) {}
-char __cudaInitModule(void **) { return 1; }
+char __cudaInitModule(void **) {
+    return 1;
+}
 
-void __cudaRegisterFunction(void **, const char *stub, char *, const char *symbol, int, uint3 *, uint3 *, dim3 *,
-                            dim3 *, int *) {
-    symbols()[stub] = symbol;
+void __cudaRegisterFunction(void **, const char *stub, char *, const char *symbol, int, uint3 *, uint3 *,
+                            dim3 *, dim3 *, int *) {
+    state().symbols[stub] = symbol;
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t smem, cudaStream_t stream) {
-    pushed = {grid, block, smem, stream, nullptr, 0};
+    pushed = {grid, block, smem, stream};
     return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *smem, cudaStream_t *stream) {
-    *grid = pushed.gridDim, *block = pushed.blockDim, *smem = pushed.dynamicSmemBytes, *stream = pushed.stream;
+    *grid = pushed.grid, *block = pushed.block, *smem = pushed.smem, *stream = pushed.stream;
     return cudaSuccess;
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **, size_t smem,
-                             cudaStream_t line) {
-    printf("%s %zu %u %u %u %u %u %u %zu %d\n", symbols().at(kernel), reinterpret_cast<size_t>(line), grid.x,
-           grid.y, grid.z, block.x, block.y, block.z, smem, opt_ins.count(kernel) ? opt_ins[kernel] : -1);
-    return cudaSuccess;
+                             cudaStream_t site) {
+    return record(kernel, site, grid, block, smem);
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
-    return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
-                            config->stream);
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **, size_t smem,
+                                        cudaStream_t site) {
+    return record(kernel, site, grid, block, smem, {0, 0, 0}, 1);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel, void **) {
+    dim3 cluster = {0, 0, 0};
+    int cooperative = 0;
+    for (const cudaLaunchAttribute *each = config->attrs; each < config->attrs + config->numAttrs; each++)
+        if (each->id == cudaLaunchAttributeClusterDimension)
+            cluster = {each->val.clusterDim.x, each->val.clusterDim.y, each->val.clusterDim.z};
+        else if (each->id == cudaLaunchAttributeCooperative)
+            cooperative = each->val.cooperative;
+    return record(kernel, config->stream, config->gridDim, config->blockDim, config->dynamicSmemBytes,
+                  cluster, cooperative);
 }
 
 // Since CUDA 13, a kernel's stub launches through these two.
@@ -105,24 +136,77 @@ cudaError_t __cudaGetKernel(const void **handle, const void *kernel) {
     return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t smem,
-                               cudaStream_t line) {
-    return cudaLaunchKernel(kernel, grid, block, arguments, smem, line);
+cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **, size_t smem,
+                               cudaStream_t site) {
+    return record(kernel, site, grid, block, smem);
+}
+
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *, cudaGraph_t site, const cudaGraphNode_t *, size_t,
+                                   const cudaKernelNodeParams *node) {
+    return record_node(site, *node);
+}
+
+cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t site, const cudaKernelNodeParams *node) {
+    return record_node(site, *node);
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t, cudaGraphNode_t site,
+                                             const cudaKernelNodeParams *node) {
+    return record_node(site, *node);
+}
+
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t site, cudaGraphNodeParams *node) {
+    return record_node(site, node->kernel);
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *kernel) {
+    *function = (cudaFunction_t)kernel;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t *handle, const void *kernel) {
+    *handle = (cudaKernel_t)kernel;
+    return cudaSuccess;
+}
+
+CUresult cuLaunchKernel(CUfunction kernel, unsigned x, unsigned y, unsigned z, unsigned width,
+                        unsigned height, unsigned depth, unsigned smem, CUstream site, void **, void **) {
+    return CUresult(record(kernel, site, {x, y, z}, {width, height, depth}, smem));
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction kernel, unsigned x, unsigned y, unsigned z, unsigned width,
+                                   unsigned height, unsigned depth, unsigned smem, CUstream site, void **) {
+    return CUresult(record(kernel, site, {x, y, z}, {width, height, depth}, smem, {0, 0, 0}, 1));
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction kernel, void **, void **) {
+    return record_driver(kernel, config->hStream, *config);
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode *, CUgraph site, const CUgraphNode *, size_t,
+                              const CUDA_KERNEL_NODE_PARAMS *node) {
+    return record_driver(node->func, site, *node);
 }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute, int bytes) {
     if (bytes >= 0 && bytes <= facts[SMEM_OPT_IN]) {
-        opt_ins[kernel] = bytes;
+        state().opt_ins[kernel] = bytes;
         return cudaSuccess;
     }
-    printf("%s\n", symbols().at(kernel));
+    record(kernel, nullptr, 0, 0, 0);
     return cudaErrorInvalidValue;
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
-    const char *symbol = symbols().at(kernel);
+    const char *symbol = state().symbols.at(kernel);
     *attributes = {};
     attributes->maxThreadsPerBlock = strstr(symbol, "heavy") ? 512 : strstr(symbol, "bounded") ? 256 : 1024;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    *device = 0;
+    mapped = setting();
     return cudaSuccess;
 }
 
@@ -149,16 +233,4 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
     *value = values.at(attribute);
     return cudaSuccess;
 }
-}
-
-int main() {
-    static const char *const names[] = {"returned", "stopped", "undefined"};
-    int64_t index;
-    int64_t arguments[ARGUMENTS];
-    for (const int trap : {SIGILL, SIGTRAP, SIGFPE})
-        signal(trap, on_trap);
-    while (read_numbers(&index, 1) && read_numbers(arguments, ARGUMENTS) && read_numbers(facts, FACTS)) {
-        opt_ins.clear();
-        puts(names[run_case(index, arguments)]);
-    }
 }

@@ -1,0 +1,100 @@
+"""What one launch in the results says that a call will do."""
+from __future__ import annotations
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+from evaluate import Evaluator, Gap, Overflow, Value
+from gpus import NO_OPT_IN, Record, facts_of
+from program import Call, Json
+from subject import Subject
+
+PARTS = (("grid", "u32"), ("block", "u32"), ("cluster", "u32"), ("dynamic_smem", "u64"), ("opt_in", "s64"))
+
+
+class Prediction(NamedTuple):
+    is_made: Value
+    figures: list[Value]  # those of PARTS
+    has_lost: bool
+
+    def agrees(self, record: Record) -> bool:
+        """An opt-in outlasts its call, so the guard gives the largest that any call asks for."""
+        *shape, opt_in = self.figures
+        found = (*record.grid, *record.block, *record.cluster, record.dynamic_smem)
+        return (all(said is Gap.ANY or said == size for said, size in zip(shape, found))
+                and opt_in is not Gap.NONE and (opt_in is Gap.ANY or max(opt_in, NO_OPT_IN) >= record.opt_in))
+
+
+NOT_MADE = Prediction(0, [], False)
+
+
+def axes_of(launch: Json, key: str) -> list[int | None]:
+    return [0] * 3 if launch[key] == 0 else launch[key] or launch.get(f"{key}_axes", [None] * 3)
+
+
+class Claim:
+    """A launch of one kernel on one target. Its `symbol` is None if the guard does not know the kernel."""
+
+    def __init__(self, launch: Json, symbol: str | None) -> None:
+        self.launch = launch
+        self.symbol = symbol
+        self.place = (launch["file"].split("/")[-1], launch["line"])
+        self.formulas: Json = launch.get("formulas", {})
+        self.inputs = sorted({term[3] for term in self.formulas.get("terms", []) if isinstance(term, list) and term[0] == "input"})
+        numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"],
+                   launch.get("opt_in_bytes") if launch["opt_in"] else NO_OPT_IN]
+        # A saved number stops at the largest that JSON's readers can hold.
+        figures: list[Value] = [Gap.ANY if number is None or number == 2**63 - 1 else number for number in numbers]
+        self.stated = Prediction(1, figures, Gap.ANY in figures[:-1])
+        # It stands for launches that were not read, such as those of a kernel whose address went out of sight.
+        self.is_blank = not self.inputs and all(figure is Gap.ANY for figure in figures[:6])
+        self.predictions: dict[tuple[int | None, ...], Prediction] = {}
+
+    def leaves(self, call: Call) -> dict[str, int]:
+        """An input that is no parameter came from out of sight, and only a steady call knows its value."""
+        unseen = dict.fromkeys(self.inputs, call.unseen) if call.spread == 1 else {}
+        return {**unseen, **call.inputs, **facts_of(call.gpu, self.symbol or "")}
+
+    def predict(self, call: Call) -> Prediction:
+        if not self.formulas:
+            return self.stated
+        key = tuple(call.inputs.get(name, call.unseen if call.spread == 1 else None) for name in self.inputs)
+        if key not in self.predictions:
+            self.predictions[key] = self.evaluate(self.leaves(call))
+        return self.predictions[key]
+
+    def evaluate(self, leaves: dict[str, int]) -> Prediction:
+        evaluator = Evaluator(self.formulas["terms"], leaves)
+        tests = [evaluator.value(self.formulas[key]) for key in ("when", "assumed")]
+        if 0 in tests or Gap.NONE in tests:
+            return NOT_MADE
+        figures: list[Value] = []
+        for part, kind in PARTS:
+            # The opt-in is the last, and may be lost in a launch that is known.
+            has_lost = evaluator.has_lost
+            figures += [evaluator.convert("wrap", kind, evaluator.value(each)) for each in self.positions(part)]
+        return Prediction(Gap.ANY if Gap.ANY in tests else 1, figures, has_lost)
+
+    def positions(self, part: str) -> list[int]:
+        positions = self.formulas.get(part, [])
+        return positions if isinstance(positions, list) else [positions]
+
+    def overflow(self, part: str, call: Call) -> Overflow:
+        evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
+        return max(map(evaluator.overflow, self.positions(part)), default=Overflow.NONE)
+
+    def values_of(self, subject: str, call: Call, record: Record) -> list[Value]:
+        """What a ceiling is on. It may have several values, since a name may stand for several locals."""
+        figures = {"grid": math.prod(record.grid), "block": math.prod(record.block), "dynamic_smem": record.dynamic_smem,
+                   **{f"{part}.{axis}": size for part in ("grid", "block") for axis, size in zip("xyz", getattr(record, part))}}
+        # A figure with a long formula is written as `block(rows, cols)`.
+        if "(" in subject and subject.split("(")[0] in figures:
+            return [figures[subject.split("(")[0]]]
+        evaluator = Evaluator(self.formulas["terms"], self.leaves(call))
+        named = [(term[3] if term[0] == "input" else term[1], position) for position, term in enumerate(evaluator.terms)
+                 if isinstance(term, list) and term[0] in ("input", "fact")]
+        named += [] if subject in self.inputs else self.formulas.get("locals", [])
+        parsed = Subject(subject, {name for name, _ in named})
+        readings = [{evaluator.value(position) for each, position in named if each == name} for name in parsed.names]
+        return [Evaluator(parsed.terms, dict(zip(parsed.names, values))).value(parsed.whole) for values in product(*readings)]
