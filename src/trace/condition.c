@@ -2,6 +2,8 @@
 // else NEVER), else NEVER". Tests are always asked in one order, so each condition has just one such form.
 #include "trace/condition.h"
 
+#include "trace/limits.h"
+
 // Each kind of answer is remembered under its own key, as one more than its value.
 enum { KNOWN_FORGOTTEN, KNOWN_VALUE };
 
@@ -46,6 +48,7 @@ static Condition decide(Conditions *all, uint32_t test, Condition then, Conditio
     if (!*slot) {
         PUSH(all->pool->arena, &all->decisions, (Decision){test, then, otherwise, 0});
         *slot = (uint32_t)all->decisions.count;
+        *all->steps_left = *slot > MAX_DECISIONS ? -1 : *all->steps_left;
     }
     return *slot - 1;
 }

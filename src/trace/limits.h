@@ -11,6 +11,10 @@ enum {
     MAX_ROOT_STEPS = 1000,
     MAX_STEPS = 4000,
 #endif
+    // A step may make a decision, which takes about 100 bytes. This keeps generated code to 200 MB.
+    MAX_DECISIONS = 2000000,
+    // Each case's condition repeats the tests before it, so a switch costs the square of its size.
+    MAX_CASES = 1000,
     // A function that leads to no launch is seldom worth more. After this, it counts as out of sight.
     MAX_HELPER_STEPS = 60000,
     // A call of more than MIN_WASTE steps that ends in a lost value is waste, and MAX_WASTE of that ends the

@@ -70,6 +70,10 @@ static void branch(Tracer *tracer, const Block *block) {
     Pool *pool = &tracer->pool;
     const Condition path = tracer->path;
     const Formula value = block->cases.count ? operand_value(tracer, block->operand) : FORMULA_ZERO;
+    if (block->cases.count > MAX_CASES && !formula_is_number(pool, value)) {
+        tracer_give_up(tracer);
+        return;
+    }
     Formula *tests = NEW(tracer->arena, Formula, block->cases.count);
     const bool goes_on = is_live(tracer->frame, block->next);
     Formula odd = FORMULA_ZERO; // a case holds whose fate is not the default's
