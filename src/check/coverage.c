@@ -3,14 +3,22 @@
 // before the source is read, to see whether reading it is worth the time, and afterwards, to report the gaps.
 #include "check/coverage.h"
 
-static bool states_dynamic_smem(const Plan *plan) {
+// Whether entries state the launches on this architecture, which is 0 for any. With `needs_smem`, each must
+// state its dynamic shared memory too.
+static bool is_stated(const Plan *plan, uint32_t arch, bool needs_smem) {
+    bool has_launch = false;
     for (size_t i = 0; i < plan->matches.count; i++) {
         const Entry *entry = plan->matches.items[i].entry;
-        for (size_t j = 0; j < entry->launches.count; j++)
-            if (!entry->launches.items[j].figures[GROUP_SMEM])
+        for (size_t j = 0; j < entry->launches.count; j++) {
+            const EntryLaunch *launch = &entry->launches.items[j];
+            if (arch && !(only_admits(&entry->only, arch) && only_admits(&launch->only, arch)))
+                continue;
+            if (needs_smem && !launch->figures[GROUP_SMEM])
                 return false;
+            has_launch = true;
+        }
     }
-    return origins[plan->origin].is_stated;
+    return has_launch;
 }
 
 static bool has_inputs(const Manifest *manifest, const Plan *plan) {
@@ -20,9 +28,11 @@ static bool has_inputs(const Manifest *manifest, const Plan *plan) {
     return manifest->top_inputs.table != NULL;
 }
 
-// `arch` is NULL where the figures say nothing.
+// `gpu` is NULL where the figures say nothing.
 static bool image_wants_launches(Arena *scratch, const ModuleToJudge *item, const Image *image,
-                                 const Arch *arch, bool wants_all) {
+                                 const Gpu *gpu, bool wants_all) {
+    const Arch *arch = gpu ? gpu->arch : NULL;
+    const uint32_t number = gpu ? gpu->number : 0;
     const Policy *policy = item->policy;
     const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE ||
                               (policy->enforcement.is_set[RULE_CEILING] &&
@@ -36,8 +46,8 @@ static bool image_wants_launches(Arena *scratch, const ModuleToJudge *item, cons
             continue;
         const Plan plan = plan_kernel(scratch, item, kernel);
         if (!plan.ignored && (wants_proofs || has_inputs(policy->manifest, &plan) ||
-                              (needs_block && !origins[plan.origin].is_stated) ||
-                              (image->has_dynamic_smem && !states_dynamic_smem(&plan))))
+                              (needs_block && !is_stated(&plan, number, false)) ||
+                              (image->has_dynamic_smem && !is_stated(&plan, number, true))))
             return true;
     }
     return false;
@@ -54,17 +64,18 @@ bool coverage_wants_launches(Judge *judge, ModuleToJudge *item) {
     for (size_t i = 0; !wants && i < choices.count; i++)
         wants = choice_has_image(&choices.items[i]) &&
                 image_wants_launches(scratch, item, &module->images.items[choices.items[i].image],
-                                     choices.items[i].gpu.arch, item->policy->coverage == COVERAGE_ALL);
+                                     &choices.items[i].gpu, item->policy->coverage == COVERAGE_ALL);
     arena_free(scratch);
     return wants;
 }
 
 // A compile cannot know that no other file launches the kernel, and may be for fewer GPUs than the targets.
-static void check_complete(const KernelCheck *check) {
+void coverage_check_proofs(const KernelCheck *check) {
     const KernelResult *kernel = check->kernel;
-    if (kernel->basis == BASIS_LOWER_BOUND || (check->judge->in_compile && !kernel_check_can_judge(check)))
+    if (check->policy->coverage != COVERAGE_COMPLETE || kernel->basis == BASIS_LOWER_BOUND ||
+        (check->judge->in_compile && !kernel_check_can_judge(check)))
         return;
-    if (!kernel->launches.count && !check->judge->in_compile)
+    if (!kernel->launches.count && !kernel->not_launched && !check->judge->in_compile)
         kernel_check_add(check, (Details){RULE_UNLISTED, FOUND_NEVER_SEEN, .weight = WEIGHT_HEAVY});
     for (size_t i = 0; i < kernel->launches.count; i++)
         if (kernel->launches.items[i].outcome == OUTCOME_UNCHECKED)
@@ -91,15 +102,11 @@ static void report(const Judge *judge, const Policy *policy, const KernelResult 
     }
 }
 
-void coverage_check(const KernelCheck *check) {
+void coverage_check_blocks(const KernelCheck *check) {
     const Policy *policy = check->policy;
     KernelResult *kernel = check->kernel;
     const bool in_compile = check->judge->in_compile;
-    if (policy->coverage == COVERAGE_COMPLETE) {
-        check_complete(check);
-        return;
-    }
-    if (!check->compiled)
+    if (policy->coverage == COVERAGE_COMPLETE || !check->compiled)
         return;
     const bool at_risk = kernel_is_at_risk(check->choice->gpu.arch, &kernel->needs);
     const bool needs_launch = (policy->coverage == COVERAGE_ALL && !kernel_has_known_block(kernel)) ||
@@ -123,8 +130,11 @@ void coverage_sum_up(Judge *judge, const Policy *policy) {
         if (kernel->is_summed && map_add(&symbols, kernel->symbol) && !count++)
             first = kernel;
     }
+    // Any launches that it has by now are lost ones.
+    KernelResult alone = first ? *first : (KernelResult){0};
+    alone.launches.count = 0;
     if (count == 1)
-        report(judge, policy, first, FOUND_AT_RISK);
+        report(judge, policy, &alone, FOUND_AT_RISK);
     else if (first)
         judge_add(
             judge, policy,

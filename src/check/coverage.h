@@ -5,7 +5,9 @@
 
 // Whether the module has a kernel whose launches are worth reading from the source.
 bool coverage_wants_launches(Judge *judge, ModuleToJudge *item);
-// For a kernel that may be launched.
-void coverage_check(const KernelCheck *check);
+// For a kernel that may be launched: `at-risk` and `all` ask for its blocks.
+void coverage_check_blocks(const KernelCheck *check);
+// `complete` asks that no launch is unchecked.
+void coverage_check_proofs(const KernelCheck *check);
 // With no manifest, `check` speaks once for all the kernels at risk.
 void coverage_sum_up(Judge *judge, const Policy *policy);

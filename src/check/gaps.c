@@ -34,12 +34,20 @@ void gaps_report_targets(Judge *judge, const Policy *policy, size_t first_kernel
     }
 }
 
+// A lost launch would be no better known after the link.
+static bool awaits_link(const KernelResult *kernel) {
+    Verdict worst = VERDICT_FITS;
+    for (size_t i = 0; kernel->basis == BASIS_LOWER_BOUND && i < kernel->launches.count; i++)
+        if (!kernel->launches.items[i].launch.loss)
+            worst = verdict_worse(worst, kernel->launches.items[i].verdict);
+    return worst == VERDICT_UNCHECKED;
+}
+
 void gaps_report_unlinked(Judge *judge, const Policy *policy) {
     const Results *results = judge->results;
     LIST(const KernelResult *) waiting = {0};
     for (size_t i = 0; i < results->kernels.count; i++)
-        if (results->kernels.items[i].basis == BASIS_LOWER_BOUND &&
-            kernel_verdict(&results->kernels.items[i]) == VERDICT_UNCHECKED)
+        if (awaits_link(&results->kernels.items[i]))
             PUSH(judge->arena, &waiting, &results->kernels.items[i]);
     Map linked = {.arena = judge->arena};
     Map reported = {.arena = judge->arena};

@@ -82,6 +82,10 @@ static bool try_stated(const KernelCheck *check, const Launch *stated, const Rea
     bool describes_any = false;
     for (size_t i = 0; i < readings->count; i++)
         describes_any |= describes(stated, &readings->items[i].proof);
+    // An entry with a block and a grid that fit none of these is for a launch that was lost.
+    const uint32_t shape = 1U << GROUP_BLOCK | 1U << GROUP_GRID;
+    if (!describes_any && check->plan->lost.count && (stated->states.groups & shape) == shape)
+        return try_claim(check, (Claim){NULL, stated, check->bindings, &check->judge->memo}, scope);
     for (size_t i = 0; i < readings->count; i++) {
         Reading *reading = &readings->items[i];
         if (describes_any && !describes(stated, &reading->proof))

@@ -5,6 +5,7 @@
 
 #include "check/budget.h"
 #include "check/coverage.h"
+#include "check/lost_launch.h"
 #include "check/merge.h"
 #include "check/stale.h"
 #include "check/unknown_kernel.h"
@@ -69,6 +70,8 @@ static KernelResult describe(const ModuleCheck *check, const Row *row, size_t im
                           .ignored = plan->ignored,
                           .lto = check->is_lto,
                           .may_jit = check->may_jit,
+                          .is_internal = row->any->is_internal,
+                          .is_device_launched = kernel && kernel->is_device_launched,
                           .is_listed = origins[plan->origin].is_stated,
                           .needs = needs,
                           .max_threads = UNKNOWN};
@@ -134,7 +137,9 @@ static bool judge_kernel(const KernelCheck *check) {
                                    check->compiled->is_interleaved ? FOUND_INTERLEAVED_LOG : FOUND_NO_FIGURES,
                                    .place = kernel_place(kernel), .text = kernel->caveat});
     if (!kernel->not_launched)
-        coverage_check(check);
+        coverage_check_blocks(check);
+    lost_launches_add(check);
+    coverage_check_proofs(check);
     return true;
 }
 
@@ -155,8 +160,9 @@ static bool judge_target(const ModuleCheck *check, const Row *row, const Plan *p
         kernel.max_threads = kernel_max_threads(choice->gpu.arch, &kernel.needs);
     Bindings bindings = {&policy->manifest->top_domains, check->use->input_used, {.arena = check->scratch}};
     const Kernel *compiled = has_image ? row->in_image[choice->image] : NULL;
-    const KernelCheck on_target = {judge, policy,  check->scratch, module,   choice,
-                                   plan,  &kernel, compiled,       &bindings};
+    const Plan on_image = lost_launch_plan(judge->arena, plan, module, compiled);
+    const KernelCheck on_target = {judge,     policy,  check->scratch, module,   choice,
+                                   &on_image, &kernel, compiled,       &bindings};
     if (!plan->ignored && !judge_kernel(&on_target))
         return false;
     if (!plan->ignored && !choice->gpu.arch && !choice->is_reported)

@@ -1,5 +1,6 @@
 #include "check/plan.h"
 
+#include "kernel/name.h"
 #include "util/text.h"
 
 // CUB, Thrust and the device runtime pick their own blocks at run time, to suit the device.
@@ -28,6 +29,18 @@ static void raise_origin(Plan *plan, Origin origin) {
         plan->origin = origin;
 }
 
+static void set_lost_apart(Arena *scratch, Plan *plan) {
+    const Launches all = plan->launches;
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].loss)
+            PUSH(scratch, &plan->lost, all.items[i]);
+    if (plan->lost.count)
+        plan->launches = (Launches){0};
+    for (size_t i = 0; plan->lost.count && i < all.count; i++)
+        if (!all.items[i].loss)
+            PUSH(scratch, &plan->launches, all.items[i]);
+}
+
 Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel) {
     const Policy *policy = item->policy;
     const Module *module = &item->module;
@@ -35,6 +48,7 @@ Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel
     Plan plan = {.origin = ORIGIN_SOURCE, .launches = launch_index_find(&item->launches, kernel->symbol)};
     for (size_t i = 0; i < plan.launches.count; i++)
         raise_origin(&plan, plan.launches.items[i].origin);
+    set_lost_apart(scratch, &plan);
     const bool from_library = plan.ignored = is_library_kernel(kernel) && !origins[plan.origin].is_stated;
     if (!manifest->entries.count && !manifest->ignore.count)
         return plan;
@@ -53,4 +67,9 @@ Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel
     }
     plan.ignored = (from_library && !plan.matches.count) || is_ignored(scratch, policy, &parts);
     return plan;
+}
+
+bool plan_ignores(Arena *scratch, const Policy *policy, const char *symbol) {
+    const Kernel kernel = {symbol, .name = name_demangle(scratch, symbol)};
+    return plan_kernel(scratch, &(ModuleToJudge){.policy = policy}, &kernel).ignored;
 }

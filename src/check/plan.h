@@ -13,7 +13,10 @@ typedef struct {
     LIST(Match) matches;
     bool ignored;
     Origin origin;     // the highest that gives it a launch, on any target
-    Launches launches; // those that are not the manifest's
+    Launches launches; // those that are not the manifest's, and were read
+    Launches lost;     // those of which nothing is known but why
 } Plan;
 
+// Whether the kernel is one that the policy leaves alone, wherever it may be defined.
+bool plan_ignores(Arena *scratch, const Policy *policy, const char *symbol);
 Plan plan_kernel(Arena *scratch, const ModuleToJudge *item, const Kernel *kernel);

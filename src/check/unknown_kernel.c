@@ -47,15 +47,50 @@ static bool could_fail(const Attempt *attempt, const Proof *proof, bool must_be_
 static void report(Judge *judge, const Policy *policy, Details details) {
     judge->reported_launches.arena = judge->arena;
     details.weight = policy->coverage == COVERAGE_COMPLETE ? WEIGHT_HEAVY : WEIGHT_USUAL;
+    details.is_required = policy->coverage == COVERAGE_COMPLETE;
     if (map_add(&judge->reported_launches,
                 string_printf(judge->arena, "%" PRIu32 " %s\n%s", details.place.line,
                               details.gpu ? details.gpu->name : "", details.place.file)))
         judge_add(judge, policy, details);
 }
 
-// Where the reading of the source ran out of its budget, a launch has nothing but its place.
-static bool is_unfollowed(const Launch *launch) {
-    return !launch->formulas && dim3_equals(launch->config.block, DIM3_UNKNOWN);
+// Early releases gave a launch that ran out of the budget no reason, and nothing but its place.
+static bool is_lost(const Launch *launch) {
+    return launch->loss || (!launch->formulas && dim3_equals(launch->config.block, DIM3_UNKNOWN));
+}
+
+bool launch_is_over_budget(const Launch *launch) {
+    return !launch->symbol && is_lost(launch) && (!launch->loss || launch->loss->reason == LOSS_TOO_LARGE);
+}
+
+// If some kernel has a lost launch, the kernels that this one could be answer for it, and an entry can settle
+// those.
+static bool has_lost_launch(const ModuleToJudge *item) {
+    for (size_t i = 0; i < item->module.images.count; i++) {
+        const Kernels kernels = item->module.images.items[i].kernels;
+        for (size_t j = 0; j < kernels.count; j++) {
+            const Launches own = launch_index_find(&item->launches, kernels.items[j].symbol);
+            for (size_t k = 0; k < own.count; k++)
+                if (own.items[k].loss)
+                    return true;
+        }
+    }
+    return false;
+}
+
+static void report_lost(Judge *judge, const ModuleToJudge *item, Launches launches) {
+    const bool is_complete = item->policy->coverage == COVERAGE_COMPLETE;
+    const bool is_answered = launches.count && is_complete && has_lost_launch(item);
+    for (size_t i = 0; !is_answered && i < launches.count; i++) {
+        const Launch *launch = &launches.items[i];
+        if (launch_is_over_budget(launch))
+            report(judge, item->policy,
+                   (Details){RULE_UNCHECKED, FOUND_UNFOLLOWED_LAUNCH, .place = launch->place});
+        else if (launch->loss && is_complete)
+            report(
+                judge, item->policy,
+                (Details){RULE_UNCHECKED, FOUND_LOST_LAUNCH, .place = launch->place, .loss = launch->loss});
+    }
 }
 
 static bool check_launch(Judge *judge, const Policy *policy, const Gpu *gpu, const Candidates *candidates,
@@ -81,10 +116,7 @@ static bool check_launch(Judge *judge, const Policy *policy, const Gpu *gpu, con
 bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices *choices,
                           bool *used_inputs) {
     const Launches launches = launch_index_find(&item->launches, NULL);
-    for (size_t i = 0; i < launches.count; i++)
-        if (is_unfollowed(&launches.items[i]))
-            report(judge, item->policy,
-                   (Details){RULE_UNCHECKED, FOUND_UNFOLLOWED_LAUNCH, .place = launches.items[i].place});
+    report_lost(judge, item, launches);
     // The device link speaks for relocatable code.
     if (!launches.count || (item->module.relocatable && judge->in_compile))
         return true;
@@ -97,7 +129,7 @@ bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices
         const Candidates candidates =
             choice->gpu.arch ? candidates_of(scratch, item, choice) : (Candidates){0};
         for (size_t i = 0; ok && i < launches.count; i++)
-            ok = is_unfollowed(&launches.items[i]) ||
+            ok = is_lost(&launches.items[i]) ||
                  check_launch(judge, item->policy, &choice->gpu, &candidates,
                               &(Claim){&launches.items[i], .bindings = &bindings, &judge->memo});
     }

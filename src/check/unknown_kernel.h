@@ -5,3 +5,5 @@
 
 // False for a mistake in the manifest.
 bool unknown_kernel_check(Judge *judge, const ModuleToJudge *item, const Choices *choices, bool *used_inputs);
+// Whether the reading of the source ran out of its budget before it came to this launch.
+bool launch_is_over_budget(const Launch *launch);

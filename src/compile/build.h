@@ -56,6 +56,8 @@ bool build_guard_output(Build *build, const Output *output, Results *results);
 // gather.c: the manifest that governs the output as a whole; NULL on failure.
 const Policy *build_policy_for(Build *build, const Output *output);
 bool build_gather(Build *build, const Output *output, DeviceCode *code);
+// The kernels that one source of a compile and device link has. False if nvcc kept nothing that shows them.
+bool build_kept_kernels(Build *build, const char *source, Map *seen, Strings *symbols);
 
 // device_link.c: adds a module that nvlink made, split by the sources that went into it.
 bool build_split_linked(Build *build, const Output *output, const Module *linked, DeviceCode *code);
@@ -63,6 +65,10 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
 // launches.c: gives each module the launches of its kernels, from linked objects' records and from the
 // sources that are worth reading.
 void build_find_launches(Build *build, const Output *output, Judge *judge, DeviceCode *code);
+
+// launch_paths.c: copies of the launches, with every path in them changed.
+typedef const char *(*PathChange)(Arena *arena, const char *path);
+Launches launches_with_paths(Arena *arena, Launches launches, PathChange change);
 
 // stored_launches.c: the key is NULL unless the source went through a cache, into an object.
 const char *build_store_key(Build *build, const Output *output, const char *source);

@@ -75,8 +75,10 @@ static void name_lto_kernels(Arena *arena, Bytes object, Image *image) {
             cursor_take(&names, 1);
             if (*symbol)
                 PUSH(arena, &image->kernels,
-                     (Kernel){
-                         .symbol = symbol, .name = name_demangle(arena, symbol), .needs = needs_unknown()});
+                     (Kernel){.symbol = symbol,
+                              .name = name_demangle(arena, symbol),
+                              .needs = needs_unknown(),
+                              .is_internal = string_equals(section.name, ".nvHRKI")});
         }
     }
     image->basis = BASIS_LOWER_BOUND;
@@ -167,12 +169,27 @@ static bool gather_from_file(Build *build, const Output *output, const char *pat
 }
 
 // Host LTO, -cuda and -o /dev/null all hide the fatbin that nvcc made on the way.
-static const char *kept_fatbin(Build *build, const Output *output) {
-    if (!build->kept_folder || build->invocation.combines_inputs)
+static const char *kept_fatbin(Build *build, const char *source) {
+    if (!build->kept_folder)
         return NULL;
     const char *path = string_printf(build->arena, "%s/%s.fatbin", build->kept_folder,
-                                     invocation_stem(build->arena, output->sources.items[0]));
+                                     invocation_stem(build->arena, source));
     return file_is_regular(path) ? path : NULL;
+}
+
+bool build_kept_kernels(Build *build, const char *source, Map *seen, Strings *symbols) {
+    const char *path = kept_fatbin(build, source);
+    Bytes bytes;
+    Modules modules = {0};
+    Error ignored;
+    if (!path || !mapping_open(path, &bytes, &ignored) ||
+        !binary_scan(build->arena, bytes, &(Module){0}, &modules, &ignored))
+        return false;
+    modules_load(build->arena, &modules, NULL);
+    if (modules.count != 1 || !module_has(&modules.items[0], IMAGE_CUBIN) || first_problem(&modules.items[0]))
+        return false;
+    module_list_symbols(&modules.items[0], seen, symbols);
+    return true;
 }
 
 static bool gather_from_log(Build *build, const Output *output, const Module *blank, DeviceCode *code) {
@@ -208,7 +225,9 @@ bool build_gather(Build *build, const Output *output, DeviceCode *code) {
     bool has_code = false;
     if (is_readable && !gather_from_file(build, output, output->file.path, &blank, code, &has_code))
         return false;
-    const char *kept = has_code || code->problem ? NULL : kept_fatbin(build, output);
+    const char *kept = has_code || code->problem || build->invocation.combines_inputs
+                           ? NULL
+                           : kept_fatbin(build, output->sources.items[0]);
     blank.relocatable = kept && build->invocation.relocatable;
     if (kept && !gather_from_file(build, output, kept, &blank, code, &has_code))
         return false;

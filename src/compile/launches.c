@@ -1,40 +1,94 @@
 // Launches come from the records of linked objects, and from reading the sources of this command. Each module
-// is then handed those of its own kernels.
+// is handed those that its kernels' own files make. The rest are of kernels in other files, and are joined.
 #include "compile/build.h"
 
 #include "check/coverage.h"
+#include "check/join.h"
+#include "check/unknown_kernel.h"
 #include "util/file.h"
 #include "util/path.h"
 
-// `source` is where the launches were read; NULL for a link's objects.
-static void hand_out(Build *build, const char *source, Launches launches, DeviceCode *code) {
-    const char *path = source ? path_absolute(build->arena, source) : NULL;
-    const LaunchIndex index = launch_index_of(build->arena, launches);
+typedef struct {
+    Build *build;
+    const Output *output;
+    Judge *judge;
+    DeviceCode *code;
+    Join join;
+    const char *input; // the output, as reports show it
+    Map read;          // the symbols of the kernels in files that were read
+    Map skipped;       // a kernel's symbol -> a file that has it, and was not read
+} Finder;
+
+// Static kernels of two sources can share a symbol, except in what nvlink has made. `path` is absolute, or
+// NULL for a link's objects.
+static bool may_hold(const Module *module, const char *path) {
+    return !path || !module->source_stem || string_equals(module->source_path, path);
+}
+
+static void hand_out(Arena *arena, const char *path, Launches launches, DeviceCode *code) {
+    const LaunchIndex index = launch_index_of(arena, launches);
     for (size_t i = 0; launches.count && i < code->modules.count; i++) {
         ModuleToJudge *item = &code->modules.items[i];
-        // Static kernels of two sources can share a symbol, except in what nvlink has made.
-        if (path && item->module.source_stem && !string_equals(item->module.source_path, path))
+        if (!may_hold(&item->module, path))
             continue;
-        item->launches.arena = build->arena;
-        const Launches without_kernel = launch_index_find(&index, NULL);
-        for (size_t j = 0; j < without_kernel.count; j++)
-            launch_index_add(&item->launches, without_kernel.items[j]);
-        for (size_t j = 0; j < item->module.images.count; j++) {
-            const Kernels kernels = item->module.images.items[j].kernels;
-            for (size_t k = 0; k < kernels.count; k++) {
-                const Launches own = launch_index_find(&index, kernels.items[k].symbol);
-                for (size_t n = 0; n < own.count; n++)
-                    launch_index_add(&item->launches, own.items[n]);
-            }
+        // NULL stands for the launches whose kernel is not known.
+        Strings symbols = {0};
+        PUSH(arena, &symbols, NULL);
+        module_list_symbols(&item->module, &(Map){.arena = arena}, &symbols);
+        item->launches.arena = arena;
+        for (size_t j = 0; j < symbols.count; j++) {
+            const Launches own = launch_index_find(&index, symbols.items[j]);
+            for (size_t k = 0; k < own.count; k++)
+                launch_index_add(&item->launches, own.items[k]);
         }
     }
+}
+
+// Adds to `kept` those whose kernel is among the file's own, or is not known.
+static void keep_own(Arena *arena, Launches launches, const Map *own, Launches *kept) {
+    for (size_t i = 0; i < launches.count; i++)
+        if (!launches.items[i].symbol || map_get(own, launches.items[i].symbol))
+            PUSH(arena, kept, launches.items[i]);
+}
+
+static void note_kernels(Finder *finder, Strings symbols, const char *file, bool is_read) {
+    for (size_t i = 0; i < symbols.count; i++)
+        *map_slot(is_read ? &finder->read : &finder->skipped, symbols.items[i]) = (void *)file;
+}
+
+static void take_from_objects(Finder *finder) {
+    Arena *arena = finder->build->arena;
+    Launches launches = {0};
+    for (size_t i = 0; i < finder->build->sidecars.count; i++) {
+        const Results *sidecar = &finder->build->sidecars.items[i];
+        const SourceIndex sources = source_index_of(arena, sidecar);
+        Map own = {.arena = arena};
+        for (size_t j = 0; j < sidecar->kernels.count; j++) {
+            KernelResult *kernel = &sidecar->kernels.items[j];
+            if (!map_add(&own, kernel->symbol))
+                continue;
+            // Early releases did not record what they skipped, and are not doubted for it.
+            const SourceResult *source = source_index_find(arena, &sources, kernel->input, kernel->source);
+            note_kernels(finder, (Strings){&kernel->symbol, .count = 1},
+                         source ? source->file : kernel->input, !source || source->status != READING_SKIPPED);
+        }
+        for (size_t j = 0; j < sidecar->sources.count; j++) {
+            PUSH(arena, &finder->judge->results->sources, sidecar->sources.items[j]);
+            LAST(&finder->judge->results->sources)->input = finder->input;
+        }
+        keep_own(arena, sidecar->inferred, &own, &launches);
+        join_add_saved_launches(&finder->join, finder->code->policy, sidecar);
+    }
+    hand_out(arena, NULL, launches, finder->code);
 }
 
 static bool is_worth_reading(Judge *judge, const char *source, const Policy *policy, DeviceCode *code) {
     if (string_ends_with(source, ".ptx") || policy->infer == INFER_NEVER)
         return false;
+    // Even a file with no kernel can launch another's.
+    bool is_wanted = policy->infer == INFER_ALWAYS ||
+                     (policy->coverage == COVERAGE_COMPLETE && policy->enforcement.mode != MODE_OFF);
     // This also gives kernels to the modules that have only PTX, so that launches can be handed to them.
-    bool is_wanted = policy->infer == INFER_ALWAYS;
     for (size_t i = 0; i < code->modules.count; i++) {
         ModuleToJudge *item = &code->modules.items[i];
         if (item->policy->enforcement.mode != MODE_OFF &&
@@ -57,41 +111,118 @@ static bool recall_or_read(Build *build, const Output *output, const char *sourc
     return true;
 }
 
-static Launches read_source(Build *build, const Output *output, Judge *judge, const char *source,
-                            const Policy *policy) {
-    Arena *arena = build->arena;
+// The launches that were found come back even if the reading fails.
+static Launches read_source(Finder *finder, const char *source, const Policy *policy, SourceResult *record) {
+    Arena *arena = finder->build->arena;
     Launches found = {0};
-
     Error error;
-    if (!recall_or_read(build, output, source, &found, &error)) {
-        judge_add(judge, policy,
+    if (!recall_or_read(finder->build, finder->output, source, &found, &error)) {
+        record->problem = string_copy(arena, error.message);
+        judge_add(finder->judge, policy,
                   (Details){RULE_UNCHECKED, FOUND_INFERENCE_FAILED, WEIGHT_WARNING,
-                            .place.file = path_for_report(arena, source),
-                            .text = string_copy(arena, error.message)});
-        return (Launches){0};
+                            .place.file = record->file, .text = record->problem});
     }
-    for (size_t i = 0; i < found.count; i++)
-        found.items[i].place.file = path_for_report(arena, found.items[i].place.file);
-    return found;
+    for (size_t i = 0; !record->problem && i < found.count; i++)
+        if (launch_is_over_budget(&found.items[i]))
+            record->problem = "the code that leads to some of them is too long to follow";
+    record->status = record->problem ? READING_FAILED : READING_DONE;
+    return launches_with_paths(arena, found, path_for_report);
+}
+
+// A launch that was not read may be of any of the file's kernels.
+static void doubt_all(Arena *arena, Strings symbols, const char *file, Launches *launches) {
+    Loss loss = {LOSS_UNREAD, .place.file = file};
+    for (size_t i = 0; i < launches->count; i++)
+        if (launch_is_over_budget(&launches->items[i]))
+            loss.reason = LOSS_TOO_LARGE;
+    Map doubted = {.arena = arena};
+    for (size_t i = 0; i < launches->count; i++)
+        if (launches->items[i].symbol && launches->items[i].loss)
+            map_add(&doubted, launches->items[i].symbol);
+    for (size_t i = 0; i < symbols.count; i++)
+        if (!map_get(&doubted, symbols.items[i]))
+            PUSH(arena, launches, launch_lost(arena, symbols.items[i], loss));
+}
+
+// What nvlink made does not say which source a kernel came from, but the files that nvcc made on the way do.
+static Strings kernels_of_source(const Finder *finder, const char *source, const char *path, Map *own) {
+    bool is_linked = false;
+    for (size_t i = 0; i < finder->code->modules.count; i++)
+        is_linked |= finder->code->modules.items[i].module.is_linked &&
+                     module_has_kernels(&finder->code->modules.items[i].module);
+    Strings symbols = {0};
+    if (is_linked && build_kept_kernels(finder->build, source, own, &symbols))
+        return symbols;
+    for (size_t i = 0; i < finder->code->modules.count; i++)
+        if (may_hold(&finder->code->modules.items[i].module, path))
+            module_list_symbols(&finder->code->modules.items[i].module, own, &symbols);
+    return symbols;
+}
+
+static void take_from_source(Finder *finder, const char *source) {
+    Build *build = finder->build;
+    Arena *arena = build->arena;
+    Results *results = finder->judge->results;
+    const Policy *policy = project_policy_near(&build->project, source);
+    const char *path = path_absolute(arena, source);
+    const bool is_read = build->inference && is_worth_reading(finder->judge, source, policy, finder->code);
+    SourceResult record = {path_for_report(arena, source), finder->input, .status = READING_SKIPPED};
+    Launches launches = is_read ? read_source(finder, source, policy, &record) : (Launches){0};
+    PUSH(arena, &results->sources, record);
+    if (!is_read && finder->output->sources.count + build->sidecars.count == 1)
+        return;
+    Map own = {.arena = arena};
+    const Strings symbols = kernels_of_source(finder, source, path, &own);
+    note_kernels(finder, symbols, record.file, is_read);
+    if (record.status == READING_FAILED)
+        doubt_all(arena, symbols, record.file, &launches);
+    Launches kept = {0};
+    keep_own(arena, launches, &own, &kept);
+    hand_out(arena, path, kept, finder->code);
+    for (size_t i = 0; i < launches.count; i++)
+        if (!launches.items[i].symbol || !map_get(&own, launches.items[i].symbol))
+            join_add_launch(&finder->join, policy, launches.items[i]);
+    // The device link, or a later check under another manifest, may need those that are not judged now.
+    const Phase phase = build->invocation.phase;
+    if (build->invocation.relocatable ||
+        (phase != PHASE_DEVICE_LINK && phase != PHASE_LIBRARY && phase != PHASE_LINK))
+        PUSH_ALL(arena, &results->inferred, launches);
+}
+
+// A kernel with launches from elsewhere is not proved by them if a file that has it was not read. After a
+// device link that can be any of the files that instantiate one template.
+static void join_module(Finder *finder, ModuleToJudge *item) {
+    Arena *arena = finder->build->arena;
+    Strings symbols = join_into_module(&finder->join, item, false);
+    if (!item->module.source_stem && finder->skipped.table) {
+        symbols.count = 0;
+        module_list_symbols(&item->module, &(Map){.arena = arena}, &symbols);
+    }
+    for (size_t i = 0; i < symbols.count; i++) {
+        const char *file = map_get(&finder->skipped, symbols.items[i]);
+        if ((file || !map_get(&finder->read, symbols.items[i])) &&
+            launch_index_find(&item->launches, symbols.items[i]).count)
+            launch_index_add(&item->launches,
+                             join_skipped_launch(arena, symbols.items[i], file ? file : item->module.input));
+    }
 }
 
 void build_find_launches(Build *build, const Output *output, Judge *judge, DeviceCode *code) {
-    const Invocation *invocation = &build->invocation;
-    const bool is_finished = invocation->phase == PHASE_DEVICE_LINK || invocation->phase == PHASE_LIBRARY ||
-                             invocation->phase == PHASE_LINK;
-    Launches of_objects = {0};
-    for (size_t i = 0; i < build->sidecars.count; i++)
-        PUSH_ALL(build->arena, &of_objects, build->sidecars.items[i].inferred);
-    hand_out(build, NULL, of_objects, code);
-    for (size_t i = 0; build->inference && i < output->sources.count; i++) {
-        const char *source = output->sources.items[i];
-        const Policy *policy = project_policy_near(&build->project, source);
-        if (!is_worth_reading(judge, source, policy, code))
-            continue;
-        const Launches launches = read_source(build, output, judge, source, policy);
-        hand_out(build, source, launches, code);
-        // The device link, or a later check under another manifest, may need those that are not judged now.
-        if (invocation->relocatable || !is_finished)
-            PUSH_ALL(build->arena, &judge->results->inferred, launches);
-    }
+    Arena *arena = build->arena;
+    Finder finder = {build,
+                     output,
+                     judge,
+                     code,
+                     {.arena = arena},
+                     path_for_report(arena, output->file.path),
+                     .read.arena = arena,
+                     .skipped.arena = arena};
+    take_from_objects(&finder);
+    for (size_t i = 0; i < output->sources.count; i++)
+        take_from_source(&finder, output->sources.items[i]);
+    for (size_t i = 0; i < code->modules.count; i++)
+        join_add_module(&finder.join, judge, &code->modules.items[i], false);
+    for (size_t i = 0; i < code->modules.count; i++)
+        join_module(&finder, &code->modules.items[i]);
+    join_finish(&finder.join, judge);
 }

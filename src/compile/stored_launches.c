@@ -31,22 +31,15 @@ bool build_recall_launches(Build *build, const char *key, Launches *launches) {
     if (!store_get(arena, store_name, key, &text) ||
         !json_read_results(arena, text, store_name, &results, &ignored))
         return false;
-    for (size_t i = 0; i < results.inferred.count; i++) {
-        PUSH(arena, launches, results.inferred.items[i]);
-        LAST(launches)->place.file = path_decode(arena, LAST(launches)->place.file);
-    }
+    *launches = launches_with_paths(arena, results.inferred, path_decode);
     return true;
 }
 
 void build_store_launches(const char *key, Launches launches) {
     Arena *scratch = arena_new();
-    Results results = {0};
-    Text text = {.arena = scratch};
     // A path may hold bytes that JSON cannot.
-    for (size_t i = 0; i < launches.count; i++) {
-        PUSH(scratch, &results.inferred, launches.items[i]);
-        LAST(&results.inferred)->place.file = path_encode(scratch, launches.items[i].place.file);
-    }
+    const Results results = {.inferred = launches_with_paths(scratch, launches, path_encode)};
+    Text text = {.arena = scratch};
     FILE *out = text_open_stream(&text);
     json_write_results(out, &results);
     fclose(out);

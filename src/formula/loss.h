@@ -34,6 +34,11 @@ typedef enum {
     LOSS_KERNEL_ESCAPED, // the kernel's address goes out of sight here
     LOSS_UNKNOWN_KERNEL, // the kernel that is launched here may be this one
     LOSS_DEVICE_LAUNCH,
+    // What shows when the launches of one file are joined with the kernels of another.
+    LOSS_FILE_SKIPPED,    // the kernel's own file was not read
+    LOSS_NO_KERNEL,       // none of the files that are checked has the kernel
+    LOSS_SEVERAL_KERNELS, // several sources define it
+    LOSS_OTHER_FILE,      // the kernel's own file may set this attribute
     LOSS_COUNT,
 } LossReason;
 

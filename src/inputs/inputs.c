@@ -55,8 +55,7 @@ static bool read_binary(Inputs *inputs, Bytes bytes, InputFile *file) {
     Sidecars sidecars = {0};
     sidecar_read(arena, file->path, &sidecars, &inputs->unread);
     if (sidecars.count) {
-        file->manifest_path = sidecars.items[0].manifest_path;
-        file->inferred = sidecars.items[0].inferred;
+        file->sidecar = &sidecars.items[0];
         if (sidecars.items[0].source_path)
             module_set_source(arena, &blank, sidecars.items[0].source_path);
     }

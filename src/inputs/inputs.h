@@ -8,9 +8,8 @@
 
 typedef struct {
     const char *path;
-    const char *manifest_path; // from its sidecar, or NULL
-    Launches inferred;         // the same
-    const Results *saved;      // NULL unless it is saved results
+    const Results *sidecar; // NULL unless it has an OUTPUT.guard
+    const Results *saved;   // NULL unless it is saved results
     size_t first_module;
     size_t end_module;
 } InputFile;

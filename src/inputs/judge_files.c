@@ -5,15 +5,16 @@
 #include "check/stale.h"
 #include "inputs/estimator.h"
 #include "inputs/inputs.h"
-#include "inputs/restore.h"
+#include "inputs/saved.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/signals.h"
 #include "util/text.h"
 
 static const Policy *policy_for(Project *project, const InputFile *file, bool ignores_manifests) {
-    if (ignores_manifests || file->manifest_path)
-        return project_policy_of(project, ignores_manifests ? NULL : file->manifest_path);
+    const char *manifest = file->sidecar ? file->sidecar->manifest_path : NULL;
+    if (ignores_manifests || manifest)
+        return project_policy_of(project, ignores_manifests ? NULL : manifest);
     return project_policy_near(project, file->path);
 }
 
@@ -40,51 +41,68 @@ static bool judge_modules(Judge *judge, const Policy *policy, const InputFile *f
     return true;
 }
 
-// Takes over what was saved for this target, or with NULL for all. False if there is no such kernel.
-static bool adopt(Judge *judge, const Policy *policy, const Results *saved, const char *target) {
-    Results *results = judge->results;
-    const size_t before = results->kernels.count;
-    for (size_t i = 0; i < saved->kernels.count; i++)
-        if (!target || string_equals(saved->kernels.items[i].target, target))
-            PUSH(judge->arena, &results->kernels, saved->kernels.items[i]);
-    for (size_t i = before; i < results->kernels.count; i++) {
-        const KernelResult *kernel = &results->kernels.items[i];
-        if (kernel->target && (kernel->arch || kernel_verdict(kernel) == VERDICT_UNCHECKED))
-            judge_note_code(judge, kernel->target);
-    }
-    for (size_t i = 0; i < saved->findings.count; i++) {
-        Finding finding = saved->findings.items[i];
-        finding.mode = policy->enforcement.mode;
-        if (!target || string_equals(finding.target, target))
-            PUSH(judge->arena, &results->findings, finding);
-    }
-    return results->kernels.count > before;
-}
-
-static bool judge_saved(Judge *judge, const Policy *policy, const InputFile *file, bool afresh) {
+static bool judge_saved(Judge *judge, Join *join, const Policy *policy, const InputFile *file, bool afresh) {
     Policy remaining = *policy;
+    PUSH_ALL(judge->arena, &judge->results->sources, file->saved->sources);
     // With no manifest the saved launches are all that is known, and they hold only for their own targets.
     if (!afresh && !policy->manifest->paths.count) {
         remaining.targets = (Gpus){0};
         remaining.targets_built = false;
         if (policy->targets_built)
-            adopt(judge, policy, file->saved, NULL);
+            saved_adopt(judge, join, policy, file->saved, NULL);
         for (size_t i = 0; i < policy->targets.count; i++)
-            if (!adopt(judge, policy, file->saved, policy->targets.items[i].name))
+            if (!saved_adopt(judge, join, policy, file->saved, policy->targets.items[i].name))
                 PUSH(judge->arena, &remaining.targets, policy->targets.items[i]);
         if (!remaining.targets.count)
             return true;
         policy = &remaining;
     }
-    return judge_modules(judge, policy, file, restore_modules(judge->arena, file->saved, policy));
+    return judge_modules(judge, policy, file, saved_modules(join, file->saved, policy));
 }
 
-static bool judge_built(Judge *judge, const Policy *policy, const Inputs *inputs, const InputFile *file) {
-    const LaunchIndex launches = launch_index_of(judge->arena, file->inferred);
+static bool has_inferred(const InputFile *file) {
+    return file->sidecar && file->sidecar->inferred.count;
+}
+
+// A file that was given to `check`, on its way to a verdict.
+typedef struct {
+    const InputFile *file;
+    const Policy *policy;
+    ModulesToJudge modules; // of a built file
+} FileToJudge;
+
+static ModulesToJudge modules_of(const Inputs *inputs, const InputFile *file, const Policy *policy) {
+    const LaunchIndex launches =
+        launch_index_of(inputs->arena, file->sidecar ? file->sidecar->inferred : (Launches){0});
     ModulesToJudge modules = {0};
     for (size_t i = file->first_module; i < file->end_module; i++)
-        PUSH(judge->arena, &modules, (ModuleToJudge){inputs->modules.items[i], policy, launches});
-    return judge_modules(judge, policy, file, modules);
+        PUSH(inputs->arena, &modules, (ModuleToJudge){inputs->modules.items[i], policy, launches});
+    return modules;
+}
+
+static bool judge_built(Judge *judge, Join *join, const FileToJudge *own) {
+    for (size_t i = 0; i < own->modules.count; i++) {
+        const Strings gained = join_into_module(join, &own->modules.items[i], true);
+        if (!has_inferred(own->file))
+            join_doubt_skipped(judge->arena, &own->modules.items[i], gained);
+    }
+    return judge_modules(judge, own->policy, own->file, own->modules);
+}
+
+// A launch in any file may be of a kernel in any other, so this comes before the first verdict.
+static void start_join(Judge *judge, Join *join, const FileToJudge *files, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Results *record = files[i].file->saved ? files[i].file->saved : files[i].file->sidecar;
+        if (record)
+            join_add_saved_launches(join, files[i].policy, record);
+    }
+    for (size_t i = 0; join->pending.count && i < count; i++) {
+        const Results *saved = files[i].file->saved;
+        for (size_t j = 0; saved && j < saved->kernels.count; j++)
+            join_add_kernel(join, definition_of_saved(&saved->kernels.items[j]));
+        for (size_t j = 0; j < files[i].modules.count; j++)
+            join_add_module(join, judge, &files[i].modules.items[j], true);
+    }
 }
 
 static bool has_kernels(const Inputs *inputs, const InputFile *file) {
@@ -92,6 +110,28 @@ static bool has_kernels(const Inputs *inputs, const InputFile *file) {
         if (module_has_kernels(&inputs->modules.items[i]) || module_has(&inputs->modules.items[i], IMAGE_PTX))
             return true;
     return false;
+}
+
+static bool judge_inputs(Project *project, Judge *judge, Join *join, const Inputs *inputs, FilesToJudge how) {
+    FileToJudge *files = NEW(judge->arena, FileToJudge, inputs->files.count);
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        const InputFile *file = &inputs->files.items[i];
+        const Policy *policy = policy_for(project, file, how.ignores_manifests);
+        if (!policy)
+            return false;
+        files[i] = (FileToJudge){file, policy, modules_of(inputs, file, policy)};
+        judge->results->infers_always |= policy->infer == INFER_ALWAYS;
+        // A manifest counts even if this file has no kernel.
+        ManifestUse *use = stale_use_of(judge, policy);
+        if (!file->saved && !has_inferred(file) && !use->finished_input && has_kernels(inputs, file))
+            use->finished_input = inputs->modules.items[file->first_module].input;
+    }
+    start_join(judge, join, files, inputs->files.count);
+    for (const FileToJudge *own = files; own < files + inputs->files.count; own++)
+        if (!(own->file->saved ? judge_saved(judge, join, own->policy, own->file, how.judges_afresh)
+                               : judge_built(judge, join, own)))
+            return false;
+    return true;
 }
 
 static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
@@ -130,22 +170,13 @@ bool judge_files(Project *project, FilesToJudge files, Results *results) {
     inputs.assumed_arch = likely->targets.count == 1 ? likely->targets.items[0].number : 0;
     if (!inputs_read(&inputs, paths))
         return false;
-    for (size_t i = 0; i < inputs.files.count; i++) {
-        const InputFile *file = &inputs.files.items[i];
-        const Policy *policy = policy_for(project, file, files.ignores_manifests);
-        if (!policy)
-            return false;
-        // A manifest counts even if this file has no kernel.
-        ManifestUse *use = stale_use_of(&judge, policy);
-        if (!file->saved && !file->inferred.count && !use->finished_input && has_kernels(&inputs, file))
-            use->finished_input = inputs.modules.items[file->first_module].input;
-        if (!(file->saved ? judge_saved(&judge, policy, file, files.judges_afresh)
-                          : judge_built(&judge, policy, &inputs, file)))
-            return false;
-    }
+    Join join = {.arena = arena};
+    if (!judge_inputs(project, &judge, &join, &inputs, files))
+        return false;
     signals_deliver();
     if (!results->kernels.count || !judge.uses.count)
         return fail_on_no_kernel(&inputs, paths);
+    join_finish(&join, &judge);
     judge_finish(&judge);
     for (size_t i = 0; i < judge.uses.count; i++)
         gaps_report_bare_targets(&judge, judge.uses.items[i]->policy);

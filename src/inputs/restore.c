@@ -10,13 +10,20 @@
 
 typedef struct {
     Arena *arena;
-    const Results *saved;
-    ModuleToJudge blank;
+    Arena *scratch;
+    const Policy *policy;
+    LaunchIndex inferred;
     ModulesToJudge modules;
     const char *root;
     Map positions; // a module's key -> 1 + its position
     Map seen;      // kernels and launches, which each target repeats
 } Restorer;
+
+static void add_inferred(const Restorer *restorer, const char *symbol, ModuleToJudge *item) {
+    const Launches launches = launch_index_find(&restorer->inferred, symbol);
+    for (size_t i = 0; i < launches.count; i++)
+        launch_index_add(&item->launches, launches.items[i]);
+}
 
 static ModuleToJudge *module_for(Restorer *restorer, const KernelResult *kernel, size_t *position_out) {
     Arena *arena = restorer->arena;
@@ -24,7 +31,7 @@ static ModuleToJudge *module_for(Restorer *restorer, const KernelResult *kernel,
                                     kernel->source ? kernel->source : "");
     size_t *position = MAP_OBTAIN(&restorer->positions, key, size_t);
     if (!*position) {
-        ModuleToJudge item = restorer->blank;
+        ModuleToJudge item = {.policy = restorer->policy, .launches.arena = arena};
         item.module =
             (Module){.input = kernel->input,
                      .source = kernel->source,
@@ -32,6 +39,7 @@ static ModuleToJudge *module_for(Restorer *restorer, const KernelResult *kernel,
                      .index = (uint32_t)kernel->container,
                      .relocatable = kernel->basis == BASIS_LOWER_BOUND,
                      .may_hide_ptx = kernel->may_jit};
+        add_inferred(restorer, NULL, &item);
         PUSH(arena, &restorer->modules, item);
         *position = restorer->modules.count;
     }
@@ -62,16 +70,27 @@ static size_t image_for(Arena *arena, Module *module, const KernelResult *kernel
     return module->images.count - 1;
 }
 
-// A report has no list of inferred launches, but each kernel has its own.
-static void restore_launches(const Restorer *restorer, const KernelResult *kernel, ModuleToJudge *item) {
-    for (size_t i = 0; !restorer->saved->inferred.count && i < kernel->launches.count; i++) {
+Launches restore_launches(Arena *arena, const KernelResult *kernel) {
+    Launches launches = {0};
+    for (size_t i = 0; i < kernel->launches.count; i++) {
         Launch launch = kernel->launches.items[i].launch;
         launch.symbol = kernel->symbol;
         if (!origins[launch.origin].is_stated)
-            launch_index_add(&item->launches, launch);
+            PUSH(arena, &launches, launch);
     }
-    for (size_t i = 0; !restorer->saved->inferred.count && i < kernel->other_launches.count; i++)
-        launch_index_add(&item->launches, kernel->other_launches.items[i]);
+    PUSH_ALL(arena, &launches, kernel->other_launches);
+    return launches;
+}
+
+// A compile lists what it read from its own sources. A report or a link has the others only with each kernel.
+static void add_launches(Restorer *restorer, const KernelResult *kernel, ModuleToJudge *item) {
+    const Launches launches = restore_launches(restorer->scratch, kernel);
+    if (!map_get(&item->launches, kernel->symbol))
+        add_inferred(restorer, kernel->symbol, item);
+    // The kernel's own flag brings back a launch by device code, for the images that have one.
+    for (size_t i = 0; i < launches.count; i++)
+        if (!launches.items[i].loss || launches.items[i].loss->reason != LOSS_DEVICE_LAUNCH)
+            launch_index_add(&item->launches, launches.items[i]);
 }
 
 static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
@@ -79,7 +98,7 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
     size_t position;
     const bool has_image = kernel->arch || kernel->needs.registers != UNKNOWN || kernel->caveat;
     ModuleToJudge *item = module_for(restorer, kernel, &position);
-    restore_launches(restorer, kernel, item);
+    add_launches(restorer, kernel, item);
     if (!has_image)
         return;
     Module *module = &item->module;
@@ -88,19 +107,28 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
         PUSH(arena, &module->images.items[image].kernels,
              (Kernel){kernel->symbol, kernel->name, kernel->needs, kernel->caveat,
                       .is_interleaved =
-                          kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT)});
+                          kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT),
+                      kernel->is_internal, kernel->is_device_launched});
     if (kernel->lto && !module_has(module, IMAGE_LTO))
         PUSH(arena, &module->images, (Image){.kind = IMAGE_LTO});
 }
 
 ModulesToJudge restore_modules(Arena *arena, const Results *saved, const Policy *policy) {
+    Arena *scratch = arena_new();
     Restorer restorer = {arena,
-                         saved,
-                         {.policy = policy, .launches = launch_index_of(arena, saved->inferred)},
+                         scratch,
+                         policy,
+                         launch_index_of(scratch, saved->inferred),
                          .root = path_report_root(arena),
                          .positions.arena = arena,
                          .seen.arena = arena};
     for (size_t i = 0; i < saved->kernels.count; i++)
         restore_kernel(&restorer, &saved->kernels.items[i]);
+    // A file with no kernel of its own can still have a launch whose kernel is not known.
+    if (!saved->kernels.count && launch_index_find(&restorer.inferred, NULL).count) {
+        PUSH(arena, &restorer.modules, (ModuleToJudge){.policy = policy, .launches.arena = arena});
+        add_inferred(&restorer, NULL, LAST(&restorer.modules));
+    }
+    arena_free(scratch);
     return restorer.modules;
 }

@@ -137,8 +137,45 @@ static Kernel *kernel_of(const Cubin *cubin, const char *section_name, const cha
     return string_skip(&section_name, prefix) ? map_get(&cubin->by_symbol, section_name) : NULL;
 }
 
+// These relocations give a function's descriptor, which is what a launch takes: in Kepler's instructions and
+// in data, then in Maxwell's instructions, and in those from Volta on.
+static bool gives_descriptor(uint64_t type) {
+    return (type >= 0x1f && type <= 0x23) || (type >= 0x2f && type <= 0x31) || (type >= 0x3d && type <= 0x3f);
+}
+
+// As .text.KERNEL and .nv.constant2.KERNEL are.
+static bool is_section_of(const char *name, const Kernel *kernel) {
+    const char *dot = string_skip(&name, ".nv.") || string_skip(&name, ".") ? strchr(name, '.') : NULL;
+    return dot && string_equals(dot + 1, kernel->symbol);
+}
+
+// Device code can launch a kernel only if it has the kernel's address, which a relocation gives it. Two other
+// kinds of relocation name a kernel too: those of debug information, which is never loaded, and those of the
+// kernel's own sections, for its return addresses and jump tables.
+static bool read_relocations(Cubin *cubin, const Section *section, Error *error) {
+    const size_t size = section->header.sh_type == SHT_REL ? sizeof(Elf64_Rel) : sizeof(Elf64_Rela);
+    Section patched;
+    Cursor cursor = {0};
+    if (!elf_file_section(&cubin->file, section->header.sh_info, &patched, error))
+        return false;
+    if (!(patched.header.sh_flags & SHF_ALLOC))
+        return true;
+    if (!elf_file_contents(&cubin->file, section, &cursor.rest, error))
+        return false;
+    while (cursor.rest.size >= size) {
+        const uint64_t info = bytes_number(cursor_take(&cursor, size), offsetof(Elf64_Rel, r_info), 8);
+        Kernel *kernel =
+            ELF64_R_SYM(info) < cubin->file.symbol_count ? cubin->by_symbol_index[ELF64_R_SYM(info)] : NULL;
+        if (kernel && (gives_descriptor(ELF64_R_TYPE(info)) || !is_section_of(patched.name, kernel)))
+            kernel->is_device_launched = true;
+    }
+    return true;
+}
+
 static bool read_section(Cubin *cubin, const Section *section, Error *error) {
     const GElf_Ehdr *header = &cubin->file.header;
+    if (section->header.sh_type == SHT_REL || section->header.sh_type == SHT_RELA)
+        return read_relocations(cubin, section, error);
     Kernel *kernel = kernel_of(cubin, section->name, ".nv.info.");
     if (kernel || word_in(section->name, ".nv.info .nv.compat"))
         return read_attributes(cubin, section, kernel, error);
@@ -217,6 +254,7 @@ static bool find_kernels(Arena *arena, Cubin *cubin, Map *names, Kernels *kernel
     for (size_t i = 0; i < entries.count; i++) {
         Kernel *kernel = &kernels->items[i];
         *kernel = new_kernel(arena, names, elf_file_symbol(&cubin->file, entries.items[i], &symbol));
+        kernel->is_internal = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
         cubin->by_symbol_index[entries.items[i]] = *map_slot(&cubin->by_symbol, kernel->symbol) = kernel;
     }
     return true;

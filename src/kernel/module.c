@@ -18,6 +18,15 @@ bool module_has_kernels(const Module *module) {
     return false;
 }
 
+void module_list_symbols(const Module *module, Map *seen, Strings *symbols) {
+    for (size_t i = 0; i < module->images.count; i++) {
+        const Kernels *kernels = &module->images.items[i].kernels;
+        for (size_t j = 0; j < kernels->count; j++)
+            if (map_add(seen, kernels->items[j].symbol))
+                PUSH(seen->arena, symbols, kernels->items[j].symbol);
+    }
+}
+
 void module_set_source(Arena *arena, Module *module, const char *path) {
     module->source_path = path_absolute(arena, path);
     module->source = path_for_report(arena, path);

@@ -3,6 +3,7 @@
 
 #include "launch/figures.h"
 #include "util/bytes.h"
+#include "util/map.h"
 
 // What a kernel's figures rest on.
 typedef enum {
@@ -20,9 +21,11 @@ typedef struct {
     const char *symbol;
     const char *name;
     Needs needs;
-    const char *caveat;   // why a figure is missing or doubtful, or NULL
-    bool is_interleaved;  // a log mixes its lines with another kernel's
-    int64_t register_cap; // what ptxas was held to, or 0
+    const char *caveat;      // why a figure is missing or doubtful, or NULL
+    bool is_interleaved;     // a log mixes its lines with another kernel's
+    bool is_internal;        // it is static, or in an unnamed namespace, so no other file can launch it
+    bool is_device_launched; // device code takes its address
+    int64_t register_cap;    // what ptxas was held to, or 0
 } Kernel;
 
 // How the caveat of an interleaved kernel starts. Saved results have no other record of that.
@@ -73,6 +76,8 @@ typedef LIST(Module) Modules;
 
 bool module_has(const Module *module, ImageKind kind);
 bool module_has_kernels(const Module *module);
+// Adds the symbols of its kernels to the list, each once. `seen` is the set of those that are in it.
+void module_list_symbols(const Module *module, Map *seen, Strings *symbols);
 // "sm_80", or "compute_80" for PTX; NULL if it is unknown.
 const char *image_arch_text(Arena *arena, const Image *image);
 // Sets `source` and `source_path`.

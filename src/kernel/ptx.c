@@ -67,7 +67,9 @@ Kernels ptx_kernels(Arena *arena, Bytes text) {
             continue;
         token = next_token(&cursor);
         const char *symbol = string_slice(arena, (const char *)token.data, token.size);
-        PUSH(arena, &kernels, (Kernel){symbol, name_demangle(arena, symbol), .needs = needs_unknown()});
+        PUSH(arena, &kernels,
+             (Kernel){symbol, name_demangle(arena, symbol), .needs = needs_unknown(),
+                      .is_internal = !token_is(before, ".visible") && !token_is(before, ".weak")});
     }
     return kernels;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "report/launch_wording.h"
+#include "report/loss_wording.h"
 #include "report/outcome_wording.h"
 #include "util/text.h"
 
@@ -95,12 +96,8 @@ const char *wording_of_unproved(Arena *arena, const LaunchResult *result) {
     uint32_t unknown = result->unproved;
     for (size_t i = 0; i < result->ceilings.count; i++)
         unknown &= ~(1U << figure_group_of_rule(result->ceilings.items[i].rule));
-    const size_t count = (size_t)__builtin_popcount(unknown);
-    Text text = {.arena = arena};
-    for (size_t group = 0, said = 0; group < GROUP_COUNT; group++)
-        if (unknown & 1U << group)
-            text_add_item(&text, joint(said++, count), figure_phrase(arena, figure_group_names[group]));
-    return count ? SAY("%s could not be proved", text_string(&text)) : "";
+    return unknown && !result->launch.loss ? SAY("%s could not be proved", wording_of_figures(arena, unknown))
+                                           : "";
 }
 
 const char *wording_of_unknown_kernel(Arena *arena, const Details *details) {

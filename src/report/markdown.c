@@ -139,8 +139,8 @@ static void add_kernel(Text *table, const KernelResult *kernel) {
     add_figure_cell(table, kernel->needs.spill_bytes);
     add_figure_cell(table, kernel->max_threads);
     text_printf(table, "| %s ", basis_names[kernel->basis]);
-    // A ceiling has the source's names in it.
-    if (kernel_outcome(kernel) == OUTCOME_CEILING)
+    // A ceiling or a reason has the source's names in it.
+    if (kernel_outcome(kernel) == OUTCOME_CEILING || kernel_explained_launch(kernel))
         add_code_cell(table, outcome, MAX_LINE_WIDTH);
     else
         text_printf(table, "| %s ", outcome ? outcome : "no launch");
@@ -206,6 +206,18 @@ static void write_ceilings(const Report *report, LowCeilings ceilings) {
         write_section(report, &table, ceilings.count - shown);
 }
 
+static void write_obstacles(const Report *report, const Summary *summary) {
+    const Strings lines = wording_of_obstacles(report->arena, report->results, summary, MAX_SUMMARY_ROWS);
+    Text table = {.arena = report->arena};
+    text_add(&table, "\n### Unchecked\n\n| Why |\n| --- |\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        add_code_cell(&table, lines.items[i], MAX_LINE_WIDTH);
+        text_add(&table, "|\n");
+    }
+    if (lines.count)
+        write_section(report, &table, 0);
+}
+
 static void write_remedies(const Report *report, const char *advice, Remedies remedies) {
     const bool has_groups = remedies.count && remedies.items[0].groups;
     Text table = {.arena = report->arena};
@@ -233,6 +245,7 @@ void report_markdown(const Report *report) {
     write_targets(report, summary.targets);
     write_findings(report);
     write_ceilings(report, summary.ceilings);
+    write_obstacles(report, &summary);
     const Strings steps = wording_of_first_steps(arena, &summary);
     if (steps.count || summary.inputs.count || summary.entries.count)
         fputs("\n### To check more\n", report->out);

@@ -1,8 +1,9 @@
 #include "report/outcome_wording.h"
 
+#include "report/loss_wording.h"
 #include "util/text.h"
 
-enum { CEILINGS_SHOWN = 3, FORMULA_WIDTH = 70 };
+enum { CEILINGS_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 120 };
 
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling) {
     return string_printf(arena, "%s <= %s", string_shorten(arena, ceiling.of, FORMULA_WIDTH),
@@ -31,11 +32,13 @@ static const char *what_is_unchecked(Arena *arena, const KernelResult *kernel) {
     for (size_t i = 0; i < kernel->launches.count; i++)
         if (kernel->launches.items[i].outcome == OUTCOME_UNCHECKED)
             groups |= kernel->launches.items[i].unproved;
+    const char *why = wording_of_why(arena, kernel_explained_launch(kernel));
     if (kernel_verdict(kernel) == VERDICT_FITS)
-        return string_printf(arena, "fits, %s unchecked", wording_of_groups(arena, groups));
-    return groups && kernel->basis != BASIS_LOWER_BOUND && kernel->max_threads != UNKNOWN
-               ? string_printf(arena, "unchecked: %s", wording_of_groups(arena, groups))
-               : "unchecked";
+        return string_printf(arena, "fits, %s unchecked%s%s", wording_of_groups(arena, groups),
+                             *why ? ": " : "", why);
+    if (!*why && kernel->basis != BASIS_LOWER_BOUND && kernel->max_threads != UNKNOWN)
+        why = wording_of_groups(arena, groups);
+    return *why ? string_printf(arena, "unchecked: %s", why) : "unchecked";
 }
 
 const char *wording_of_outcome(Arena *arena, const KernelResult *kernel) {
@@ -87,15 +90,54 @@ const char *wording_of_totals(Arena *arena, const Summary *summary) {
     return text_string(&text);
 }
 
+Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary *summary, size_t most) {
+    const Sources failed = summary_failed_sources(arena, results);
+    const size_t all = failed.count + summary->obstacles.count + results->without_kernel.count;
+    Strings lines = {0};
+    // Each of the three kinds leaves a line for those that follow it.
+    for (size_t i = 0; i < failed.count && lines.count + 2 < most; i++)
+        PUSH(arena, &lines,
+             string_printf(arena, "the launches in %s could not be read%s%s",
+                           string_shorten(arena, failed.items[i].file, FORMULA_WIDTH),
+                           failed.items[i].problem ? ": " : "",
+                           string_shorten(arena, failed.items[i].problem ? failed.items[i].problem : "",
+                                          PROBLEM_WIDTH)));
+    for (size_t i = 0;
+         i < summary->obstacles.count && lines.count + (results->without_kernel.count > 0) < most; i++) {
+        const Obstacle *obstacle = &summary->obstacles.items[i];
+        const int64_t others = obstacle->kernels - 1;
+        PUSH(arena, &lines,
+             string_printf(arena, "'%s'%s: %s", string_shorten(arena, obstacle->kernel, NAME_WIDTH),
+                           others ? string_printf(arena, " and %s more", number_grouped(arena, others)) : "",
+                           wording_of_why(arena, obstacle->launch)));
+    }
+    for (size_t i = 0; i < results->without_kernel.count && lines.count < most; i++)
+        PUSH(arena, &lines, wording_of_missing_kernel(arena, &results->without_kernel.items[i]));
+    if (lines.count < all)
+        PUSH(arena, &lines,
+             string_printf(arena, "and %s more: --format json has them all",
+                           number_grouped(arena, (int64_t)(all - lines.count))));
+    return lines;
+}
+
 Strings wording_of_first_steps(Arena *arena, const Summary *summary) {
     Strings steps = {0};
-    if (summary->unread)
+    const int64_t unread = summary->skipped + summary->unread;
+    const char *how =
+        summary->unread
+            ? summary->infers_always
+                  ? "build with NVCC_GUARD_SAVE=FOLDER, and check that folder"
+                  : "build with NVCC_GUARD_INFER=always and NVCC_GUARD_SAVE=FOLDER, and check that folder"
+        : summary->infers_always ? "build again, as these results were saved without reading them"
+                                 : "build with NVCC_GUARD_INFER=always";
+    if (unread)
         PUSH(arena, &steps,
-             string_printf(
-                 arena,
-                 "read the launches of %s kernel%s from the source: build with NVCC_GUARD_INFER=always "
-                 "and NVCC_GUARD_SAVE=FOLDER, and check that folder",
-                 number_grouped(arena, summary->unread), plural(summary->unread)));
+             string_printf(arena, "read the launches of %s kernel%s from the source: %s",
+                           number_grouped(arena, unread), plural(unread), how));
+    static const LossReason of_join[] = {LOSS_NO_KERNEL, LOSS_SEVERAL_KERNELS, LOSS_OTHER_FILE};
+    for (size_t i = 0; i < COUNT_OF(of_join); i++)
+        if (summary->reasons & REASON_BIT(of_join[i]))
+            PUSH(arena, &steps, wording_of_cure(of_join[i]));
     if (summary->lacks_sms)
         PUSH(arena, &steps, "name GPUs as the targets: a cooperative launch needs their count of SMs");
     return steps;

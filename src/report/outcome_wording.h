@@ -5,12 +5,15 @@
 
 // "rows <= 524,280".
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling);
-// "fits", "fits while rows <= 524,280", "unchecked: block" and so on; NULL if no launch is known.
+// "fits", "fits while rows <= 524,280", "unchecked: device code can launch it" and so on; NULL if no launch
+// is known.
 const char *wording_of_outcome(Arena *arena, const KernelResult *kernel);
 // "native", or where the kernels differ "12 native, 3 none".
 const char *wording_of_code(Arena *arena, const TargetSummary *target);
 // "45 of 154 kernels proved, 60 with ceilings, 49 unchecked", by each kernel's worst target.
 const char *wording_of_totals(Arena *arena, const Summary *summary);
+// Why things are unchecked, in at most `most` lines and one that counts the rest.
+Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary *summary, size_t most);
 // What would check more, short of a line in the manifest.
 Strings wording_of_first_steps(Arena *arena, const Summary *summary);
 // A set of FigureGroup, as "block and grid".

@@ -4,6 +4,7 @@
 
 #include "gpu/arch.h"
 #include "kernel/name.h"
+#include "results/summary.h"
 #include "util/map.h"
 #include "util/text.h"
 
@@ -143,8 +144,8 @@ static const char *counted(Arena *arena, int64_t count, const char *one, const c
 const char *overview_summary(Arena *arena, const Results *results) {
     int64_t kernels = 0;
     int64_t ignored = 0;
-    int64_t launches = 0;
-    int64_t unchecked = 0;
+    int64_t launches = (int64_t)results->without_kernel.count;
+    int64_t unchecked = launches;
     int64_t errors = 0;
     for (size_t i = 0; i < results->kernels.count; i++) {
         const KernelResult *kernel = &results->kernels.items[i];
@@ -159,13 +160,17 @@ const char *overview_summary(Arena *arena, const Results *results) {
     }
     for (size_t i = 0; i < results->findings.count; i++)
         errors += overview_severity(&results->findings.items[i]) == SEVERITY_ERROR;
-    return string_printf(arena, "%s%s, %s%s: %s, %s", counted(arena, kernels, "kernel", "kernels"),
-                         ignored ? string_printf(arena, " (%s ignored)", number_grouped(arena, ignored)) : "",
-                         counted(arena, launches, "launch", "launches"),
-                         unchecked ? string_printf(arena, " (%s unchecked)", number_grouped(arena, unchecked))
-                                   : "",
-                         counted(arena, errors, "error", "errors"),
-                         counted(arena, (int64_t)results->findings.count - errors, "warning", "warnings"));
+    const int64_t failed = (int64_t)summary_failed_sources(arena, results).count;
+    return string_printf(
+        arena, "%s%s, %s%s: %s, %s%s", counted(arena, kernels, "kernel", "kernels"),
+        ignored ? string_printf(arena, " (%s ignored)", number_grouped(arena, ignored)) : "",
+        counted(arena, launches, "launch", "launches"),
+        unchecked ? string_printf(arena, " (%s unchecked)", number_grouped(arena, unchecked)) : "",
+        counted(arena, errors, "error", "errors"),
+        counted(arena, (int64_t)results->findings.count - errors, "warning", "warnings"),
+        failed ? string_printf(arena, "; the launches in %s could not be read, and are unchecked",
+                               counted(arena, failed, "file", "files"))
+               : "");
 }
 
 const char *overview_changes(Arena *arena, const Results *results) {

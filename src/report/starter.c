@@ -1,9 +1,9 @@
 #include "report/starter.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 #include "manifest/pattern.h"
+#include "report/entry_wording.h"
 #include "results/finding.h"
 #include "util/map.h"
 #include "util/text.h"
@@ -28,9 +28,9 @@ static const char *kernel_key(Arena *arena, const KernelResult *kernel) {
 
 // The set of FigureGroup that an entry must state to answer an `unlisted` finding. Inputs are the shorter
 // cure for a launch that is only not proved.
-static uint32_t parts_wanted(const Details *details) {
+static uint32_t groups_wanted(const Details *details) {
     if (details->kind == FOUND_INCOMPLETE)
-        return details->launch->unbound.count ? 0 : details->launch->unproved;
+        return details->launch->unbound.count ? 0 : launch_groups_to_state(details->launch);
     return 1U << GROUP_BLOCK | (details->kind == FOUND_NEVER_SEEN ? 1U << GROUP_GRID : 0);
 }
 
@@ -40,7 +40,7 @@ static Map unlisted_kernels(Arena *arena, const Results *results) {
     for (size_t i = 0; i < results->findings.count; i++) {
         const Details *details = results->findings.items[i].details;
         if (details && details->rule == RULE_UNLISTED && details->kernel && !details->kernel->is_listed)
-            *MAP_OBTAIN(&unlisted, kernel_key(arena, details->kernel), uint32_t) |= parts_wanted(details);
+            *MAP_OBTAIN(&unlisted, kernel_key(arena, details->kernel), uint32_t) |= groups_wanted(details);
     }
     for (size_t i = 0; i < results->kernels.count; i++)
         if (results->kernels.items[i].is_summed)
@@ -92,25 +92,6 @@ static const char *only_list(Arena *arena, const Family *family, const Strings *
     return listed == targets->count ? NULL : listed ? text_string(&list) : family->members.items[0]->target;
 }
 
-// A JSON string is a YAML string too.
-static void add_name(Text *text, const Family *family) {
-    Arena *arena = text->arena;
-    Text escaped = {.arena = arena};
-    for (const char *at = family->name; *at; at++)
-        text_printf(&escaped, "%s%c", *at == '*' ? "\\" : "", *at);
-    Pattern pattern;
-    Error ignored;
-    const KernelResult *kernel = family->members.items[0];
-    const NameParts parts = name_parts_of(arena, kernel->name, kernel->symbol);
-    const bool matches = pattern_parse(arena, text_string(&escaped), (Place){0}, &pattern, &ignored) &&
-                         pattern_match(arena, &pattern, &parts, NULL);
-    json_t *name = json_string(string_as_utf8(arena, matches ? text_string(&escaped) : kernel->symbol));
-    FILE *out = text_open_stream(text);
-    json_dumpf(name, out, JSON_ENCODE_ANY);
-    fclose(out);
-    json_decref(name);
-}
-
 static void add_entry(Text *text, const Family *family, const Strings *targets) {
     int64_t least = INT64_MAX;
     int64_t instantiations = 0;
@@ -123,7 +104,7 @@ static void add_entry(Text *text, const Family *family, const Strings *targets) 
     }
     const char *only = only_list(text->arena, family, targets);
     text_add(text, "  - name: ");
-    add_name(text, family);
+    text_add(text, wording_of_entry_name(text->arena, family->name, family->members.items[0]));
     text_add_char(text, '\n');
     for (FigureGroup group = 0; group < GROUP_COUNT; group++) {
         if (!(family->wanted >> group & 1))

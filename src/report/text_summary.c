@@ -8,7 +8,7 @@
 #include "util/text.h"
 
 // With these, the summary format of any library is one screen.
-enum { CEILINGS_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
+enum { CEILINGS_SHOWN = 3, OBSTACLES_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
 enum { NAME_WIDTH = 32, HEADLINE_WIDTH = 130, INDENT = 2, HANG = 4 };
 
 static void write_item(const Report *report, const char *text) {
@@ -79,6 +79,10 @@ void text_write_summary(const Report *report) {
     if (summary.targets.count)
         write_targets(report, summary.targets);
     write_ceilings(report, &summary);
+    const Strings obstacles = wording_of_obstacles(arena, results, &summary, OBSTACLES_SHOWN);
+    fputs(obstacles.count ? "\nunchecked:\n" : "", report->out);
+    for (size_t i = 0; i < obstacles.count; i++)
+        write_item(report, obstacles.items[i]);
     const Strings steps = wording_of_first_steps(arena, &summary);
     if (steps.count || summary.inputs.count || summary.entries.count)
         fputs("\nto check more:\n", report->out);
@@ -89,7 +93,8 @@ void text_write_summary(const Report *report) {
     for (size_t i = 0; i < summary.entries.count && i < REMEDIES_SHOWN; i++)
         groups |= summary.entries.items[i].groups;
     write_remedies(report,
-                   string_printf(arena, "%sadd an entry with the %s of", summary.unread ? "or " : "",
+                   string_printf(arena, "%sadd an entry with the %s of",
+                                 summary.unread + summary.skipped ? "or " : "",
                                  wording_of_groups(arena, groups)),
                    summary.entries);
     fprintf(report->out, "%s%s\n", summary.targets.count ? "\n" : "", overview_summary(arena, results));

@@ -3,8 +3,11 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "kernel/name.h"
+#include "report/entry_wording.h"
 #include "report/formula_wording.h"
 #include "report/launch_wording.h"
+#include "report/loss_wording.h"
 #include "report/outcome_wording.h"
 #include "report/phrases.h"
 #include "util/text.h"
@@ -68,6 +71,8 @@ static const char *fill_from_launch(Arena *arena, const char *name, const Detail
     SLOT("ceiling", wording_of_ceiling(arena, *details->ceiling));
     SLOT("ceiling_rule", SAY("past that it breaks the rule %s", rules[details->ceiling->rule].name));
     SLOT("unproved", wording_of_unproved(arena, result));
+    SLOT("add_entry", wording_of_entry(arena, details->kernel, result));
+    SLOT("cure", result->why.count ? wording_of_cure(result->why.items[0].loss->reason) : "");
     SLOT("block", dim3_text(arena, attempt.config.block));
     SLOT("hold_registers",
          attempt.needs.caps_registers
@@ -105,6 +110,9 @@ static const char *fill(Arena *arena, const char *name, const Details *details) 
     SLOT("arch", TYPED(details->gpu->number));
     SLOT("unknown_kernel_risk", wording_of_unknown_kernel(arena, details));
     SLOT("name", QUOTE(details->name));
+    SLOT("symbol", QUOTE(name_demangle(arena, details->name)));
+    SLOT("loss", wording_of_loss(arena, details->loss, 0, details->place));
+    SLOT("accept", details->is_required ? "accept such launches with 'rules: {unchecked: warning}'" : "");
     SLOT("text", string_printable(arena, details->text));
     SLOT("asked", number_grouped(arena, details->problem.asked));
     SLOT("limit", number_grouped(arena, details->problem.limit));
@@ -209,6 +217,8 @@ static Wording word(Arena *arena, const Details *details) {
         PUSH(arena, &wording.lines, detail);
     if (own->note)
         PUSH(arena, &wording.notes, own->note);
+    if (details->rule == RULE_UNLISTED && details->launch && details->launch->why.count)
+        PUSH(arena, &wording.lines, wording_of_why(arena, details->launch));
     if (details->kind == FOUND_PROBLEM)
         word_problem(arena, details, &wording);
     if (is_outside_source(details))

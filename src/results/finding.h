@@ -25,6 +25,8 @@ typedef enum {
     FOUND_INCOMPLETE,
     FOUND_UNKNOWN_KERNEL,
     FOUND_UNFOLLOWED_LAUNCH,
+    FOUND_LOST_LAUNCH,
+    FOUND_NO_KERNEL,
     // Of a kernel.
     FOUND_OVER_BUDGET,
     FOUND_BUDGET_UNKNOWN,
@@ -91,6 +93,7 @@ typedef struct Details {
     const Launch *other_launch;
     const LaunchConfig *at_witness; // of a formula's failure, whose launch has the worst figures
     const Ceiling *ceiling;
+    const Loss *loss;
 
     Shifts shifts;
     Strings built_for;

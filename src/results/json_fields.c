@@ -49,6 +49,8 @@ const JsonField kernel_fields[] = {
     FIELD("calls_across_files", AS_FLAG, needs.calls_across_files, IF_SET),
     FIELD("lto", AS_FLAG, lto, IF_SET),
     FIELD("may_jit", AS_FLAG, may_jit, IF_SET),
+    FIELD("internal", AS_FLAG, is_internal, IF_SET),
+    FIELD("device_launched", AS_FLAG, is_device_launched, IF_SET),
     FIELD("not_launched", AS_FLAG, not_launched, IF_SET),
     FIELD("caveat", AS_TEXT, caveat, IF_SET),
     {0},
@@ -68,6 +70,7 @@ const JsonField launch_result_fields[] = {
     FIELD("max_dynamic_smem", AS_FIGURE, max_dynamic_smem, ALWAYS),
     FIELD("unbound", AS_TEXTS, unbound, IF_SET),
     FIELD("formulas", AS_FORMULAS, launch.formulas, IF_SET),
+    FIELD("loss", AS_LOSS, launch.loss, IF_SET),
     {0},
 };
 #undef RECORD
@@ -131,12 +134,24 @@ const JsonField change_fields[] = {
 };
 #undef RECORD
 
+#define SOURCE_LAUNCH_FIELDS                                                                                 \
+    FIELD("symbol", AS_TEXT, symbol, ALWAYS), PLACE_FIELDS(place), CONFIG_FIELDS(config),                    \
+        FIELD("formulas", AS_FORMULAS, formulas, IF_SET), FIELD("loss", AS_LOSS, loss, IF_SET)
+
 #define RECORD Launch
-const JsonField source_launch_fields[] = {FIELD("symbol", AS_TEXT, symbol, ALWAYS),
-                                          PLACE_FIELDS(place),
-                                          CONFIG_FIELDS(config),
-                                          FIELD("formulas", AS_FORMULAS, formulas, IF_SET),
-                                          {0}};
+const JsonField source_launch_fields[] = {SOURCE_LAUNCH_FIELDS, {0}};
+// Its records are of the type LaunchResult, which starts with a Launch.
+const JsonField without_kernel_fields[] = {SOURCE_LAUNCH_FIELDS, {0}};
+#undef RECORD
+
+#define RECORD SourceResult
+const JsonField source_fields[] = {
+    FIELD("file", AS_TEXT, file, REQUIRED),
+    FIELD("input", AS_TEXT, input, REQUIRED),
+    CHOICE("reading", status, reading_names, REQUIRED),
+    FIELD("problem", AS_TEXT, problem, IF_SET),
+    {0},
+};
 #undef RECORD
 
 #define RECORD Results

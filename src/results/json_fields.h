@@ -12,6 +12,7 @@ typedef enum {
     AS_DIMS_OR_NONE,
     AS_AXES, // dimensions that are partly known
     AS_FORMULAS,
+    AS_LOSS,
     AS_FLAG,
     AS_LINE,
     AS_CHOICE,
@@ -47,6 +48,8 @@ extern const JsonField launch_result_fields[];
 extern const JsonField finding_fields[];
 extern const JsonField change_fields[];
 extern const JsonField source_launch_fields[];
+extern const JsonField without_kernel_fields[];
+extern const JsonField source_fields[];
 extern const JsonField sidecar_fields[];
 extern const JsonField target_summary_fields[];
 extern const JsonField low_ceiling_fields[];

@@ -5,6 +5,7 @@
 
 #include "formula/facts.h"
 #include "launch/formulas.h"
+#include "results/json_loss.h"
 #include "util/text.h"
 
 static const char *const operation_names[OP_IF + 1] = {[OP_NUMBER] = "unsigned",
@@ -55,7 +56,8 @@ static json_t *term_value(Arena *arena, const Term *term) {
                          (json_int_t)term->tag);
     if (!operation_arity(term->op))
         return term->op == OP_FACT ? json_pack("[ss]", op, fact_name(term->tag))
-                                   : json_pack("[ssb]", op, type, on_gpu);
+                                   : json_pack("[ssbo*]", op, type, on_gpu,
+                                               term->loss ? loss_value(arena, term->loss) : NULL);
     json_t *array = operation_arity(term->op) == 1 ? json_pack("[ss]", op, type) : json_pack("[s]", op);
     for (size_t i = 0; i < operation_arity(term->op); i++)
         json_array_append_new(array, json_integer(term->operands[i]));
@@ -134,6 +136,10 @@ static bool read_term(Arena *arena, const json_t *value, const FormulaList *earl
         term->name = term->name ? string_copy(arena, term->name) : NULL;
         term->tag = (uint32_t)json_integer_value(json_array_get(value, 4));
         return term->name && read_type(first, &term->type);
+    case OP_LOST:
+        // Early releases saved no reason.
+        term->loss = loss_read(arena, json_array_get(value, 3));
+        return (term->loss || !json_array_get(value, 3)) && read_type(first, &term->type);
     default:
         return arity > 1 || read_type(first, &term->type);
     }
@@ -181,10 +187,9 @@ const Formulas *formulas_read(Arena *arena, const json_t *value) {
 
 void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
     json_object_set_new(object, "outcome", json_string(outcome_names[result->outcome]));
-    for (FigureGroup group = 0; group < GROUP_COUNT; group++)
-        if (result->unproved & 1U << group)
-            json_array_append_new(member_of(object, "unproved", json_array),
-                                  json_string(figure_group_names[group]));
+    if (result->unproved)
+        json_object_set_new(object, "unproved", groups_value(result->unproved));
+    why_add(arena, object, result);
     for (size_t i = 0; i < result->ceilings.count; i++) {
         const Ceiling *ceiling = &result->ceilings.items[i];
         json_array_append_new(member_of(object, "ceilings", json_array),
@@ -198,14 +203,6 @@ void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
     }
 }
 
-// `count` if the value is none of the names.
-static size_t position_of(const json_t *value, const char *const *names, size_t count) {
-    size_t position = 0;
-    while (position < count && !string_equals(json_string_value(value), names[position]))
-        position++;
-    return position;
-}
-
 static bool read_ceiling(Arena *arena, const json_t *value, Ceiling *ceiling) {
     const char *of = json_string_value(json_object_get(value, "of"));
     const char *rule = json_string_value(json_object_get(value, "rule"));
@@ -217,16 +214,14 @@ static bool read_ceiling(Arena *arena, const json_t *value, Ceiling *ceiling) {
 }
 
 bool outcome_read(Arena *arena, const json_t *object, LaunchResult *result) {
-    const json_t *unproved = json_object_get(object, "unproved");
     const json_t *ceilings = json_object_get(object, "ceilings");
     json_t *witness = json_object_get(object, "witness");
     if (!json_object_get(object, "outcome"))
         return true;
-    result->outcome = (Outcome)position_of(json_object_get(object, "outcome"), outcome_names, OUTCOME_COUNT);
-    result->unproved = 0;
-    for (size_t i = 0; i < json_array_size(unproved); i++)
-        result->unproved |= 1U << position_of(json_array_get(unproved, i), figure_group_names, GROUP_COUNT);
-    bool ok = result->outcome < OUTCOME_COUNT && result->unproved < 1U << GROUP_COUNT;
+    result->outcome =
+        (Outcome)name_position(json_object_get(object, "outcome"), outcome_names, OUTCOME_COUNT);
+    bool ok = result->outcome < OUTCOME_COUNT &&
+              groups_read(json_object_get(object, "unproved"), &result->unproved);
     for (size_t i = 0; ok && i < json_array_size(ceilings); i++) {
         PUSH(arena, &result->ceilings, (Ceiling){0});
         ok = read_ceiling(arena, json_array_get(ceilings, i), LAST(&result->ceilings));

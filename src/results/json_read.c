@@ -5,6 +5,7 @@
 #include "results/formula_table.h"
 #include "results/json_fields.h"
 #include "results/json_formulas.h"
+#include "results/json_loss.h"
 #include "util/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -93,6 +94,8 @@ static bool read_field(Reader *reader, const json_t *value, const JsonField *fie
         return read_axes(value, member);
     case AS_FORMULAS:
         return !value || (*(const Formulas **)member = formula_table_find(&reader->formulas, value));
+    case AS_LOSS:
+        return !value || (*(const Loss **)member = loss_read(reader->arena, value));
     case AS_FLAG:
         *(bool *)member = json_is_true(value);
         return !value || json_is_boolean(value);
@@ -127,23 +130,27 @@ static bool read_record(Reader *reader, const json_t *object, const JsonField *f
 static void *read_table(Reader *reader, const json_t *root, const char *key, const JsonField *fields,
                         size_t size, size_t *count);
 
+static bool read_outcome(Reader *reader, const json_t *object, const Needs *needs, LaunchResult *result) {
+    launch_settle_plainly(result, needs);
+    if (!why_read(reader->arena, object, result))
+        return FAIL_IN(reader->error, reader->path, "broken results: a launch's 'why' is not valid");
+    return outcome_read(reader->arena, object, result) ||
+           FAIL_IN(reader->error, reader->path,
+                   "broken results: a launch's outcome, ceilings or witness is not valid");
+}
+
 static bool read_launches(Reader *reader, const json_t *object, KernelResult *kernel) {
     const json_t *array = json_object_get(object, "launches");
     kernel->launches.count = json_array_size(array);
     kernel->launches.items = NEW(reader->arena, LaunchResult, kernel->launches.count);
-    for (size_t i = 0; i < kernel->launches.count; i++) {
-        if (!read_record(reader, json_array_get(array, i), launch_result_fields, &kernel->launches.items[i]))
+    for (size_t i = 0; i < kernel->launches.count; i++)
+        if (!read_record(reader, json_array_get(array, i), launch_result_fields,
+                         &kernel->launches.items[i]) ||
+            !read_outcome(reader, json_array_get(array, i), &kernel->needs, &kernel->launches.items[i]))
             return false;
-        launch_settle_plainly(&kernel->launches.items[i], &kernel->needs);
-        if (!outcome_read(reader->arena, json_array_get(array, i), &kernel->launches.items[i]))
-            return FAIL_IN(reader->error, reader->path,
-                           "broken results: a launch's outcome, ceilings or witness is not valid");
-    }
     Launches *others = &kernel->other_launches;
     others->items =
         read_table(reader, object, "other_launches", source_launch_fields, sizeof(Launch), &others->count);
-    for (size_t i = 0; others->items && i < others->count; i++)
-        others->items[i].origin = ORIGIN_SOURCE;
     if (!others->items)
         return false;
     return !array || json_is_array(array) ||
@@ -167,8 +174,11 @@ static void *read_table(Reader *reader, const json_t *root, const char *key, con
         if (!(json_is_object(item) ||
               FAIL_IN(reader->error, reader->path, "broken results: an item is not an object")) ||
             !read_record(reader, item, fields, record) ||
-            (fields == kernel_fields && !read_launches(reader, item, record)))
+            (fields == kernel_fields && !read_launches(reader, item, record)) ||
+            (fields == without_kernel_fields && !read_outcome(reader, item, &(Needs){0}, record)))
             return NULL;
+        if (fields == source_launch_fields || fields == without_kernel_fields)
+            ((Launch *)record)->origin = ORIGIN_SOURCE;
     }
     return records;
 }
@@ -192,6 +202,8 @@ static bool read_root(Reader *reader, const json_t *root, Results *results) {
     return READ_TABLE("kernels", kernel_fields, &results->kernels) &&
            READ_TABLE("findings", finding_fields, &results->findings) &&
            READ_TABLE("changes", change_fields, &results->changes) &&
+           READ_TABLE("sources", source_fields, &results->sources) &&
+           READ_TABLE("launches_without_kernel", without_kernel_fields, &results->without_kernel) &&
            READ_TABLE("inferred", source_launch_fields, &results->inferred) &&
            read_record(reader, root, sidecar_fields, results);
 }
@@ -223,7 +235,5 @@ bool json_read_results(Arena *arena, Bytes text, const char *path, Results *resu
     json_decref(root);
     for (size_t i = 0; ok && i < results->findings.count; i++)
         unpack_message(arena, &results->findings.items[i].wording);
-    for (size_t i = 0; ok && i < results->inferred.count; i++)
-        results->inferred.items[i].origin = ORIGIN_SOURCE;
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "results/formula_table.h"
 #include "results/json_fields.h"
 #include "results/json_formulas.h"
+#include "results/json_loss.h"
 #include "results/summary.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -52,6 +53,8 @@ static json_t *field_value(Arena *arena, FormulaTable *table, const JsonField *f
     case AS_FORMULAS:
         return *(const Formulas *const *)member ? formula_table_refer(table, *(const Formulas *const *)member)
                                                 : json_null();
+    case AS_LOSS:
+        return *(const Loss *const *)member ? loss_value(arena, *(const Loss *const *)member) : json_null();
     case AS_DIMS_OR_NONE:
         return dim3_equals(*(const Dim3 *)member, DIM3_NONE) ? json_integer(0)
                                                              : dims_value(*(const Dim3 *)member);
@@ -82,7 +85,7 @@ static json_t *record_value(Arena *arena, FormulaTable *table, const JsonField *
         else
             json_decref(value);
     }
-    if (fields == launch_result_fields)
+    if (fields == launch_result_fields || fields == without_kernel_fields)
         outcome_add(arena, object, record);
     if (fields == kernel_fields) {
         const KernelResult *kernel = record;
@@ -144,6 +147,10 @@ void json_write_results(FILE *out, const Results *results) {
     write_summary(out, table, summary_of(scratch, results));
     if (results->has_baseline)
         WRITE_TABLE("changes", change_fields, results->changes);
+    if (results->sources.count)
+        WRITE_TABLE("sources", source_fields, results->sources);
+    if (results->without_kernel.count)
+        WRITE_TABLE("launches_without_kernel", without_kernel_fields, results->without_kernel);
     if (results->inferred.count)
         WRITE_TABLE("inferred", source_launch_fields, results->inferred);
     formula_table_write(table, out);

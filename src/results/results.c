@@ -7,6 +7,8 @@
 const char *const verdict_names[VERDICT_COUNT] = {"fits", "unchecked", "fails"};
 const char *const change_names[CHANGE_COUNT] = {"regressed", "changed", "improved", "new", "gone"};
 
+const char *const reading_names[READING_COUNT] = {"skipped", "done", "failed"};
+
 const char *const figure_group_names[GROUP_COUNT] = {"block", "grid", "dynamic_smem", "cluster"};
 
 const char *const outcome_names[OUTCOME_COUNT] = {"not-launched", "proved", "ceiling", "unchecked", "fails"};
@@ -16,6 +18,35 @@ void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
     result->outcome = result->verdict == VERDICT_FAILS                       ? OUTCOME_FAILS
                       : result->verdict == VERDICT_FITS && !result->unproved ? OUTCOME_PROVED
                                                                              : OUTCOME_UNCHECKED;
+}
+
+Launch launch_lost(Arena *arena, const char *symbol, Loss loss) {
+    Launch launch = {ORIGIN_SOURCE, loss.place, symbol, .config = launch_config_default(),
+                     .loss = COPY(arena, &loss)};
+    launch.config.dynamic_smem = UNKNOWN;
+    return launch;
+}
+
+LaunchResult launch_unchecked(Arena *arena, Launch launch, const Loss *loss) {
+    LaunchResult result = {launch, VERDICT_UNCHECKED, UNKNOWN, 0, UNKNOWN, .max_dynamic_smem = UNKNOWN};
+    launch_settle_plainly(&result, &(Needs){0});
+    PUSH(arena, &result.why, (UncheckedCause){loss, 0});
+    return result;
+}
+
+uint64_t launch_reasons(const LaunchResult *result) {
+    _Static_assert(LOSS_COUNT <= 64, "a set of reasons is one word");
+    uint64_t reasons = 0;
+    for (size_t i = 0; i < result->why.count; i++)
+        reasons |= REASON_BIT(result->why.items[i].loss->reason);
+    return reasons;
+}
+
+uint32_t launch_groups_to_state(const LaunchResult *result) {
+    if (launch_reasons(result) &
+        (REASON_BIT(LOSS_ENTRY_FILE) | REASON_BIT(LOSS_ARCHITECTURE) | REASON_BIT(LOSS_NO_CODE)))
+        return 0;
+    return result->launch.loss ? 1U << GROUP_BLOCK | 1U << GROUP_GRID : result->unproved;
 }
 
 bool launch_has_known_block(const LaunchResult *result) {
@@ -117,7 +148,26 @@ static size_t sort_unique(char *items, size_t count, size_t size,
     return kept;
 }
 
+static int compare_sources(const void *left, const void *right) {
+    const SourceResult *a = left;
+    const SourceResult *b = right;
+    int order = string_compare(a->file, b->file);
+    THEN(order, string_compare(a->input, b->input));
+    return THEN(order, figure_compare(a->status, b->status));
+}
+
+static int compare_launches(const void *left, const void *right) {
+    const Launch *a = &((const LaunchResult *)left)->launch;
+    const Launch *b = &((const LaunchResult *)right)->launch;
+    int order = string_compare(a->place.file, b->place.file);
+    THEN(order, figure_compare(a->place.line, b->place.line));
+    return THEN(order, string_compare(a->symbol, b->symbol));
+}
+
 void results_sort_kernels(Results *results) {
+    SORT(&results->without_kernel, compare_launches);
+    results->sources.count = sort_unique((char *)results->sources.items, results->sources.count,
+                                         sizeof(SourceResult), compare_sources);
     results->kernels.count = sort_unique((char *)results->kernels.items, results->kernels.count,
                                          sizeof(KernelResult), compare_kernels);
 }
@@ -125,6 +175,22 @@ void results_sort_kernels(Results *results) {
 void results_sort_findings(Results *results) {
     results->findings.count = sort_unique((char *)results->findings.items, results->findings.count,
                                           sizeof(Finding), compare_findings);
+}
+
+SourceIndex source_index_of(Arena *arena, const Results *results) {
+    SourceIndex index = {.arena = arena};
+    for (size_t i = 0; i < 2 * results->sources.count; i++) {
+        SourceResult *source = &results->sources.items[i / 2];
+        void **slot =
+            map_slot(&index, results_kernel_key(arena, source->input, i % 2 ? source->file : NULL, NULL));
+        *slot = *slot && source->status != READING_SKIPPED ? *slot : source;
+    }
+    return index;
+}
+
+const SourceResult *source_index_find(Arena *arena, const SourceIndex *index, const char *input,
+                                      const char *source) {
+    return index->table ? map_get(index, results_kernel_key(arena, input, source, NULL)) : NULL;
 }
 
 const char *results_kernel_key(Arena *arena, const char *input, const char *symbol, const char *target) {

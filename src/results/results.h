@@ -60,6 +60,8 @@ typedef struct {
     Causes why;  // empty unless its outcome is unchecked
 } LaunchResult;
 
+typedef LIST(LaunchResult) LaunchResults;
+
 // One kernel of one module, on one target.
 typedef struct {
     const char *name;
@@ -73,19 +75,35 @@ typedef struct {
     int64_t target_arch;
     Basis basis;
     bool ignored;
-    bool lto;              // link-time optimisation may still change it
-    bool may_jit;          // the driver may have PTX for it too
-    bool not_launched;     // its launches are known, and none is made on this target
-    bool is_listed;        // the user states a launch for it, on some target; these three are not saved
-    bool may_need_no_code; // it has no image, and whether it is launched is unknown
-    bool is_summed;        // it lacks a launch, and one finding speaks for all such kernels
+    bool lto;                // link-time optimisation may still change it
+    bool may_jit;            // the driver may have PTX for it too
+    bool is_internal;        // no other file can launch it
+    bool is_device_launched; // device code takes its address
+    bool not_launched;       // its launches are known, and none is made on this target
+    bool is_listed;          // the user states a launch for it, on some target; these three are not saved
+    bool may_need_no_code;   // it has no image, and whether it is launched is unknown
+    bool is_summed;          // it lacks a launch, and one finding speaks for all such kernels
     Needs needs;
     int64_t max_threads;
-    LIST(LaunchResult) launches;
+    LaunchResults launches;
     // The source's that are not made on this target, or that an entry stands over. A module's first kernel
     // also has those whose kernel is not known.
     Launches other_launches;
 } KernelResult;
+
+typedef enum { READING_SKIPPED, READING_DONE, READING_FAILED, READING_COUNT } ReadingStatus;
+
+extern const char *const reading_names[READING_COUNT];
+
+// Whether the launches of a source were read.
+typedef struct {
+    const char *file;
+    const char *input; // what it was compiled or linked into
+    ReadingStatus status;
+    const char *problem; // why it failed, or NULL
+} SourceResult;
+
+typedef LIST(SourceResult) Sources;
 
 // A finding in words. report/wording.h makes it, or it was saved.
 typedef struct {
@@ -143,7 +161,11 @@ typedef struct {
     LIST(KernelResult) kernels;
 
     LIST(KernelResult) without_code; // on a target with no image and no launch; only the summary counts them
+    // Launches whose kernel is not known, or is not among these. Each is unchecked, for its one `why`.
+    LaunchResults without_kernel;
+    Sources sources; // empty in the results of early releases
     LIST(Finding) findings;
+    bool infers_always;  // that setting is in force; it is not saved
     bool records_proofs; // it was read from JSON that says which figures are unproved
     bool has_baseline;
     LIST(Change) changes;
@@ -169,11 +191,30 @@ bool launch_has_known_block(const LaunchResult *result);
 bool kernel_has_known_block(const KernelResult *kernel);
 // For a launch whose figures are numbers or unknown: sets `unproved` and `outcome` from its verdict.
 void launch_settle_plainly(LaunchResult *result, const Needs *needs);
+// A launch that nothing is known of but its place, and why. `symbol` may be NULL.
+Launch launch_lost(Arena *arena, const char *symbol, Loss loss);
+// The launch, unchecked as a whole for this reason.
+LaunchResult launch_unchecked(Arena *arena, Launch launch, const Loss *loss);
+// The set of LossReason in its `why`, as a mask of REASON_BIT.
+#define REASON_BIT(reason) ((uint64_t)1 << (reason))
+uint64_t launch_reasons(const LaunchResult *result);
+// The set of FigureGroup that an entry has to state to settle an unchecked launch; none if the launch's
+// figures are not what is lacking.
+uint32_t launch_groups_to_state(const LaunchResult *result);
 // Adds the other's kernels and findings.
 void results_add(Arena *arena, Results *results, const Results *other);
 // Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
 void results_sort_kernels(Results *results);
 void results_sort_findings(Results *results);
+
+// An input and a source -> its SourceResult.
+typedef Map SourceIndex;
+
+SourceIndex source_index_of(Arena *arena, const Results *results);
+// NULL if the results do not say. A source that is NULL may be any of the input's, and a skipped one is
+// given.
+const SourceResult *source_index_find(Arena *arena, const SourceIndex *index, const char *input,
+                                      const char *source);
 
 // The same for a kernel and for the findings about it. Each may be NULL.
 const char *results_kernel_key(Arena *arena, const char *input, const char *symbol, const char *target);

@@ -1,5 +1,7 @@
 #include "results/summary.h"
 
+#include <inttypes.h>
+
 #include "kernel/name.h"
 #include "util/map.h"
 #include "util/text.h"
@@ -15,7 +17,9 @@ typedef struct {
     Map ceilings;
     Map inputs;
     Map entries;
-    Map read_inputs; // files in which the source's launches were read
+    Map obstacles;
+    Map read_inputs; // files that show launches from the source
+    SourceIndex sources;
 } Tally;
 
 Outcome kernel_outcome(const KernelResult *kernel) {
@@ -25,6 +29,13 @@ Outcome kernel_outcome(const KernelResult *kernel) {
         worst = outcome > worst ? outcome : worst;
     }
     return worst;
+}
+
+const LaunchResult *kernel_explained_launch(const KernelResult *kernel) {
+    for (size_t i = 0; i < kernel->launches.count; i++)
+        if (kernel->launches.items[i].outcome == OUTCOME_UNCHECKED && kernel->launches.items[i].why.count)
+            return kernel_outcome(kernel) == OUTCOME_UNCHECKED ? &kernel->launches.items[i] : NULL;
+    return NULL;
 }
 
 static int compare_ceilings(const void *left, const void *right) {
@@ -97,6 +108,48 @@ static void count_remedy(Arena *arena, Remedies *remedies, Map *positions, const
     remedies->items[*position - 1].groups |= groups;
 }
 
+static void count_obstacle(Tally *tally, const KernelResult *kernel, const LaunchResult *launch) {
+    Obstacles *obstacles = &tally->summary.obstacles;
+    const Loss *loss = launch->why.items[0].loss;
+    // These are the same obstacle wherever the launch is.
+    const uint64_t placeless = REASON_BIT(LOSS_ARCHITECTURE) | REASON_BIT(LOSS_KERNEL_FIGURES) |
+                               REASON_BIT(LOSS_NO_CODE) | REASON_BIT(LOSS_DEVICE_LAUNCH);
+    const Place place = placeless & REASON_BIT(loss->reason) ? (Place){0}
+                        : loss->place.file                   ? loss->place
+                                                             : launch->launch.place;
+    const char *key = string_printf(tally->scratch, "%d %" PRIu32 " %s", loss->reason, place.line,
+                                    place.file ? place.file : "");
+    size_t *position = MAP_OBTAIN(&tally->obstacles, key, size_t);
+    if (!*position || !obstacles->items) {
+        PUSH(tally->arena, obstacles, (Obstacle){kernel->name, launch, .kernels = 0});
+        *position = obstacles->count;
+    }
+    obstacles->items[*position - 1].kernels++;
+}
+
+// The rows are of one kernel, which counts for the first reason that it has.
+static void count_reasons(Tally *tally, const Rows rows) {
+    bool is_counted = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        const LaunchResult *launch = kernel_explained_launch(rows.items[i]);
+        if (launch && !is_counted)
+            count_obstacle(tally, rows.items[i], launch);
+        is_counted |= launch != NULL;
+        for (size_t j = 0; launch && j < rows.items[i]->launches.count; j++)
+            tally->summary.reasons |= launch_reasons(&rows.items[i]->launches.items[j]);
+    }
+}
+
+// Reading its source again helps only if that was not done.
+static void count_unread(Tally *tally, const KernelResult *kernel) {
+    const SourceResult *source =
+        source_index_find(tally->scratch, &tally->sources, kernel->input, kernel->source);
+    if (source)
+        tally->summary.skipped += source->status == READING_SKIPPED;
+    else
+        tally->summary.unread += !map_get(&tally->read_inputs, kernel->input);
+}
+
 // The rows are of one kernel. Nothing in a manifest helps where its code or its figures are missing.
 static void count_remedies(Tally *tally, const Rows rows) {
     Strings inputs = {0};
@@ -112,7 +165,9 @@ static void count_remedies(Tally *tally, const Rows rows) {
             const LaunchResult *launch = &kernel->launches.items[j];
             if (launch->outcome != OUTCOME_UNCHECKED)
                 continue;
-            groups |= launch->unbound.count ? 0 : launch->unproved;
+            groups |= launch->unbound.count || launch_reasons(launch) == REASON_BIT(LOSS_OTHER_FILE)
+                          ? 0
+                          : launch_groups_to_state(launch);
             tally->summary.lacks_sms |=
                 launch->launch.config.cooperative && string_starts_with(kernel->target, "sm_");
             for (size_t k = 0; k < launch->unbound.count; k++)
@@ -126,7 +181,7 @@ static void count_remedies(Tally *tally, const Rows rows) {
         return;
     count_remedy(tally->arena, &tally->summary.entries, &tally->entries,
                  name_of_template(tally->arena, rows.items[0]->name), groups);
-    tally->summary.unread += !map_get(&tally->read_inputs, rows.items[0]->input);
+    count_unread(tally, rows.items[0]);
 }
 
 // The rows are of one kernel. Where two machines each built it for a target, the worse comes first.
@@ -147,6 +202,7 @@ static void count_kernel(Tally *tally, const Rows rows) {
     tally->summary.kernels++;
     tally->summary.outcomes[worst]++;
     count_remedies(tally, rows);
+    count_reasons(tally, rows);
 }
 
 static int compare_kernels(const KernelResult *a, const KernelResult *b) {
@@ -186,7 +242,8 @@ static Rows rows_to_count(Tally *tally, const Results *results) {
         if (kernel->other_launches.count)
             map_add(&tally->read_inputs, kernel->input);
         for (size_t j = 0; j < kernel->launches.count; j++)
-            if (kernel->launches.items[j].launch.origin == ORIGIN_SOURCE)
+            if (kernel->launches.items[j].launch.origin == ORIGIN_SOURCE &&
+                !kernel->launches.items[j].launch.loss)
                 map_add(&tally->read_inputs, kernel->input);
         if (kernel->target && !kernel->ignored &&
             !(kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol)))
@@ -217,10 +274,34 @@ static int compare_remedies(const void *left, const void *right) {
     return THEN(order, string_compare(a->name, b->name));
 }
 
+static int compare_obstacles(const void *left, const void *right) {
+    const Obstacle *a = left;
+    const Obstacle *b = right;
+    int order = figure_compare(b->kernels, a->kernels);
+    THEN(order, string_compare(a->launch->launch.place.file, b->launch->launch.place.file));
+    THEN(order, figure_compare(a->launch->launch.place.line, b->launch->launch.place.line));
+    return THEN(order, string_compare(a->kernel, b->kernel));
+}
+
+Sources summary_failed_sources(Arena *arena, const Results *results) {
+    Sources failed = {0};
+    Map seen = {.arena = arena};
+    for (size_t i = 0; i < results->sources.count; i++)
+        if (results->sources.items[i].status == READING_FAILED &&
+            map_add(&seen, results->sources.items[i].file))
+            PUSH(arena, &failed, results->sources.items[i]);
+    return failed;
+}
+
 Summary summary_of(Arena *arena, const Results *results) {
     Arena *scratch = arena_new();
     const Map empty = {.arena = scratch};
-    Tally tally = {arena, scratch, .targets = empty, empty, empty, empty, empty};
+    Tally tally = {arena, scratch, .targets = empty,
+                   empty, empty,   empty,
+                   empty, empty,   source_index_of(scratch, results)};
+    tally.summary.infers_always = results->infers_always;
+    for (size_t i = 0; i < results->without_kernel.count; i++)
+        tally.summary.reasons |= launch_reasons(&results->without_kernel.items[i]);
     const Rows rows = rows_to_count(&tally, results);
     for (size_t first = 0, end = 1; first < rows.count; first = end++) {
         while (end < rows.count && !compare_kernels(rows.items[first], rows.items[end]))
@@ -231,6 +312,7 @@ Summary summary_of(Arena *arena, const Results *results) {
     SORT(&tally.summary.ceilings, compare_low_ceilings);
     SORT(&tally.summary.inputs, compare_remedies);
     SORT(&tally.summary.entries, compare_remedies);
+    SORT(&tally.summary.obstacles, compare_obstacles);
     arena_free(scratch);
     return tally.summary;
 }

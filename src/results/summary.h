@@ -29,6 +29,14 @@ typedef struct {
     uint32_t groups; // of a template, the set of FigureGroup that are open
 } Remedy;
 
+// One reason at one place, and how many unchecked kernels it holds up. The launch is of the first of them.
+typedef struct {
+    const char *kernel;
+    const LaunchResult *launch;
+    int64_t kernels;
+} Obstacle;
+
+typedef LIST(Obstacle) Obstacles;
 typedef LIST(TargetSummary) TargetSummaries;
 typedef LIST(LowCeiling) LowCeilings;
 typedef LIST(Remedy) Remedies;
@@ -40,14 +48,23 @@ typedef struct {
     LowCeilings ceilings;            // lowest first
     Remedies inputs;                 // these two have the most kernels first
     Remedies entries;
-    int64_t unread; // of the kernels that wait for an entry, those in files that show none of the source's
-                    // launches
+    Obstacles obstacles; // the most kernels first
+    uint64_t reasons;    // the set of LossReason among them, and among the launches without a kernel
+    // Of the kernels that wait for an entry, those whose source a compile passed over, and those in files
+    // that do not show the source's launches at all.
+    int64_t skipped;
+    int64_t unread;
+    bool infers_always;
     bool lacks_sms; // a cooperative grid is open on a target that is named as an architecture
 } Summary;
 
 // That of its worst launch. With no launch known it is unchecked.
 Outcome kernel_outcome(const KernelResult *kernel);
+// Of an unchecked kernel, the first launch that says why; else NULL.
+const LaunchResult *kernel_explained_launch(const KernelResult *kernel);
 // The lowest for each input or formula over the kernel's launches, lowest first.
 Ceilings kernel_ceilings(Arena *arena, const KernelResult *kernel);
+// The sources whose launches could not be read, each once.
+Sources summary_failed_sources(Arena *arena, const Results *results);
 // Ignored kernels are not counted.
 Summary summary_of(Arena *arena, const Results *results);

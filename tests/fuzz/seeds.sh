@@ -92,6 +92,22 @@ seed_formulas() {
 EOF
 }
 
+seed_results() {
+    cat >joined.json <<'EOF'
+{"version": 1, "findings": [], "summary": [],
+ "kernels": [{"name": "k", "symbol": "k", "input": "a.o", "source": "a.cu", "arch": "sm_90", "target": "sm_90", "target_arch": 90,
+  "basis": "final", "registers": 72, "static_smem": 0, "stack": 0, "cluster_dims": 0, "required_block": 0, "max_threads": 896,
+  "internal": false, "device_launched": true,
+  "launches": [{"origin": "source", "file": "a.cu", "line": 2, "verdict": "unchecked", "outcome": "unchecked", "loss": {"reason": "unread"},
+   "why": [{"reason": "call", "file": "a.cu", "line": 1, "detail": "f", "figures": ["block", "grid"]}]}]}],
+ "sources": [{"file": "a.cu", "input": "a.o", "reading": "skipped"}, {"file": "b.cu", "input": "b.o", "reading": "failed", "problem": "p"}],
+ "launches_without_kernel": [{"symbol": "k", "file": "b.cu", "line": 3, "cluster": [16, 1, 1], "formulas": {"id": "f"}},
+  {"symbol": "j", "block": [1, 1, 1], "why": [{"reason": "no-kernel"}]}, {"loss": {"reason": "too-large", "line": 7}}],
+ "formulas": [{"id": "f", "terms": [0, 1, -1, 65536, ["lost", "u32", false, {"reason": "loop", "file": "b.cu", "line": 2, "detail": "i"}]],
+  "when": 1, "assumed": 1, "grid": [1, 1, 1], "block": [4, 1, 1], "dynamic_smem": 3, "cluster": [0, 0, 0], "opt_in": 2, "locals": [["t", 4]]}]}
+EOF
+}
+
 seed_expression() {
     printf '%s\n' 'if(N > 16 && !U, round_up(C, 32) * sizeof(T), min(1 << 4, 0x10) % 3)' '1.5 KiB / -2' 'unsigned long' >calls
     printf '%s\n' 'dim3(launch_bounds, runtime, T)' 32x25 12 >dimensions

@@ -276,7 +276,8 @@ TEST(every_kind_of_finding_has_words) {
                               .problem.cause = CAUSE_BLOCK_ZERO,
                               .entry = policy_of(ENTRY("name: k"))->manifest->entries.items,
                               .other_launch = &result.launch,
-                              .ceiling = &ceiling});
+                              .ceiling = &ceiling,
+                              .loss = &(Loss){0}});
     wording_apply(arena, &results);
     assert_int_equal(results.findings.count, FOUND_COUNT);
     for (size_t i = 0; i < FOUND_COUNT; i++)

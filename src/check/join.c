@@ -1,0 +1,263 @@
+// The linker binds a launch to the one kernel of that symbol with external linkage, but saved results do not
+// say what was linked with what. So the join is made only where it cannot be wrong:
+//
+//     one source defines the kernel    the launch is judged on it
+//     several do                       each of them gains a lost launch
+//     none does                        the launch is listed by itself, as unchecked
+//
+// One source's kernel is often there more than once: before and after the device link, and in built files
+// beside the saved results. Only the best of those copies take the launch.
+#include "check/join.h"
+
+#include <inttypes.h>
+
+#include "check/plan.h"
+#include "check/selection.h"
+#include "formula/facts.h"
+#include "launch/formulas.h"
+#include "util/text.h"
+
+// The size that needs no opt-in, on every architecture with clusters.
+enum { PORTABLE_CLUSTER = 8 };
+
+typedef enum { COPY_NONE, COPY_UNLINKED, COPY_BARE, COPY_FINAL } CopyRank;
+
+// All that is known of one symbol.
+typedef struct {
+    Launches launches;
+    CopyRank best;
+    const char *home;   // what tells apart the first of the best copies
+    const char *source; // the first that is known to define it
+    bool has_several_homes;
+    bool has_several_sources;
+} Symbol;
+
+// False if an equal launch is there. Launches are kept by their place, so that few are compared.
+static bool add_if_new(LaunchIndex *by_place, const Launch *launch) {
+    const char *key =
+        string_printf(by_place->arena, "%s %" PRIu32 " %s", launch->symbol ? launch->symbol : "",
+                      launch->place.line, launch->place.file ? launch->place.file : "");
+    Launches *there = MAP_OBTAIN(by_place, key, Launches);
+    for (size_t i = 0; i < there->count; i++)
+        if (launches_equal(&there->items[i], launch))
+            return false;
+    PUSH(by_place->arena, there, *launch);
+    return true;
+}
+
+void join_add_launch(Join *join, const Policy *policy, Launch launch) {
+    join->by_place.arena = join->by_symbol.arena = join->arena;
+    if (!add_if_new(&join->by_place, &launch))
+        return;
+    PUSH(join->arena, &join->pending, (PendingLaunch){launch, policy});
+    if (!launch.symbol)
+        return;
+    Symbol *symbol = MAP_OBTAIN(&join->by_symbol, launch.symbol, Symbol);
+    PUSH(join->arena, &symbol->launches, launch);
+}
+
+void join_add_saved_launches(Join *join, const Policy *policy, const Results *saved) {
+    for (size_t i = 0; i < saved->without_kernel.count; i++)
+        join_add_launch(join, policy, saved->without_kernel.items[i].launch);
+    if (saved->sources.count || !saved->inferred.count)
+        return;
+    // Early releases kept them only among all the others.
+    Map own = {.arena = arena_new()};
+    for (size_t i = 0; i < saved->kernels.count; i++)
+        map_add(&own, saved->kernels.items[i].symbol);
+    for (size_t i = 0; i < saved->inferred.count; i++)
+        if (!saved->inferred.items[i].symbol || !map_get(&own, saved->inferred.items[i].symbol))
+            join_add_launch(join, policy, saved->inferred.items[i]);
+    arena_free(own.arena);
+}
+
+Definition definition_of_saved(const KernelResult *kernel) {
+    return (Definition){kernel->symbol,    kernel->source, kernel->input,
+                        kernel->container, kernel->basis,  .is_internal = kernel->is_internal};
+}
+
+static Definition definition_in(const Module *module, const Image *image, const Kernel *kernel,
+                                bool is_bare) {
+    return (Definition){kernel->symbol,
+                        module->source,
+                        module->input,
+                        module->index,
+                        image->basis,
+                        kernel->is_internal,
+                        is_bare && !module->source};
+}
+
+static CopyRank rank_of(Definition definition) {
+    return definition.basis == BASIS_LOWER_BOUND ? COPY_UNLINKED
+           : definition.is_bare                  ? COPY_BARE
+                                                 : COPY_FINAL;
+}
+
+static Symbol *symbol_of(const Join *join, Definition definition) {
+    return definition.is_internal ? NULL : map_get(&join->by_symbol, definition.symbol);
+}
+
+void join_add_kernel(Join *join, Definition definition) {
+    Symbol *symbol = symbol_of(join, definition);
+    if (!symbol)
+        return;
+    const CopyRank rank = rank_of(definition);
+    const char *home = definition.source ? definition.source
+                                         : string_printf(join->arena, "%s\n%" PRId64, definition.input,
+                                                         definition.container);
+    if (rank > symbol->best) {
+        symbol->best = rank;
+        symbol->home = home;
+        symbol->has_several_homes = false;
+    }
+    symbol->has_several_homes |= rank == symbol->best && !string_equals(home, symbol->home);
+    symbol->source = symbol->source ? symbol->source : definition.source;
+    symbol->has_several_sources |= definition.source && !string_equals(definition.source, symbol->source);
+}
+
+void join_add_module(Join *join, Judge *judge, ModuleToJudge *item, bool is_bare) {
+    if (!join->by_symbol.table)
+        return;
+    // A module with nothing but PTX has no kernels until its images are chosen.
+    Arena *scratch = arena_new();
+    selection_choose(scratch, judge, item->policy, &item->module);
+    arena_free(scratch);
+    for (size_t i = 0; i < item->module.images.count; i++) {
+        const Image *image = &item->module.images.items[i];
+        for (size_t j = 0; j < image->kernels.count; j++)
+            join_add_kernel(join, definition_in(&item->module, image, &image->kernels.items[j], is_bare));
+    }
+}
+
+static Formula lost_attribute(Arena *arena, Pool *pool, const Launch *launch, const char *attribute) {
+    const Loss loss = {LOSS_OTHER_FILE, launch->place, attribute};
+    return formula_lost(pool, (IntType){32, SIGN_SIGNED}, 0, COPY(arena, &loss));
+}
+
+static void copy_formulas(Arena *arena, Pool *pool, const Launch *launch, Formulas *copy) {
+    const Formulas *formulas = launch->formulas;
+    if (!formulas) {
+        formulas_of_launch(pool, launch, copy->figures);
+        return;
+    }
+    Copier copier = {pool, &formulas->terms, .done.arena = pool->arena};
+    *copy = *formulas;
+    copy->locals.items =
+        arena_copy(arena, formulas->locals.items, formulas->locals.count * sizeof(NamedTerm));
+    copy->locals.capacity = 0;
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        copy->figures[i] = formula_copy(&copier, formulas->figures[i]);
+    for (size_t i = 0; i < copy->locals.count; i++)
+        copy->locals.items[i].formula = formula_copy(&copier, formulas->locals.items[i].formula);
+}
+
+// The kernel's own file may opt in to more shared memory, or to larger clusters, and that is out of this
+// launch's sight. Wherever the launch needs more than its own file allows, the figure becomes a lost one.
+static Launch with_attributes_in_doubt(Arena *arena, Launch launch, const Needs *needs) {
+    const int64_t cluster = dim3_volume(launch.config.cluster);
+    const bool needs_cluster =
+        !launch.config.non_portable_cluster &&
+        (cluster == UNKNOWN || figure_max(cluster, dim3_volume(needs->cluster_dims)) > PORTABLE_CLUSTER);
+    if (launch.loss || (!launch.config.dynamic_smem && !needs_cluster))
+        return launch;
+    Pool pool = pool_new(arena_new());
+    Formulas *formulas = NEW(arena, Formulas, 1);
+    copy_formulas(arena, &pool, &launch, formulas);
+    Formula *figures = formulas->figures;
+    const Formula opt_in = figures[FIGURE_OPT_IN];
+    if (formula_is_number(&pool, opt_in) || formula_term(&pool, opt_in)->op == OP_IF) {
+        const Formula usual = formula_fact(&pool, FACT_SMEM_BLOCK);
+        const Formula left = formula_apply(&pool, OP_SUBTRACT, usual, formula_fact(&pool, FACT_KERNEL_SMEM));
+        const Formula is_none = formula_apply(&pool, OP_LESS, opt_in, FORMULA_ZERO);
+        const Formula allowed = formula_if(&pool, is_none, left, opt_in);
+        const Formula needs_more = formula_apply(&pool, OP_LESS, allowed, figures[FIGURE_SMEM]);
+        figures[FIGURE_OPT_IN] =
+            formula_if(&pool, needs_more, lost_attribute(arena, &pool, &launch, "opt_in"), opt_in);
+    }
+    if (needs_cluster) {
+        figures[FIGURE_CLUSTER] = lost_attribute(arena, &pool, &launch, "non_portable_cluster");
+        launch.config.non_portable_cluster = true;
+    }
+    formulas->terms = formula_keep_terms(arena, &pool);
+    arena_free(pool.arena);
+    launch.formulas = formulas->terms.count > MAX_FORMULA_TERMS ? NULL : formulas;
+    return launch.formulas ? launch
+                           : launch_lost(arena, launch.symbol, (Loss){LOSS_TOO_LARGE, .place = launch.place});
+}
+
+Launches join_launches_of(Join *join, Definition definition, const Needs *needs, Launches known) {
+    const Symbol *symbol = symbol_of(join, definition);
+    Launches launches = {0};
+    if (!symbol || rank_of(definition) != symbol->best)
+        return launches;
+    LaunchIndex by_place = {.arena = arena_new()};
+    for (size_t i = 0; i < known.count; i++) {
+        Launch launch = known.items[i];
+        launch.symbol = definition.symbol;
+        add_if_new(&by_place, &launch);
+    }
+    for (size_t i = 0; i < symbol->launches.count; i++) {
+        const Launch *made = &symbol->launches.items[i];
+        // A link has joined its own objects already, and an early release did so with no doubts.
+        if (!add_if_new(&by_place, made))
+            continue;
+        const Launch launch =
+            symbol->has_several_homes || symbol->has_several_sources
+                ? launch_lost(join->arena, made->symbol, (Loss){LOSS_SEVERAL_KERNELS, .place = made->place})
+                : with_attributes_in_doubt(join->arena, *made, needs);
+        if (launches_equal(&launch, made) || add_if_new(&by_place, &launch))
+            PUSH(join->arena, &launches, launch);
+    }
+    arena_free(by_place.arena);
+    return launches;
+}
+
+Strings join_into_module(Join *join, ModuleToJudge *item, bool is_bare) {
+    Strings gained = {0};
+    Map done = {.arena = join->arena};
+    item->launches.arena = join->arena;
+    for (size_t i = 0; join->by_symbol.table && i < item->module.images.count; i++) {
+        const Image *image = &item->module.images.items[i];
+        for (size_t j = 0; j < image->kernels.count; j++) {
+            const Kernel *kernel = &image->kernels.items[j];
+            const Definition definition = definition_in(&item->module, image, kernel, is_bare);
+            if (!symbol_of(join, definition) || !map_add(&done, kernel->symbol))
+                continue;
+            Launches *own = MAP_OBTAIN(&item->launches, kernel->symbol, Launches);
+            const Launches joined = join_launches_of(join, definition, &kernel->needs, *own);
+            PUSH_ALL(join->arena, own, joined);
+            if (joined.count)
+                PUSH(join->arena, &gained, kernel->symbol);
+        }
+    }
+    return gained;
+}
+
+Launch join_skipped_launch(Arena *arena, const char *symbol, const char *file) {
+    return launch_lost(arena, symbol, (Loss){LOSS_FILE_SKIPPED, .place.file = file});
+}
+
+void join_doubt_skipped(Arena *arena, ModuleToJudge *item, Strings symbols) {
+    const char *file = item->module.source ? item->module.source : item->module.input;
+    for (size_t i = 0; i < symbols.count; i++)
+        launch_index_add(&item->launches, join_skipped_launch(arena, symbols.items[i], file));
+}
+
+// A compile lists them all and objects to none, since the file with the kernel may be yet to come.
+void join_finish(const Join *join, Judge *judge) {
+    Arena *arena = judge->arena;
+    for (size_t i = 0; i < join->pending.count; i++) {
+        const Launch *launch = &join->pending.items[i].launch;
+        const Policy *policy = join->pending.items[i].policy;
+        const Symbol *symbol = launch->symbol ? map_get(&join->by_symbol, launch->symbol) : NULL;
+        if (symbol && (symbol->best || (!judge->in_compile && plan_ignores(arena, policy, launch->symbol))))
+            continue;
+        const Loss loss = {symbol ? LOSS_NO_KERNEL : LOSS_UNKNOWN_KERNEL, .place = launch->place};
+        PUSH(arena, &judge->results->without_kernel,
+             launch_unchecked(arena, *launch, launch->loss && !symbol ? launch->loss : COPY(arena, &loss)));
+        if (symbol && !judge->in_compile && policy->coverage == COVERAGE_COMPLETE)
+            judge_add(judge, policy,
+                      (Details){RULE_UNLISTED, FOUND_NO_KERNEL, WEIGHT_HEAVY, .place = launch->place,
+                                .name = launch->symbol});
+    }
+}
