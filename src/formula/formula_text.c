@@ -38,6 +38,8 @@ typedef struct {
     size_t width;
     const char *const *names; // by term, or NULL
     uint32_t most_size;       // a larger term goes by its name, if it has one
+    bool is_exact;            // it shows each conversion that a proof does not leave out
+    bool may_wrap;            // the term in hand is under a test, a narrow cast or a small mask
 } Writer;
 
 static void write_term(Writer *writer, Formula formula, Binding around);
@@ -105,9 +107,18 @@ static void write_choice(Writer *writer, const Term *term, Binding around) {
     }
 }
 
-// Proofs take a cast to a few bits to wrap on purpose, so a ceiling on its value would mislead without it.
+// Proofs leave out the inputs with which a conversion changes a value, so most need not be shown. But they
+// take a cast to a few bits to wrap on purpose, and so whatever is under one, under a small mask, or under a
+// test.
+static bool wraps_on_purpose(const Term *term) {
+    return term->op == OP_LESS || term->op == OP_EQUAL ||
+           (term->op == OP_AND && range_within(term->range, (Range){0, SMALL_MASK})) ||
+           (term->op == OP_WRAP && term->type.bits && term->type.bits <= SMALL_BITS);
+}
+
 static void write_conversion(Writer *writer, const Term *term, Binding around) {
-    const bool is_shown = term->op == OP_WRAP && term->type.bits > 1 && term->type.bits <= SMALL_BITS;
+    const bool is_shown = term->op == OP_WRAP && term->type.bits > 1 &&
+                          (wraps_on_purpose(term) || (writer->is_exact && writer->may_wrap));
     if (is_shown)
         text_printf(&writer->text, "%sint%d_t(", term->type.sign == SIGN_UNSIGNED ? "u" : "",
                     term->type.bits);
@@ -120,6 +131,8 @@ static void write_term(Writer *writer, Formula formula, Binding around) {
     const Term *first = &writer->terms[term->operands[0]];
     if (writer->text.length > writer->width)
         return;
+    const bool may_wrap = writer->may_wrap;
+    writer->may_wrap |= wraps_on_purpose(term);
     if (name_for(writer, formula)) {
         text_add(&writer->text, name_for(writer, formula));
     } else if (term->op == OP_NUMBER) {
@@ -142,11 +155,13 @@ static void write_term(Writer *writer, Formula formula, Binding around) {
         write_infix(writer, term, ", ", LOOSE, LOOSE);
         text_add(&writer->text, ")");
     }
+    writer->may_wrap = may_wrap;
 }
 
 const char *formula_named_text(Arena *arena, const Terms *terms, Formula formula, size_t width,
-                               const char *const *names) {
-    Writer writer = {{.arena = arena}, terms->items, width, names, terms->items[formula].size};
+                               const char *const *names, bool is_exact) {
+    Writer writer = {{.arena = arena},           terms->items,        width, names,
+                     terms->items[formula].size, .is_exact = is_exact};
     for (;; writer.most_size /= 2) {
         text_truncate(&writer.text, 0);
         write_term(&writer, formula, LOOSE);
@@ -158,7 +173,7 @@ const char *formula_named_text(Arena *arena, const Terms *terms, Formula formula
 }
 
 const char *formula_text(Arena *arena, const Terms *terms, Formula formula, size_t width) {
-    return formula_named_text(arena, terms, formula, width, NULL);
+    return formula_named_text(arena, terms, formula, width, NULL, false);
 }
 
 const char *formula_inputs_text(Arena *arena, const Terms *terms, Formula formula) {

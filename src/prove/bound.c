@@ -178,7 +178,7 @@ static bool has_capped_wrap(const Pool *pool, Formula formula) {
 // as well. Such an input is seldom meant, so it is no witness, and the bound is only unknown.
 static void check_capped_wraps(const Counterexamples *examples) {
     Prover *prover = examples->prover;
-    if (examples->bound->kind == BOUND_EMPTY || !has_capped_wrap(&prover->pool, examples->bound->value))
+    if (examples->bound->kind == BOUND_EMPTY || !has_capped_wrap(&prover->pool, examples->all))
         return;
     Goals goals = examples->broken;
     for (size_t i = FIGURE_GRID; i < prover->valid.count; i++)

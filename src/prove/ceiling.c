@@ -56,7 +56,7 @@ static Formula readings_of(const Counterexamples *examples, size_t index) {
 
 // It is shown before a "<=", which binds more tightly than a choice or a mask.
 static const char *subject_of(Prover *prover, Formula term) {
-    const char *text = prover_text(prover, term);
+    const char *text = prover_text(prover, term, true);
     size_t depth = 0;
     for (const char *at = text; at && *at; at++) {
         depth += (size_t)((*at == '(') - (*at == ')'));

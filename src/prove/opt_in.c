@@ -26,6 +26,28 @@ static Formula unconverted(const Pool *pool, Formula formula) {
     return formula;
 }
 
+static bool share_a_leaf(const Pool *pool, Formula a, Formula b) {
+    const FormulaList own = formula_leaves(pool->arena, &pool->terms, a);
+    const FormulaList others = formula_leaves(pool->arena, &pool->terms, b);
+    bool *is_own = NEW(pool->arena, bool, pool->terms.count);
+    for (size_t i = 0; i < own.count; i++)
+        is_own[own.items[i]] = true;
+    for (size_t i = 0; i < others.count; i++)
+        if (is_own[others.items[i]])
+            return true;
+    return false;
+}
+
+// An opt-in under a condition that is lost, such as a flag that says it was made before, is taken to be made.
+// That is not so if the launch or its size follows the same lost value, as when it falls back after a
+// refusal.
+static bool is_taken_as_made(const Prover *prover, Formula condition) {
+    const Pool *pool = &prover->pool;
+    return !formula_has(pool, condition, HAS_INPUT | HAS_STATED) &&
+           !share_a_leaf(pool, condition, prover->figures[FIGURE_SMEM]) &&
+           !share_a_leaf(pool, condition, prover->figures[FIGURE_WHEN]);
+}
+
 static OptIn simplify(Simplifier *simplifier, Formula formula) {
     Prover *prover = simplifier->prover;
     Pool *pool = &prover->pool;
@@ -47,9 +69,8 @@ static OptIn simplify(Simplifier *simplifier, Formula formula) {
         return simplify(simplifier, term.operands[simplifier->reached[condition].low ? 1 : 2]);
     const OptIn a = simplify(simplifier, term.operands[1]);
     const OptIn b = simplify(simplifier, term.operands[2]);
-    // An opt-in under a condition that is lost is taken to be made.
     const Formula none = formula_number(pool, OPT_IN_NONE);
-    if ((a.bytes == none || b.bytes == none) && !formula_has(pool, condition, HAS_INPUT | HAS_STATED))
+    if ((a.bytes == none || b.bytes == none) && is_taken_as_made(prover, condition))
         return a.bytes == none ? b : a;
     return (OptIn){formula_if(pool, condition, a.bytes, b.bytes),
                    formula_if(pool, condition, a.is_wrong, b.is_wrong)};

@@ -16,14 +16,14 @@ static bool names_input(const Terms *terms, const char *name) {
     return false;
 }
 
-const char *prover_text(Prover *prover, Formula formula) {
+const char *prover_text(Prover *prover, Formula formula, bool is_exact) {
     const char **names =
         (const char **)arena_alloc(prover->pool.arena, prover->pool.terms.count, sizeof(void *));
     for (size_t i = 0; i < prover->locals.count; i++)
         if (!names_input(&prover->pool.terms, prover->locals.items[i].name))
             names[prover->locals.items[i].formula] = prover->locals.items[i].name;
     const char *text =
-        formula_named_text(prover->pool.arena, &prover->pool.terms, formula, SHORT_FORMULA, names);
+        formula_named_text(prover->pool.arena, &prover->pool.terms, formula, SHORT_FORMULA, names, is_exact);
     return text ? string_copy(prover->arena, text) : NULL;
 }
 

@@ -3,7 +3,7 @@
 
 #include "prove/prover.h"
 
-// NULL if it is too long to show.
-const char *prover_text(Prover *prover, Formula formula);
+// NULL if it is too long to show. `is_exact` is formula_named_text's.
+const char *prover_text(Prover *prover, Formula formula, bool is_exact);
 // Adds to the proof's `unbound` the names under the formula, or only those that describe the GPU.
 void prover_note_unbound(Prover *prover, Formula formula, bool only_of_gpu);

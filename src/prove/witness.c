@@ -130,7 +130,7 @@ bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_
         failure.at_worst = counterexample_attempt(examples).config;
     }
     failure.witness.figure = bound->name;
-    failure.witness.formula = prover_text(prover, bound->value);
+    failure.witness.formula = prover_text(prover, bound->value, false);
     failure.witness.holds_onward = holds_onward(examples, &failure.witness);
     failure.witness.fits_below = fits_below(examples, &failure.witness);
     PUSH(prover->arena, &prover->proof->failures, failure);

@@ -275,6 +275,9 @@ ROWS(an_opt_in_may_be_a_formula,
     {"light", "smem: 65536; opt_in: if(lost, -1, 65536)", .outcome = "proved |"},
     {"light", "smem: min(n, 65536); opt_in: if(n > 60000, 65536, -1)", .outcome = "fails n=49153 | warning shared-memory @1"},
     {"light", "smem: 65536; opt_in: if(n > 9, -1, 65536)", .outcome = "fails n=10 | warning shared-memory @1"},
+    {"light", "smem: if(lost, 65536, 16384); opt_in: if(lost, -1, 65536)", .outcome = "unchecked |"},
+    {"light", "smem: if(lost, 16384, 65536); opt_in: if(lost, -1, 65536)", .outcome = "proved |"},
+    {"light", "smem: 65536; opt_in: if(lost > 9, -1, 65536); when: if(lost > 9, 1, n > 0)", .outcome = "unchecked |"},
     {"light", "smem: 65536; opt_in: m", .outcome = "unchecked m? |"},
     {"light", "smem: 65536; opt_in: device.sharedMemPerBlockOptin", .outcome = "proved |"})
 
@@ -296,6 +299,7 @@ ROWS(a_value_that_wraps_and_is_then_capped_counts_against_a_proof,
     {"light", "block: n * u64 % 2048 + 1; assumed: n < 100", .outcome = "unchecked n? |"},
     {"light", "block: min(n * u64, m); assumed: n < 100", .outcome = "unchecked n? m? |"},
     {"light", "smem: min(n * u64, 49153); when: n >= 0 && n < 100", .outcome = "proved |"},
+    {"light", "grid: 640; block: min(min(n, 64) * u64, 1024); cooperative", "unchecked n? |", .manifest = "targets: A100"},
     {"light", "smem: min(n * u64, 49152)", .outcome = "proved |"},
     {"light", "block: min(n * u64, m * u64); assumed: n < 100 && m < 100", .outcome = "proved |"},
     {"light", "smem: n * u64 * 4; when: n < 100", .outcome = "proved |"},
@@ -309,6 +313,9 @@ ROWS(a_witness_is_exact_or_there_is_none,
      .says = "size is 9,223,372,036,854,775,807"})
 
 ROWS(a_ceiling_shows_a_narrow_cast,
+    {"light", "block: min(size * s64, 3) * s16 * n", .outcome = "ceiling int16_t(min(int64_t(size), 3)) * n<=1024 |"},
+    {"light", "block: if(n * u64 < size, m, rows)", .outcome = "ceiling (uint64_t(n) < size ? m : rows)<=1024 |"},
+    {"light", "block: n * u64 * m", .outcome = "ceiling n * m<=1024 |"},
     {"light", "block: rows * s16", .outcome = "ceiling int16_t(rows)<=1024 |"},
     {"light", "block: 16; block.y: max(rows * u8, n)", .outcome = "ceiling max(uint8_t(rows), n)<=64 |"})
 
