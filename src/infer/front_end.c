@@ -53,10 +53,21 @@ static const char *const language_options[] = {"-std=",
                                                "-flax-vector-",
                                                "-fno-access-",
                                                "-fno-operator-",
-                                               "-fsingle-precision-constant"};
+                                               "-fsingle-precision-constant",
+                                               "-fdeclspec",
+                                               "-fblocks",
+                                               "-fgnu-tm",
+                                               "-fimplicit-constexpr",
+                                               "-fdelayed-template-",
+                                               "-fnew-ttp-",
+                                               "-frelaxed-template-"};
 
-// These would change how the assembly spells an operand, or take a value of their own.
-static const char *const unwanted_machine_options[] = {"-masm=", "-mcmodel=", "-mllvm"};
+// The word after one of these is no option of the compiler's, whatever it looks like.
+static const char options_for_other_programs[] =
+    "-Xassembler -Xlinker -Xpreprocessor -Xclang -Xanalyzer -mllvm";
+
+// These would change how the assembly spells an operand.
+static const char *const unwanted_machine_options[] = {"-masm=", "-mcmodel="};
 
 static bool starts_with_any(const char *word, const char *const *prefixes, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -131,9 +142,11 @@ static Strings host_compiler_of(Arena *arena, Strings words) {
         // The probe is C++11.
         const char *word = word_in(words.items[i], "-std=c++03 -std=c++98") ? "-std=c++11" : words.items[i];
         const bool has_value = word_in(word, "-target -B -I -isystem --sysroot") && i + 1 < words.count;
-        if (i == 0 || has_value ||
-            (starts_with_any(word, language_options, COUNT_OF(language_options)) &&
-             !starts_with_any(word, unwanted_machine_options, COUNT_OF(unwanted_machine_options))))
+        if (word_in(word, options_for_other_programs))
+            i++;
+        else if (i == 0 || has_value ||
+                 (starts_with_any(word, language_options, COUNT_OF(language_options)) &&
+                  !starts_with_any(word, unwanted_machine_options, COUNT_OF(unwanted_machine_options))))
             PUSH(arena, &kept, word);
         if (has_value)
             PUSH(arena, &kept, words.items[++i]);
@@ -173,6 +186,7 @@ bool front_end_parse(Arena *arena, Steps steps, FrontEnd *front_end, Error *erro
         }
     }
     front_end->host_preprocess = preprocess_for(arena, &steps, front_end->write_host_code);
+    front_end->preprocessed_path = value_of(front_end->host_preprocess, "-o");
     front_end->device_preprocess = preprocess_for(arena, &steps, front_end->write_stub);
     return (front_end->host_compiler.count && front_end->host_preprocess.count &&
             front_end->device_preprocess.count) ||

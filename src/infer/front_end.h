@@ -11,6 +11,7 @@ typedef struct {
     Strings device_preprocess;
     Strings write_stub;    // cicc, for the architecture whose stub the host code includes
     Strings host_compiler; // the program, and those of the user's options that bear on what the code means
+    const char *preprocessed_path;
     const char *host_code_path;
     const char *stub_path;
     bool host_is_clang;

@@ -41,52 +41,65 @@ static bool plan(const Inference *inference, SideCompile *side, const char *sour
     return front_end_parse(arena, dry_run.steps, &side->front_end, side->error);
 }
 
-// Leaves the stub empty if the source has no launch.
+static bool read_host_code(SideCompile *side) {
+    return side_compile_read(side, side->front_end.host_code_path, &side->host_code.code) &&
+           side_compile_read(side, side->front_end.preprocessed_path, &side->host_code.preprocessed);
+}
+
+// Leaves the stub empty if the source needs no tracing.
 static bool rerun_front_end(SideCompile *side) {
     const FrontEnd *steps = &side->front_end;
-    ProbeProgram program;
+    Reading reading;
     if (!side_compile_run(side, steps->host_preprocess, "", NULL) ||
-        !side_compile_run(side, steps->write_host_code, "", NULL) ||
-        !side_compile_read(side, steps->host_code_path, &side->host_code) ||
-        !infer_rewrite(side->arena, side->host_code, (Bytes){0}, REWRITE_WHOLE, &program, side->error))
+        !side_compile_run(side, steps->write_host_code, "", NULL) || !read_host_code(side) ||
+        !host_code_read(side->arena, &side->host_code, &reading, side->error))
         return false;
-    if (!program.code)
+    if (!reading_needs_trace(&reading))
         return true;
     // The stub needs no device code to be generated, but only newer toolkits can stop short of that.
     return side_compile_run(side, steps->device_preprocess, "", NULL) &&
            (side_compile_run(side, steps->write_stub, "--device-syntax-only", NULL) ||
             side_compile_run(side, steps->write_stub, "", NULL)) &&
-           side_compile_read(side, steps->stub_path, &side->stub);
+           side_compile_read(side, steps->stub_path, &side->host_code.stub);
 }
 
 static bool get_host_code(const Inference *inference, SideCompile *side) {
     const FrontEnd *steps = &side->front_end;
     if (!inference->compile_keeps_files || !file_is_regular(steps->host_code_path) ||
-        !file_is_regular(steps->stub_path))
+        !file_is_regular(steps->stub_path) || !file_is_regular(steps->preprocessed_path))
         return rerun_front_end(side);
-    return side_compile_read(side, steps->host_code_path, &side->host_code) &&
-           side_compile_read(side, steps->stub_path, &side->stub);
+    return read_host_code(side) && side_compile_read(side, steps->stub_path, &side->host_code.stub);
 }
 
 static bool read_file(const Inference *inference, SideCompile *side, const char *source, Launches *launches) {
-    return plan(inference, side, source) && get_host_code(inference, side) &&
-           (!side->stub.size || side_compile_trace(side, REWRITE_PRUNED | REWRITE_LAYOUTS, launches) ||
-            side_compile_trace(side, REWRITE_WHOLE, launches));
+    if (plan(inference, side, source) && get_host_code(inference, side) &&
+        (!side->host_code.stub.size || side_compile_trace(side, REWRITE_PRUNED | REWRITE_LAYOUTS, launches) ||
+         side_compile_trace(side, REWRITE_WHOLE, launches)))
+        return true;
+    *launches = side_compile_unread(side);
+    return false;
+}
+
+static void rename_copy(Arena *lasting, const char *copy, Place *place) {
+    if (place->file && (standard_input_is_copy(place->file) || file_is_same(place->file, copy)))
+        place->file = path_absolute(lasting, "-");
 }
 
 // The front end can run only on a file, and the places in it are those of the source "-".
 static bool read_stdin(const Inference *inference, SideCompile *side, Launches *launches) {
     const char *copy = path_join(side->arena, side->folder, STDIN_STEM);
     Bytes text;
-    if (!side_compile_read(side, "/dev/stdin", &text) || !file_write(copy, text, side->error) ||
-        !read_file(inference, side, copy, launches))
-        return false;
+    const bool ok = side_compile_read(side, "/dev/stdin", &text) && file_write(copy, text, side->error) &&
+                    read_file(inference, side, copy, launches);
     for (size_t i = 0; i < launches->count; i++) {
-        Place *place = &launches->items[i].place;
-        if (standard_input_is_copy(place->file) || file_is_same(place->file, copy))
-            place->file = path_absolute(side->lasting, "-");
+        Launch *launch = &launches->items[i];
+        Loss *loss = COPY(side->lasting, launch->loss);
+        rename_copy(side->lasting, copy, &launch->place);
+        if (loss)
+            rename_copy(side->lasting, copy, &loss->place);
+        launch->loss = loss;
     }
-    return true;
+    return ok;
 }
 
 bool inference_read(Inference *inference, const char *source, Launches *launches, Error *error) {

@@ -11,6 +11,8 @@ enum {
     MAX_SCOPE_DEPTH = 64,
     // A `<` with no `>` this near is a comparison. It keeps a long row of them from taking quadratic time.
     MAX_TEMPLATE_ARGUMENT_TOKENS = 2000,
+    // The blocks from a kernel's call to the hook that follows it. Only an exception's edge divides them.
+    MAX_BLOCKS_TO_FIRE = 4,
     // The characters between `R"` and `(` in a raw string, as C++ limits them.
     MAX_RAW_DELIMITER = 16,
 };

@@ -30,26 +30,31 @@ static void add_token(Listing *listing, const Token *token, bool is_nvidias) {
         add(listing, "\n", line);
 }
 
-const char *listing_write(const Tokens *tokens, const Outline *outline, size_t position, const char *probe, SourceMap *map) {
+const char *listing_write(const Tokens *tokens, const Outline *outline, size_t position, const char *probe,
+                          SourceMap *map) {
     Listing listing = {{.arena = tokens->arena}, &map->lines};
-map->variables.arena = tokens->arena;
+    map->variables.arena = tokens->arena;
     // All of it is a system header, since part of it compiles only as one.
     text_printf(&listing.code, "# %d \"host code\" 3", FIRST_PROBE_LINE);
     add(&listing, "\n", (SourceLine){0});
     bool is_nvidias = true;
     for (size_t i = 0, next = 0; i < tokens->list.count; i++) {
         for (; next < outline->count && outline->items[next].span.first <= i; next++)
-            is_nvidias =
-                owner_is_nvidia(outline->items[next].owner) || word_names_stub(outline->items[next].name);
+            is_nvidias = outline->items[next].owner == OWNER_TOOLKIT ||
+                         outline->items[next].owner == OWNER_CUB_OR_THRUST ||
+                         word_names_stub(outline->items[next].name);
         if (i == position) {
             add(&listing, "\n", (SourceLine){0});
             add(&listing, probe, (SourceLine){0});
         }
         const Token *token = &tokens->list.items[i];
-if (!*token->text) continue;
-add_token(&listing, token, is_nvidias);
-if (!is_nvidias && token->word->is_name && token_in(tokens, i + 1, "[ = {") && !map_get(&map->variables, token->word->text))
-*MAP_OBTAIN(&map->variables, token->word->text, uint32_t) = FIRST_PROBE_LINE + (uint32_t)map->lines.count - 1;
+        if (!*token->text)
+            continue;
+        add_token(&listing, token, is_nvidias);
+        if (!is_nvidias && token->word->is_name && token_in(tokens, i + 1, "[ = {") &&
+            !map_get(&map->variables, token->word->text))
+            *MAP_OBTAIN(&map->variables, token->word->text, uint32_t) =
+                FIRST_PROBE_LINE + (uint32_t)map->lines.count - 1;
     }
     text_add_char(&listing.code, '\n');
     return text_string(&listing.code);

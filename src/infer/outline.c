@@ -8,18 +8,25 @@
 #include "infer/outline.h"
 
 #include "infer/limits.h"
-#include "infer/runtime.h"
-#include "util/path.h"
+#include "infer/owners.h"
 
-// Their parentheses are not a parameter list.
-#define SPECIFIERS_WITH_ARGUMENTS                                                                            \
-    "__attribute__ __attribute alignas decltype __decltype __typeof__ __typeof typeof explicit _Pragma"
+// The functions of one namespace and name.
+typedef struct {
+    size_t first_token;
+    bool is_declared;
+    bool is_defined;
+} Overloads;
+
+typedef struct {
+    size_t index; // in the outline
+    const Overloads *overloads;
+} Prototype;
 
 typedef struct {
     Tokens *tokens;
     Outline outline;
-    const char *toolkit_folder;
-    Map functions; // by namespace and name
+    Map functions; // Overloads, by namespace and name
+    LIST(Prototype) prototypes;
 } Reader;
 
 typedef struct {
@@ -28,36 +35,22 @@ typedef struct {
     size_t enclosing_class;
     bool in_cub_or_thrust;
     bool in_extern_c;
+    bool in_unnamed_namespace;
 } Scope;
 
-// The toolkit's headers are not system headers. They are in the folder above crt/device_functions.h.
-static const char *find_toolkit_folder(const Tokens *tokens) {
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        const char *path = tokens->list.items[i].file->path;
-        if (token_is(tokens, i, "__cudaPushCallConfiguration") &&
-            string_ends_with(path, "/crt/device_functions.h"))
-            return string_printf(tokens->arena, "%s/",
-                                 path_folder(tokens->arena, path_folder(tokens->arena, path)));
-    }
-    return NULL;
+// A program may add to their namespaces, or have a folder of that name, but hardly both.
+static Owner owner_at(const Tokens *tokens, Scope scope, size_t index) {
+    const SourceFile *file = tokens->list.items[index].file;
+    return scope.in_cub_or_thrust && (strstr(file->path, "cub/") || strstr(file->path, "thrust/"))
+               ? OWNER_CUB_OR_THRUST
+               : file->owner;
 }
 
-static Owner owner_at(const Reader *reader, Scope scope, size_t index) {
-    const SourceFile *file = reader->tokens->list.items[index].file;
-    if (scope.in_cub_or_thrust)
-        return OWNER_CUB_OR_THRUST;
-    if (reader->toolkit_folder && string_starts_with(file->path, reader->toolkit_folder))
-        return OWNER_TOOLKIT;
-    return file->is_system ? OWNER_SYSTEM : OWNER_USER;
-}
-
-static bool declares_runtime_function(const Reader *reader, Scope scope, const Declaration *declaration) {
-    const char *header = reader->tokens->list.items[declaration->span.end - 1].file->path;
-    if (declaration->kind != DECLARES_FUNCTION || !declaration->name || declaration->body.end ||
-        !(scope.in_extern_c || token_is(reader->tokens, declaration->span.first + 1, "\"C\"")))
-        return false;
-    return reader->toolkit_folder && string_skip(&header, reader->toolkit_folder) &&
-           (runtime_is_declared_in(header) || runtime_function(declaration->name->text));
+static bool declares_runtime_function(const Tokens *tokens, Scope scope, const Declaration *declaration) {
+    const SourceFile *file = tokens->list.items[declaration->span.end - 1].file;
+    return declaration->kind == DECLARES_FUNCTION && declaration->name && !declaration->body.end &&
+           (scope.in_extern_c || token_is(tokens, declaration->span.first + 1, "\"C\"")) &&
+           (file->declares_runtime || (file->owner == OWNER_TOOLKIT && declaration->name->runtime));
 }
 
 static size_t skip_template_headers(const Tokens *tokens, size_t index) {
@@ -86,6 +79,7 @@ static size_t read_name(Tokens *tokens, Declaration *declaration, size_t end) {
             if (!declaration->member_of && word->names_class && token_is(tokens, next, "::"))
                 declaration->member_of = word;
             declaration->name = word;
+            declaration->is_qualified = token_is(tokens, i - 1, "::");
             declaration->arguments = next > i + 2 ? (Span){i + 2, next - 1} : (Span){0};
         }
         i = next;
@@ -156,25 +150,52 @@ static void classify(const Tokens *tokens, Declaration *declaration, size_t stop
         declaration->member_of = NULL;
 }
 
+// Finds where it was first declared.
+static void look_back(Reader *reader, Scope scope, Declaration *declaration) {
+    Word *name = declaration->name;
+    declaration->visible_from =
+        declaration->member_of ? declaration->member_of->class_at : declaration->span.first;
+    if (declaration->kind == DECLARES_CLASS && name && !name->names_class) {
+        name->names_class = true;
+        name->class_at = declaration->span.first;
+    }
+    if (declaration->kind != DECLARES_FUNCTION || !name)
+        return;
+    Overloads *overloads = MAP_OBTAIN(
+        &reader->functions, string_printf(reader->tokens->arena, "%s %s", scope.path, name->text), Overloads);
+    declaration->is_overload = overloads->is_declared;
+    if (!overloads->is_declared)
+        *overloads = (Overloads){.first_token = declaration->span.first, .is_declared = true};
+    overloads->is_defined |= declaration->body.end == declaration->span.end && !declaration->is_qualified;
+    if (!declaration->body.end)
+        PUSH(reader->tokens->arena, &reader->prototypes, (Prototype){reader->outline.count, overloads});
+    // With a namespace before its name, it may have been declared anywhere.
+    if (!declaration->member_of)
+        declaration->visible_from = declaration->is_qualified ? 0 : overloads->first_token;
+}
+
 static Declaration read_declaration(Reader *reader, Scope scope, Span rest) {
     Tokens *tokens = reader->tokens;
     Declaration declaration = {.span.first = rest.first,
                                .specifiers = skip_template_headers(tokens, rest.first),
-                               .enclosing_class = scope.enclosing_class};
+                               .enclosing_class = scope.enclosing_class,
+                               .in_unnamed_namespace = scope.in_unnamed_namespace};
     declaration.is_template = declaration.specifiers > rest.first;
+    declaration.is_generic = declaration.is_template && !token_is(tokens, declaration.specifiers - 2, "<");
     const size_t stop = read_name(tokens, &declaration, rest.end);
     read_to_end(tokens, &declaration, stop, rest.end);
     classify(tokens, &declaration, stop);
+    if (scope.enclosing_class != NO_CLASS) {
+        const Declaration *enclosing = &reader->outline.items[scope.enclosing_class];
+        declaration.owner = enclosing->owner;
+        declaration.visible_from = enclosing->visible_from;
+        declaration.is_generic |= enclosing->is_generic;
+        return declaration;
+    }
     // Its first tokens may come before the line marker that tells where it is.
-    declaration.owner = scope.enclosing_class == NO_CLASS
-                            ? owner_at(reader, scope, declaration.span.end - 1)
-                            : reader->outline.items[scope.enclosing_class].owner;
-    declaration.is_runtime_function = declares_runtime_function(reader, scope, &declaration);
-    if (declaration.kind == DECLARES_CLASS && declaration.name && scope.enclosing_class == NO_CLASS)
-        declaration.name->names_class = true;
-    if (declaration.kind == DECLARES_FUNCTION && declaration.name && scope.enclosing_class == NO_CLASS)
-        declaration.is_overload = !map_add(
-            &reader->functions, string_printf(tokens->arena, "%s %s", scope.path, declaration.name->text));
+    declaration.owner = owner_at(tokens, scope, declaration.span.end - 1);
+    declaration.is_runtime_function = declares_runtime_function(tokens, scope, &declaration);
+    look_back(reader, scope, &declaration);
     return declaration;
 }
 
@@ -201,6 +222,8 @@ static void read_scope(Reader *reader, Scope scope, Span rest) {
                     string_printf(tokens->arena, "%s %s", scope.path, token_word(tokens, name)->text);
             if (token_is(tokens, brace - 2, "extern"))
                 inner.in_extern_c = token_is(tokens, brace - 1, "\"C\"");
+            inner.in_unnamed_namespace |=
+                name == brace || string_starts_with(token_word(tokens, name)->text, "_GLOBAL__N_");
             inner.in_cub_or_thrust |= tokens_mention(tokens, (Span){rest.first, brace}, "cub thrust");
             read_scope(reader, inner, (Span){brace + 1, token_partner(tokens, brace)});
             rest.first = token_after(tokens, brace);
@@ -219,9 +242,58 @@ static void read_scope(Reader *reader, Scope scope, Span rest) {
 }
 
 Outline outline_read(Tokens *tokens) {
-    Reader reader = {.tokens = tokens,
-                     .functions = {.arena = tokens->arena},
-                     .toolkit_folder = find_toolkit_folder(tokens)};
+    Reader reader = {.tokens = tokens, .functions = {.arena = tokens->arena}};
+    owners_find(tokens);
     read_scope(&reader, (Scope){.path = "", .enclosing_class = NO_CLASS}, (Span){0, tokens->list.count});
+    for (size_t i = 0; i < reader.prototypes.count; i++)
+        reader.outline.items[reader.prototypes.items[i].index].is_prototype =
+            reader.prototypes.items[i].overloads->is_defined;
     return reader.outline;
+}
+
+const Declaration *outline_find(const Outline *outline, size_t token) {
+    size_t after = 0;
+    for (size_t end = outline->count; after < end;) {
+        const size_t middle = after + (end - after) / 2;
+        if (outline->items[middle].span.first <= token)
+            after = middle + 1;
+        else
+            end = middle;
+    }
+    size_t index = after ? after - 1 : NO_CLASS;
+    while (index != NO_CLASS && !span_has(outline->items[index].span, token))
+        index = outline->items[index].enclosing_class;
+    return index == NO_CLASS ? NULL : &outline->items[index];
+}
+
+Span declaration_own_tokens(const Declaration *declaration) {
+    return declaration->kind == DECLARES_CLASS && declaration->body.end
+               ? (Span){declaration->span.first, declaration->body.first}
+               : declaration->span;
+}
+
+Span declaration_head(const Declaration *declaration) {
+    return (Span){declaration->specifiers,
+                  declaration->body.end ? declaration->body.first : declaration->span.end};
+}
+
+// A constructor's initialisers go with its body.
+Span declaration_prototype(const Tokens *tokens, const Declaration *declaration) {
+    return (Span){declaration->span.first,
+                  tokens_find(tokens, (Span){declaration->arguments.end + 1, declaration->body.first}, ":")};
+}
+
+void declaration_drop_body(Tokens *tokens, const Declaration *declaration) {
+    const Span whole = declaration->span;
+    tokens_erase(tokens,
+                 (Span){declaration->member_of ? whole.first : declaration_prototype(tokens, declaration).end,
+                        whole.end});
+    tokens->list.items[whole.end - 1].text = ";";
+}
+
+void declaration_drop_always_inline(Tokens *tokens, const Declaration *declaration) {
+    const Span head = declaration_head(declaration);
+    for (size_t i = head.first; i < head.end; i++)
+        if (token_in(tokens, i, "always_inline __always_inline__"))
+            tokens->list.items[i].text = "unused";
 }

@@ -6,16 +6,14 @@
 
 typedef enum { DECLARES_OTHER, DECLARES_CLASS, DECLARES_FUNCTION, DECLARES_OPERATOR } DeclarationKind;
 
-typedef enum {
-    OWNER_USER,
-    OWNER_SYSTEM,        // a system header
-    OWNER_TOOLKIT,       // CUDA's own headers
-    OWNER_CUB_OR_THRUST, // wherever their headers are
-} Owner;
-
-static inline bool owner_is_nvidia(Owner owner) {
-    return owner == OWNER_TOOLKIT || owner == OWNER_CUB_OR_THRUST;
+// Such code can bear on a launch of the program's only by calling the program back.
+static inline bool owner_comes_with_compiler(Owner owner) {
+    return owner != OWNER_USER && owner != OWNER_LIBRARY;
 }
+
+// Their parentheses are not a parameter list.
+#define SPECIFIERS_WITH_ARGUMENTS                                                                            \
+    "__attribute__ __attribute alignas decltype __decltype __typeof__ __typeof typeof explicit _Pragma"
 
 #define NO_CLASS SIZE_MAX
 
@@ -30,6 +28,12 @@ typedef struct {
     Span body;                // with its braces; empty if there is none
     size_t enclosing_class;   // its index in the outline, or NO_CLASS
     bool is_runtime_function; // a C function of CUDA's runtime or driver
+    size_t visible_from;      // no token before this one can name it, but through a template
+    bool is_generic;          // it is, or is within, a template that still has parameters
+    bool is_prototype;        // a function of its namespace and name is defined, so it is surely no object
+    bool is_qualified;        // its name follows a `::`
+    bool in_unnamed_namespace;
+    bool is_relevant; // relevance.h
     bool is_template;
     bool is_overload; // an earlier function of its namespace has its name
 } Declaration;
@@ -48,3 +52,15 @@ static inline bool word_names_stub(const Word *word) {
 typedef LIST(Declaration) Outline;
 
 Outline outline_read(Tokens *tokens);
+// The innermost declaration that holds the token, or NULL.
+const Declaration *outline_find(const Outline *outline, size_t token);
+// All of it, or for a class what comes before its members.
+Span declaration_own_tokens(const Declaration *declaration);
+// From its specifiers to its body.
+Span declaration_head(const Declaration *declaration);
+// These two take a function's definition. The second leaves the prototype, or nothing of a member that is
+// defined outside its class.
+Span declaration_prototype(const Tokens *tokens, const Declaration *declaration);
+void declaration_drop_body(Tokens *tokens, const Declaration *declaration);
+// GCC refuses to call an always_inline function that has no body.
+void declaration_drop_always_inline(Tokens *tokens, const Declaration *declaration);

@@ -17,6 +17,8 @@ int nvcc_guard_lost() noexcept;
 void nvcc_guard_describe_field(const void *field, int fact, int offset, int owner_size) noexcept;
 
 void nvcc_guard_describe_answer(int is_42) noexcept;
+// It stands for every kernel of a module that is loaded at run time. side_compile.c leaves out its launches.
+void nvcc_guard_foreign_kernel();
 
 // A release of the compiler whose form is misread is unlikely to get this right.
 static int nvcc_guard_try(const dim3 &sides, int turns) {
@@ -52,12 +54,27 @@ void nvcc_guard_describe(const cudaDeviceProp *device, const dim3 *dimensions) {
 }
 }
 
+// The tracer takes these for code out of sight.
+namespace nvcc_unseen {
+
+void take(const void *);
+template <class Function> Function *function();
+
+template <class... Arguments> cudaError_t launch(Arguments... arguments) {
+    const void *all[] = {0, (const void *)__builtin_addressof(arguments)...};
+    take(all);
+    return (cudaError_t)nvcc_guard_lost();
+}
+
+} // namespace nvcc_unseen
+
 // Each function's first argument is the number of its site, or 0 if it is no launch.
 namespace nvcc_guard {
 
 #define NVCC_GUARD_AXES(dimensions) (dimensions).x, (dimensions).y, (dimensions).z
 
 enum { KERNEL_MAX_THREADS = 200, KERNEL_REGISTERS = 201, KERNEL_SMEM = 202, MAX_ATTRIBUTES = 16 };
+enum { OPT_IN_ATTRIBUTE = 8, CLUSTER_WIDTH_ATTRIBUTE = 11 }; // of cudaFuncAttribute
 
 inline void configure(int site, const dim3 &grid, const dim3 &block, unsigned long smem = 0,
                       cudaStream_t = 0) noexcept {
@@ -71,43 +88,64 @@ cudaError_t launch(int site, Kernel kernel, const dim3 &grid, const dim3 &block,
                                           COOPERATIVE, 0, 0, (const void *)kernel);
 }
 
+// The numbers of cudaLaunchAttributeID and CUlaunchAttributeID, whose names old toolkits lack.
+enum { COOPERATIVE_ID = 2, CLUSTER_ID = 4, CLUSTER_MODE_ID = 17, SHARED_MEMORY_MODE_ID = 18 };
+
 struct Extras {
     long cluster_x, cluster_y, cluster_z;
     int cooperative, shared_memory_mode, cluster_mode;
 
-    // The numbers are those of cudaLaunchAttributeID, whose names old toolkits lack.
-    template <class Attribute> void read(const Attribute *attribute) noexcept {
-        if ((int)attribute->id == 2)
-            cooperative = attribute->val.cooperative;
-        if ((int)attribute->id == 4) {
-            cluster_x = attribute->val.clusterDim.x;
-            cluster_y = attribute->val.clusterDim.y;
-            cluster_z = attribute->val.clusterDim.z;
+    template <class Value> void read(int id, const Value &value) noexcept {
+        if (id == COOPERATIVE_ID)
+            cooperative = value.cooperative;
+        if (id == CLUSTER_ID) {
+            cluster_x = value.clusterDim.x;
+            cluster_y = value.clusterDim.y;
+            cluster_z = value.clusterDim.z;
         }
-        read_modes(attribute, 0);
+        read_modes(id, &value, 0);
+    }
+
+    template <class Value>
+    auto read_modes(int id, const Value *value, int) noexcept -> decltype((void)value->sharedMemoryMode) {
+        if (id == CLUSTER_MODE_ID)
+            cluster_mode = (int)value->portableClusterSizeMode;
+        if (id == SHARED_MEMORY_MODE_ID)
+            shared_memory_mode = (int)value->sharedMemoryMode;
+    }
+
+    void read_modes(int, const void *, long) noexcept {}
+
+    template <class Attribute>
+    auto read(const Attribute *of_runtime) noexcept -> decltype((void)of_runtime->val) {
+        read((int)of_runtime->id, of_runtime->val);
     }
 
     template <class Attribute>
-    auto read_modes(const Attribute *attribute, int) noexcept
-        -> decltype((void)attribute->val.sharedMemoryMode) {
-        if ((int)attribute->id == 17)
-            cluster_mode = (int)attribute->val.portableClusterSizeMode;
-        if ((int)attribute->id == 18)
-            shared_memory_mode = (int)attribute->val.sharedMemoryMode;
+    auto read(const Attribute *of_driver) noexcept -> decltype((void)of_driver->value) {
+        read((int)of_driver->id, of_driver->value);
     }
 
-    void read_modes(const void *, long) noexcept {}
+    template <class Config> void read_all(const Config *config) noexcept {
+        for (unsigned i = 0; i < MAX_ATTRIBUTES && i < config->numAttrs; i++)
+            read((decltype(config->attrs))nvcc_guard_element(config->attrs + i, sizeof *config->attrs));
+    }
 };
+
+#define NVCC_GUARD_EXTRAS(extras)                                                                            \
+    extras.cluster_x, extras.cluster_y, extras.cluster_z, extras.cooperative, extras.shared_memory_mode,     \
+        extras.cluster_mode
+#define NVCC_GUARD_DRIVER_SHAPE(from)                                                                        \
+    from->gridDimX, from->gridDimY, from->gridDimZ, from->blockDimX, from->blockDimY, from->blockDimZ,       \
+        from->sharedMemBytes
 
 template <class Config>
 cudaError_t launch_ex_c(int site, const Config *config, const void *kernel, void **) noexcept {
     Extras extras = Extras();
-    for (unsigned i = 0; i < MAX_ATTRIBUTES && i < config->numAttrs; i++)
-        extras.read((decltype(config->attrs))nvcc_guard_element(config->attrs + i, sizeof *config->attrs));
-    return (cudaError_t)nvcc_guard_launch(
-        site, NVCC_GUARD_AXES(config->gridDim), NVCC_GUARD_AXES(config->blockDim), config->dynamicSmemBytes,
-        extras.cluster_x, extras.cluster_y, extras.cluster_z, extras.cooperative, extras.shared_memory_mode,
-        extras.cluster_mode, kernel);
+    extras.read_all(config);
+    return (cudaError_t)nvcc_guard_launch(site, NVCC_GUARD_AXES(config->gridDim),
+                                          NVCC_GUARD_AXES(config->blockDim), config->dynamicSmemBytes,
+                                          NVCC_GUARD_EXTRAS(extras), kernel);
 }
 
 template <class Config, class Kernel, class... Arguments>
@@ -119,15 +157,134 @@ template <class Kernel> cudaError_t set_attribute(int, Kernel kernel, int attrib
     return (cudaError_t)nvcc_guard_attribute((const void *)kernel, attribute, value);
 }
 
-// A handle does not tell its kernel. The driver numbers the attributes as the runtime does.
+// Here a kernel's handle is its address, so the tracer follows both alike.
+template <class Result, class Handle, class Kernel>
+Result get_handle(int, Handle *handle, Kernel kernel) noexcept {
+    *handle = (Handle)(const void *)kernel;
+    return Result();
+}
+
+template <class Result, class Handle>
+Result get_foreign_handle(int, Handle *handle, const void *, const char *) noexcept {
+    *handle = (Handle)(const void *)nvcc_guard_foreign_kernel;
+    return (Result)nvcc_guard_lost();
+}
+
+template <class Result, int COOPERATIVE>
+Result launch_handle(int site, const void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                     unsigned block_x, unsigned block_y, unsigned block_z, unsigned smem, cudaStream_t,
+                     void **, void ** = 0) noexcept {
+    return (Result)nvcc_guard_launch(site, grid_x, grid_y, grid_z, block_x, block_y, block_z, smem, 0, 0, 0,
+                                     COOPERATIVE, 0, 0, kernel);
+}
+
+template <class Result, class Config>
+Result launch_handle_ex(int site, const Config *config, const void *kernel, void **, void **) noexcept {
+    Extras extras = Extras();
+    extras.read_all(config);
+    return (Result)nvcc_guard_launch(site, NVCC_GUARD_DRIVER_SHAPE(config), NVCC_GUARD_EXTRAS(extras),
+                                     kernel);
+}
+
+// The driver numbers the attributes as the runtime does.
 template <class Result>
-Result set_handle_attribute(int, const void *, int attribute, int value, int = 0) noexcept {
-    return (Result)nvcc_guard_attribute(0, attribute, value);
+Result set_handle_attribute(int, const void *kernel, int attribute, int value, int = 0) noexcept {
+    return (Result)nvcc_guard_attribute(kernel, attribute, value);
 }
 
 template <class Result>
-Result set_kernel_attribute(int, int attribute, int value, const void *, int) noexcept {
-    return (Result)nvcc_guard_attribute(0, attribute, value);
+Result set_kernel_attribute(int, int attribute, int value, const void *kernel, int) noexcept {
+    return (Result)nvcc_guard_attribute(kernel, attribute, value);
+}
+
+// These four are the calls of the driver with which libcu++'s cuda::launch ends. It asks only for the static
+// shared memory.
+template <class Config>
+void launch_configured(int site, const Config &config, const void *kernel, void **, void ** = 0) noexcept {
+    launch_handle_ex<int>(site, &config, kernel, 0, 0);
+}
+
+inline cudaError_t set_configured(int, const void *kernel, int attribute, int value) noexcept {
+    return (cudaError_t)nvcc_guard_attribute(kernel, attribute, value);
+}
+
+inline cudaError_t get_configured(int, int &value, int attribute, const void *kernel) noexcept {
+    value = nvcc_guard_of_kernel(kernel, nvcc_guard_fact(attribute == 1 ? KERNEL_SMEM : 0));
+    return cudaError_t();
+}
+
+inline cudaError_t load_configured(int, const void *) noexcept {
+    return cudaError_t();
+}
+
+// A GPU checks a kernel node when it is made or updated, as it checks a launch.
+template <class Parameters>
+auto launch_node(int site, const Parameters *of_runtime) noexcept -> decltype((void)of_runtime->gridDim, 0) {
+    return nvcc_guard_launch(site, NVCC_GUARD_AXES(of_runtime->gridDim),
+                             NVCC_GUARD_AXES(of_runtime->blockDim), of_runtime->sharedMemBytes, 0, 0, 0, 0, 0,
+                             0, of_runtime->func);
+}
+
+template <class Parameters>
+auto launch_node(int site, const Parameters *of_driver) noexcept -> decltype((void)of_driver->gridDimX, 0) {
+    const void *kernel = of_driver->func ? (const void *)of_driver->func : (const void *)of_driver->kern;
+    return nvcc_guard_launch(site, NVCC_GUARD_DRIVER_SHAPE(of_driver), 0, 0, 0, 0, 0, 0, kernel);
+}
+
+template <class Result, class Parameters>
+Result set_kernel_node(int site, const void *, const Parameters *parameters) noexcept {
+    return (Result)launch_node(site, parameters);
+}
+
+template <class Result, class Parameters>
+Result set_kernel_node(int site, const void *, const void *, const Parameters *parameters) noexcept {
+    return (Result)launch_node(site, parameters);
+}
+
+template <class Result, class Node, class Parameters>
+Result add_kernel_node(int site, Node *node, const void *, const void *, unsigned long,
+                       const Parameters *parameters) noexcept {
+    *node = (Node)(long)nvcc_guard_lost();
+    return (Result)launch_node(site, parameters);
+}
+
+// A kernel node's type is 0. Other nodes may keep a pointer or a callback.
+template <class Result, class Parameters> Result set_node(int site, const void *, Parameters *parameters) {
+    if ((int)parameters->type == 0)
+        return (Result)launch_node(site, &parameters->kernel);
+    nvcc_unseen::take(parameters);
+    return (Result)nvcc_guard_lost();
+}
+
+template <class Result, class Parameters>
+Result set_node(int site, const void *, const void *, Parameters *parameters) {
+    return set_node<Result>(site, 0, parameters);
+}
+
+template <class Result, class Node, class Parameters>
+Result add_node(int site, Node *node, const void *, const void *, unsigned long, Parameters *parameters) {
+    *node = (Node)(long)nvcc_guard_lost();
+    return set_node<Result>(site, 0, parameters);
+}
+
+template <class Result, class Node, class Parameters>
+Result add_node(int site, Node *node, const void *, const void *, const void *, unsigned long,
+                Parameters *parameters) {
+    return add_node<Result>(site, node, 0, 0, 0, parameters);
+}
+
+// A node does not tell its kernel, and may be any launch that a stream captured. So an attribute that a limit
+// depends on makes every kernel's cluster unknown, and with that its launches unchecked.
+template <class Result> Result set_node_attribute(int, const void *, int id, const void *) noexcept {
+    if (id == SHARED_MEMORY_MODE_ID)
+        nvcc_guard_attribute(0, OPT_IN_ATTRIBUTE, nvcc_guard_lost());
+    if (id == COOPERATIVE_ID || id == CLUSTER_ID || id == CLUSTER_MODE_ID || id == SHARED_MEMORY_MODE_ID)
+        nvcc_guard_attribute(0, CLUSTER_WIDTH_ATTRIBUTE, nvcc_guard_lost());
+    return (Result)nvcc_guard_lost();
+}
+
+template <class Result> Result copy_node_attributes(int, const void *, const void *) noexcept {
+    return set_node_attribute<Result>(0, 0, CLUSTER_ID, 0);
 }
 
 template <class Result> Result device_attribute(int, int *value, int attribute, int) noexcept {

@@ -3,10 +3,11 @@
 // that is kept counts as used, and a declaration whose name is used is kept, until nothing more is added.
 //
 // Use is judged by the name alone, with no lookup. So a name's overloads and specialisations stay or go
-// together, and what stays means what it did.
+// together, and what stays means what it did. In a system header only what is relevant (relevance.h) is a
+// root.
 #include "infer/prune.h"
 
-#include "util/path.h"
+#include "infer/library_bodies.h"
 
 // What the language and the probe use without the program naming it.
 static const char implicit_names[] =
@@ -20,7 +21,7 @@ static const char implicit_names[] =
 static bool takes_unused_class(const Tokens *tokens, const Declaration *declaration) {
     const Span span = declaration->arguments;
     const bool is_function = declaration->kind == DECLARES_FUNCTION;
-    if (declaration->kind == DECLARES_OTHER ||
+    if (declaration->kind == DECLARES_OTHER || declaration->is_relevant ||
         (is_function && !(declaration->is_template && declaration->is_overload)))
         return false;
     for (size_t i = span.first; i < span.end && !token_is(tokens, i, "=");) {
@@ -40,15 +41,10 @@ static bool is_member_needed(const Tokens *tokens, const Declaration *member) {
            tokens_mention(tokens, (Span){member->specifiers, member->arguments.first}, "virtual");
 }
 
-static Span head_of(const Declaration *declaration) {
-    return (Span){declaration->specifiers,
-                  declaration->body.end ? declaration->body.first : declaration->span.end};
-}
-
 // Whether the compiler would emit it, or run it, though nothing names it.
 static bool is_root(const Tokens *tokens, const Outline *outline, size_t index) {
     const Declaration *declaration = &outline->items[index];
-    const Span head = head_of(declaration);
+    const Span head = declaration_head(declaration);
     if (word_names_stub(declaration->name))
         return false;
     const bool is_generic = declaration->is_template && !token_is(tokens, declaration->span.first + 2, ">");
@@ -66,8 +62,12 @@ static bool is_root(const Tokens *tokens, const Outline *outline, size_t index) 
         return false;
     if (!declaration_is_function(declaration))
         return declaration->enclosing_class == NO_CLASS || tokens_find(tokens, head, "inline") < head.end;
-    return declaration->body.end && declaration->enclosing_class == NO_CLASS &&
-           tokens_find(tokens, head, "static inline") == head.end;
+    if (declaration->enclosing_class != NO_CLASS)
+        return false;
+    // `static T name(arguments);` looks like a prototype, and may be an object.
+    if (declaration->body.end != declaration->span.end)
+        return declaration->is_relevant;
+    return tokens_find(tokens, head, "static inline") == head.end;
 }
 
 // `template struct Box<int>;` emits every member without naming it.
@@ -75,7 +75,7 @@ static void use_instantiated_members(Tokens *tokens, const Outline *outline) {
     Map classes = {.arena = tokens->arena};
     for (size_t i = 0; i < outline->count; i++) {
         const Declaration *declaration = &outline->items[i];
-        if (declaration->owner == OWNER_USER && declaration->name &&
+        if ((declaration->owner == OWNER_USER || declaration->is_relevant) && declaration->name &&
             token_is(tokens, declaration->span.first, "template") &&
             token_in(tokens, declaration->span.first + 1, "class struct union"))
             map_add(&classes, declaration->name->text);
@@ -99,59 +99,43 @@ static bool is_needed(const Tokens *tokens, const Declaration *declaration, cons
     return !takes_unused_class(tokens, declaration);
 }
 
-static bool file_name_has_any(const char *path, const char *const *parts, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strstr(path_name(path), parts[i]))
-            return true;
-    return false;
-}
-
-// These parts of the libraries instantiate a great deal, and neither compute a figure nor call a launcher.
-static bool is_costly_library_code(const Tokens *tokens, const Declaration *declaration) {
-    static const char *const text_headers[] = {"string", "stream", "locale", "char_traits", "random"};
-    const char *path = tokens->list.items[declaration->span.end - 1].file->path;
-    if (declaration->owner != OWNER_SYSTEM || !strstr(path, "/c++/"))
-        return declaration->owner == OWNER_CUB_OR_THRUST;
-    return file_name_has_any(path, text_headers, COUNT_OF(text_headers));
-}
-
 // On the host, all that a kernel does is to call its stub.
 static bool is_kernel(const Tokens *tokens, const Declaration *declaration) {
     size_t i = declaration->body.first + 1;
     while (token_is(tokens, i, "::") || token_is(tokens, i + 1, "::"))
         i++;
-    return declaration->body.end && word_names_stub(token_word(tokens, i));
+    return declaration->kind == DECLARES_FUNCTION && declaration->body.end &&
+           word_names_stub(token_word(tokens, i));
 }
 
-// Empties a kernel, and takes away the body of a costly library function. A call of that is then opaque,
-// which can only make a figure unknown. Returns the part of the declaration that is left, less a class's
-// members.
-static Span strip_body(Tokens *tokens, const Declaration *declaration) {
-    const Span whole = declaration->span;
-    if (declaration->kind == DECLARES_CLASS && declaration->body.end)
-        return (Span){whole.first, declaration->body.first};
-    if (is_kernel(tokens, declaration)) {
-        tokens_erase(tokens, (Span){declaration->body.first + 1, declaration->body.end - 1});
-        return (Span){whole.first, declaration->body.first};
-    }
-    if (!is_costly_library_code(tokens, declaration))
-        return whole;
-    // GCC refuses to call such a function if it has no body.
-    for (size_t i = whole.first; i < whole.end; i++)
-        if (token_in(tokens, i, "always_inline __always_inline__"))
-            tokens->list.items[i].text = "unused";
-    if (!declaration_is_function(declaration) || !declaration->body.end)
-        return whole;
-    // A constructor's initialisers go with its body.
-    const Span head = {
-        whole.first,
-        tokens_find(tokens, (Span){declaration->arguments.end + 1, declaration->body.first}, ":")};
-    if (tokens_mention(tokens, head, "constexpr consteval auto try friend"))
-        return whole;
-    const Span left = declaration->member_of ? (Span){whole.first, whole.first} : head;
-    tokens_erase(tokens, (Span){left.end, whole.end});
-    tokens->list.items[whole.end - 1].text = ";";
-    return left;
+typedef struct {
+    Tokens *tokens;
+    const Outline *outline;
+    BodyNeed least_dropped; // a library's function keeps a body that is needed more than this
+    bool *kept;
+    bool *roots;
+    Strings macros;
+} Pruner;
+
+static bool is_dropped_library_code(const Pruner *pruner, const Declaration *declaration) {
+    return library_body_need(pruner->tokens, pruner->outline, declaration) >= pruner->least_dropped;
+}
+
+// The compiler needs the body of a function that it may evaluate, or whose result's type is deduced.
+static bool loses_body(const Pruner *pruner, const Declaration *declaration) {
+    return declaration_is_function(declaration) && declaration->body.end &&
+           is_dropped_library_code(pruner, declaration) &&
+           !tokens_mention(pruner->tokens, declaration_prototype(pruner->tokens, declaration),
+                           "constexpr consteval auto try friend");
+}
+
+// What will be left of a declaration that is kept, less a class's members.
+static Span surviving_part(const Pruner *pruner, const Declaration *declaration) {
+    if (is_kernel(pruner->tokens, declaration))
+        return (Span){declaration->span.first, declaration->body.first};
+    if (loses_body(pruner, declaration))
+        return declaration->member_of ? (Span){0} : declaration_prototype(pruner->tokens, declaration);
+    return declaration_own_tokens(declaration);
 }
 
 // The host code defines a few macros, as for extended lambdas, and those that are used name declarations.
@@ -179,30 +163,55 @@ static Strings macros_of(const Tokens *tokens) {
     return macros;
 }
 
-void prune_unused(Tokens *tokens, const Outline *outline) {
-    const Strings implicit = string_split(tokens->arena, implicit_names, " ");
-    for (size_t i = 0; i < implicit.count; i++)
-        MAP_OBTAIN(&tokens->words, implicit.items[i], Word)->is_used = true;
-    bool *kept = NEW(tokens->arena, bool, outline->count);
-    bool *roots = NEW(tokens->arena, bool, outline->count);
-    for (size_t i = 0; i < outline->count; i++)
-        roots[i] = outline->items[i].owner == OWNER_USER && is_root(tokens, outline, i);
-    use_instantiated_members(tokens, outline);
-    const Strings macros = macros_of(tokens);
-    for (bool grew = true; grew; grew |= use_macros(tokens, &macros)) {
+static void mark(Pruner *pruner) {
+    Tokens *tokens = pruner->tokens;
+    const Outline *outline = pruner->outline;
+    pruner->kept = NEW(tokens->arena, bool, outline->count);
+    for (bool grew = true; grew; grew |= use_macros(tokens, &pruner->macros)) {
         grew = false;
         // A use mostly follows what it uses, so going backwards takes few rounds.
         for (size_t i = outline->count; i-- > 0;) {
             const Declaration *declaration = &outline->items[i];
-            if (kept[i] || !(roots[i] || is_needed(tokens, declaration, kept)))
+            if (pruner->kept[i] || !(pruner->roots[i] || is_needed(tokens, declaration, pruner->kept)))
                 continue;
-            grew = kept[i] = true;
-            const Span left = strip_body(tokens, declaration);
+            grew = pruner->kept[i] = true;
+            const Span left = surviving_part(pruner, declaration);
             for (size_t j = left.first; j < left.end; j++)
                 tokens->list.items[j].word->is_used = true;
         }
     }
+}
+
+static void sweep(const Pruner *pruner) {
+    Tokens *tokens = pruner->tokens;
+    for (size_t i = 0; i < pruner->outline->count; i++) {
+        const Declaration *declaration = &pruner->outline->items[i];
+        if (!pruner->kept[i]) {
+            tokens_erase(tokens, declaration->span);
+        } else if (is_kernel(tokens, declaration)) {
+            tokens_erase(tokens, (Span){declaration->body.first + 1, declaration->body.end - 1});
+        } else if (declaration_is_function(declaration) && is_dropped_library_code(pruner, declaration)) {
+            declaration_drop_always_inline(tokens, declaration);
+            if (loses_body(pruner, declaration))
+                declaration_drop_body(tokens, declaration);
+        }
+    }
+}
+
+void prune_unused(Tokens *tokens, const Outline *outline) {
+    const Strings implicit = string_split(tokens->arena, implicit_names, " ");
+    for (size_t i = 0; i < implicit.count; i++)
+        MAP_OBTAIN(&tokens->words, implicit.items[i], Word)->is_used = true;
+    Pruner pruner = {tokens, outline, BODY_CALLS_BACK, .roots = NEW(tokens->arena, bool, outline->count),
+                     macros_of(tokens)};
     for (size_t i = 0; i < outline->count; i++)
-        if (!kept[i])
-            tokens_erase(tokens, outline->items[i].span);
+        pruner.roots[i] = (outline->items[i].owner == OWNER_USER || outline->items[i].is_relevant) &&
+                          is_root(tokens, outline, i);
+    use_instantiated_members(tokens, outline);
+    mark(&pruner);
+    if (callbacks_are_relevant(tokens, outline, pruner.kept)) {
+        pruner.least_dropped = BODY_NOT_NEEDED;
+        mark(&pruner);
+    }
+    sweep(&pruner);
 }

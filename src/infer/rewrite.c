@@ -1,20 +1,15 @@
 #include "infer/rewrite.h"
 
+#include "infer/audit.h"
+#include "infer/forced_inlines.h"
 #include "infer/layouts.h"
 #include "infer/listing.h"
 #include "infer/prune.h"
-#include "infer/sites.h"
+#include "infer/relevance.h"
 #include "infer/source_facts.h"
 #include "util/embed.h"
 
 EMBED_FILE(infer_probe_source, "src/infer/probe.hpp");
-
-static bool has_launch(const Sites *sites) {
-    for (size_t i = 0; i < sites->count; i++)
-        if (site_kind_launches(sites->items[i].kind))
-            return true;
-    return false;
-}
 
 // The probe needs the runtime's types. They come before this declaration, and the user's code after it.
 static size_t probe_position(const Outline *outline) {
@@ -26,33 +21,45 @@ static size_t probe_position(const Outline *outline) {
     return 0;
 }
 
-bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions options, ProbeProgram *program,
+static void rewrite_sites(Arena *arena, ProbeProgram *program) {
+    Reading *reading = &program->reading;
+    for (size_t i = 0; i < reading->sites.count; i++) {
+        const Site *site = &reading->sites.items[i];
+        const Token *name = &reading->tokens.list.items[site->name];
+        if (site->kind == SITE_LAUNCH)
+            PUSH(arena, &program->map.sites, (Place){.file = name->file->path, .line = name->line});
+        if (site->kind == SITE_LAUNCH && site->function->traits & UPDATES_NODE &&
+            reading->sites.traits & READS_NODE)
+            PUSH(arena, &program->node_updates, *LAST(&program->map.sites));
+        site_rewrite(&reading->tokens, site, site->kind == SITE_LAUNCH ? program->map.sites.count : 0);
+    }
+}
+
+bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions options, ProbeProgram *program,
                    Error *error) {
     *program = (ProbeProgram){0};
-    Tokens tokens;
-    if (!tokens_read(arena, host_code, stub, &tokens, error))
+    Tokens *tokens = &program->reading.tokens;
+    Outline *outline = &program->reading.outline;
+    if (!host_code_read(arena, host_code, &program->reading, error))
         return false;
-    const Outline outline = outline_read(&tokens);
-    const Sites sites = sites_find(&tokens, &outline);
-    if (!has_launch(&sites))
+    if (!reading_needs_trace(&program->reading))
         return true;
-    const size_t position = probe_position(&outline);
+    const size_t position = probe_position(outline);
     if (!position)
         return FAIL(error, "nvcc's host code does not declare __cudaPushCallConfiguration");
 
-    for (size_t i = 0; i < sites.count; i++) {
-        const Token *name = &tokens.list.items[sites.items[i].name];
-        const bool launches = site_kind_launches(sites.items[i].kind);
-        if (launches)
-            PUSH(arena, &program->sites, (Place){.file = name->file->path, .line = name->line});
-        site_probe(&tokens, &sites.items[i], launches ? program->sites.count : 0);
+    rewrite_sites(arena, program);
+    forced_inlines_drop(tokens, outline);
+    if (options & REWRITE_PRUNED) {
+        relevance_find(tokens, outline);
+        prune_unused(tokens, outline);
+        if (!audit_pruning(&program->reading))
+            return FAIL(error, "pruning the host code may have lost a launch");
     }
-    if (options & REWRITE_PRUNED)
-        prune_unused(&tokens, &outline);
     if (options & REWRITE_LAYOUTS)
-        layouts_describe(&tokens, &outline);
-    program->facts = source_facts_find(&tokens, &outline);
+        layouts_describe(tokens, outline);
+    program->facts = source_facts_find(tokens, outline);
 
-    program->code = listing_write(&tokens, &outline, position, infer_probe_source, &program->map);
+    program->code = listing_write(tokens, outline, position, infer_probe_source, &program->map);
     return true;
 }

@@ -1,6 +1,7 @@
 // Turns the host code that nvcc generates into a program that tells the tracer of its launches (probe.hpp).
 #pragma once
 
+#include "infer/host_code.h"
 #include "trace/trace.h"
 
 enum {
@@ -11,12 +12,13 @@ enum {
 typedef uint32_t RewriteOptions;
 
 typedef struct {
-    const char *code;  // C++ for the host compiler; NULL if the user's code has no launch
-    Places sites;      // with paths as the host code spells them
-    SourceMap map; // the same, but for its sites
+    const char *code;    // C++ for the host compiler; NULL if the file neither launches nor names a kernel
+    SourceMap map;       // with paths as the host code spells them
+    Places node_updates; // those of the sites that may update a node with the kernel that it had
     SourceFacts facts;
+    Reading reading;
 } ProbeProgram;
 
-// `host_code` is the text of X.cudafe1.cpp, and `stub` that of X.cudafe1.stub.c.
-bool infer_rewrite(Arena *arena, Bytes host_code, Bytes stub, RewriteOptions options, ProbeProgram *program,
+// It fails if pruning may have lost a launch. REWRITE_WHOLE may then still do.
+bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions options, ProbeProgram *program,
                    Error *error);

@@ -1,6 +1,8 @@
 #include "infer/side_compile.h"
 
+#include "infer/audit.h"
 #include "infer/dump.h"
+#include "infer/kernels.h"
 #include "infer/limits.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -9,10 +11,14 @@
 // copy a launch onto paths that may never be taken.
 #define COMMON_OPTIONS                                                                                       \
     "-S -O0 -w -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -Wno-narrowing "
-static const char gcc_options[] = COMMON_OPTIONS "-fpermissive";
-static const char gcc_dump_option[] = "-fdump-tree-ssa-raw-uid-asmname-blocks-lineno";
+// Before GCC 11, a hyphen in a dump's path is taken for the start of another flag.
+static const char gcc_options[] =
+    COMMON_OPTIONS "-fpermissive -fdump-tree-ssa-raw-uid-asmname-blocks-lineno=stdout";
 static const char clang_options[] =
     COMMON_OPTIONS "-emit-llvm -gline-tables-only -fno-discard-value-names -Xclang -disable-llvm-passes";
+
+// What probe.hpp gives for a handle from a module.
+static const char foreign_kernel[] = "nvcc_guard_foreign_kernel";
 
 bool side_compile_run(SideCompile *side, Strings command, const char *options, Text *output) {
     const Strings added = string_split(side->arena, options, " ");
@@ -43,28 +49,25 @@ static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **pr
     const bool is_clang = side->front_end.host_is_clang;
     const char *input = path_join(arena, side->folder, "nvcc-guard-probe.cpp");
     const char *output = path_join(arena, side->folder, "nvcc-guard-probe.s");
-    const char *lowered = is_clang ? output : path_join(arena, side->folder, "nvcc-guard-probe.ssa");
     Strings command = {0};
-    Bytes ir;
-    Bytes assembly = {0};
+    Text printed = {.arena = arena};
+    Bytes written;
     PUSH_ALL(arena, &command, side->front_end.host_compiler);
-    if (!is_clang)
-        PUSH(arena, &command, string_printf(arena, "%s=%s", gcc_dump_option, lowered));
     PUSH(arena, &command, "-o");
     PUSH(arena, &command, output);
     PUSH(arena, &command, input);
     dump_file(arena, side->source, "probe.cpp", bytes_of_string(rewritten->code));
-    // GCC adds to a dump that is there.
     if (!file_write(input, bytes_of_string(rewritten->code), side->error) ||
-        !file_write(lowered, (Bytes){0}, side->error) ||
-        !side_compile_run(side, command, is_clang ? clang_options : gcc_options, NULL) ||
-        !side_compile_read(side, lowered, &ir) || (!is_clang && !side_compile_read(side, output, &assembly)))
+        !side_compile_run(side, command, is_clang ? clang_options : gcc_options, &printed) ||
+        !side_compile_read(side, output, &written))
         return false;
-    dump_file(arena, side->source, is_clang ? "ll" : "ssa", ir);
+    const Bytes dump = {(const uint8_t *)text_string(&printed), printed.length};
+    dump_file(arena, side->source, is_clang ? "ll" : "s", written);
     if (!is_clang)
-        dump_file(arena, side->source, "s", assembly);
-    *program = is_clang ? program_read_clang(arena, ir, rewritten->facts)
-                        : program_read_gcc(arena, ir, assembly, rewritten->facts);
+        dump_file(arena, side->source, "ssa", dump);
+    *program = is_clang ? program_read_clang(arena, written, rewritten->facts)
+                        : program_read_gcc(arena, dump, written, rewritten->facts);
+    kernels_mark(&rewritten->reading.tokens, *program);
     return true;
 }
 
@@ -74,30 +77,61 @@ static void make_lasting(Arena *lasting, Map *paths, Place *place) {
         place->file = *path = *path ? *path : string_copy(lasting, path_absolute(lasting, place->file));
 }
 
+// A stream's capture makes nodes of launches whose kernels' addresses the program never took. An update that
+// has its kernel from such a node may be of any kernel that is launched here.
+static void add_node_update(SideCompile *side, Place update, Launches *launches) {
+    bool is_of_unknown_kernel = false;
+    for (const Launch *launch = launches->items; launch && launch < launches->items + launches->count;
+         launch++)
+        is_of_unknown_kernel |= !launch->symbol && launch->place.line == update.line &&
+                                string_equals(launch->place.file, update.file);
+    Map seen = {.arena = side->arena};
+    for (size_t i = 0, count = launches->count; is_of_unknown_kernel && i < count; i++) {
+        const char *symbol = launches->items[i].symbol;
+        if (symbol && map_add(&seen, symbol))
+            PUSH(side->lasting, launches,
+                 launch_lost(side->lasting, symbol, (Loss){LOSS_UNKNOWN_KERNEL, .place = update}));
+    }
+}
+
 bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *launches) {
     ProbeProgram rewritten;
     Program *program;
     // Clang's form has the layouts already.
     if (side->front_end.host_is_clang)
         options &= ~(RewriteOptions)REWRITE_LAYOUTS;
-    if (!infer_rewrite(side->arena, side->host_code, side->stub, options, &rewritten, side->error))
+    if (!infer_rewrite(side->arena, &side->host_code, options, &rewritten, side->error))
         return false;
     if (!rewritten.code)
         return true;
     if (!lower(side, &rewritten, &program))
         return false;
-    Arena *lasting = side->lasting;
     Map paths = {.arena = side->arena};
-    for (size_t i = 0; i < rewritten.sites.count; i++)
-        make_lasting(lasting, &paths, &rewritten.sites.items[i]);
+    for (size_t i = 0; i < rewritten.map.sites.count; i++)
+        make_lasting(side->lasting, &paths, &rewritten.map.sites.items[i]);
     for (size_t i = 0; i < rewritten.map.lines.count; i++)
-        make_lasting(lasting, &paths, &rewritten.map.lines.items[i].place);
-    rewritten.map.sites = rewritten.sites;
-Launches found;
-    if (!trace_launches(lasting, program, &rewritten.map, &found))
+        make_lasting(side->lasting, &paths, &rewritten.map.lines.items[i].place);
+    Launches found;
+    if (!trace_launches(side->lasting, program, &rewritten.map, &found))
         return FAIL(side->error, "%s lowers the host code to a form that is not known",
                     path_name(side->front_end.host_compiler.items[0]));
-    *launches = found;
+    *launches = (Launches){0};
+    for (size_t i = 0; i < found.count; i++)
+        if (!string_equals(found.items[i].symbol, foreign_kernel))
+            PUSH(side->lasting, launches, found.items[i]);
+    // One such update leaves every kernel unchecked, so more would add nothing.
+    for (size_t i = 0, count = launches->count; count == launches->count && i < rewritten.node_updates.count;
+         i++) {
+        make_lasting(side->lasting, &paths, &rewritten.node_updates.items[i]);
+        add_node_update(side, rewritten.node_updates.items[i], launches);
+    }
     dump_launches(side->arena, side->source, *launches);
     return true;
+}
+
+Launches side_compile_unread(SideCompile *side) {
+    Reading reading;
+    Error ignored;
+    host_code_read(side->arena, &side->host_code, &reading, &ignored);
+    return audit_unread_launches(side->lasting, &reading);
 }

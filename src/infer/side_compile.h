@@ -12,8 +12,7 @@ typedef struct {
     const char *source;
     Variables environment;
     FrontEnd front_end;
-    Bytes host_code;
-    Bytes stub;
+    HostCode host_code;
     Error *error; // why the last call failed
 } SideCompile;
 
@@ -22,3 +21,5 @@ bool side_compile_run(SideCompile *side, Strings command, const char *options, T
 bool side_compile_read(SideCompile *side, const char *path, Bytes *code);
 // Leaves `launches` as it was if the host code has none, or if this fails.
 bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *launches);
+// For when that has failed: gives an unchecked launch for each launch in as much of the host code as was had.
+Launches side_compile_unread(SideCompile *side);

@@ -1,11 +1,10 @@
 #include "infer/source_facts.h"
 
 #include "infer/members.h"
-#include "infer/runtime.h"
 #include "infer/typedefs.h"
 
 static void note_runtime_function(const Declaration *declaration, Map *functions) {
-    const RuntimeFunction *known = runtime_function(declaration->name->text);
+    const RuntimeFunction *known = declaration->name->runtime;
     *MAP_OBTAIN(functions, declaration->name->text, RuntimeKind) = known ? known->kind : RUNTIME_OTHER;
 }
 

@@ -31,6 +31,7 @@ static Word *intern(Lexer *lexer, const char *start, const char *end) {
         word = NEW(tokens->arena, Word, 1);
         word->text = string_copy(tokens->arena, text_string(&lexer->spelling));
         word->is_name = is_identifier_char(*start) && !is_digit(*start) && end[-1] != '"';
+        word->runtime = runtime_function(word->text);
         *map_slot(&tokens->words, word->text) = word;
     }
     return word;
@@ -120,8 +121,10 @@ static void read_line_marker(Lexer *lexer, const char *at) {
     const char *end = quoted_end(at);
     const char *name = intern(lexer, at, end)->text;
     SourceFile *file = MAP_OBTAIN(&lexer->files, name, SourceFile);
-    if (!file->path)
-        *file = (SourceFile){unescape_path(lexer->tokens->arena, at + 1, end - 1), true};
+    if (!file->path) {
+        *file = (SourceFile){unescape_path(lexer->tokens->arena, at + 1, end - 1), .is_system = true};
+        PUSH(lexer->tokens->arena, &lexer->tokens->files, file);
+    }
     // A system macro that expands in the user's file marks that stretch of it too.
     file->is_system &= string_starts_with(end, " 3");
     lexer->file = file;
@@ -163,7 +166,10 @@ static void read_include(Lexer *lexer, const char *start, const char *end) {
         return;
     }
     lexer->in_stub = true;
+    const size_t first = lexer->tokens->list.count;
     lex(lexer, lexer->stub);
+    if (lexer->stub.size)
+        lexer->tokens->stub = (Span){first, lexer->tokens->list.count};
     lexer->stub = (Bytes){0};
     lexer->in_stub = false;
 }
@@ -230,7 +236,6 @@ bool tokens_read(Arena *arena, Bytes host_code, Bytes stub, Tokens *tokens, Erro
     return (!lexer.unbalanced && !lexer.open_brackets.count) ||
            FAIL(error, "the brackets of nvcc's host code do not pair up");
 }
-
 
 void tokens_wrap(Tokens *tokens, Span span, const char *before, const char *after) {
     Token *first = &tokens->list.items[span.first];

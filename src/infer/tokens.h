@@ -1,6 +1,7 @@
 // nvcc's host code as a list of tokens that can be edited one by one and written out again.
 #pragma once
 
+#include "infer/runtime.h"
 #include "util/bytes.h"
 #include "util/error.h"
 #include "util/map.h"
@@ -9,14 +10,29 @@
 // One spelling, shared by all of its tokens, with what is known of the things that bear it as a name.
 typedef struct {
     const char *text;
+    const RuntimeFunction *runtime; // the function of this name, or NULL
+    size_t class_at;                // where the first class of this name starts, if there is one
+    size_t relevant_from;           // from this token on, to mention it bears on a launch; 0 if it never does
     bool is_name;
     bool names_class;
+    bool names_kernel;
     bool is_used;
 } Word;
+
+typedef enum {
+    OWNER_USER,
+    OWNER_LIBRARY,       // any other system header
+    OWNER_STANDARD,      // the C++ library
+    OWNER_TOOLKIT,       // CUDA's own headers
+    OWNER_CUB_OR_THRUST, // wherever their headers are; of a declaration, and never of a whole file
+} Owner;
 
 typedef struct {
     const char *path; // as its line markers spell it
     bool is_system;
+    // owners_find sets these two.
+    Owner owner;
+    bool declares_runtime;
 } SourceFile;
 
 typedef struct {
@@ -28,19 +44,26 @@ typedef struct {
     char gap;         // the white space before it, or 0
 } Token;
 
-typedef struct {
-    Arena *arena;
-    LIST(Token) list;
-    Map words;
-} Tokens;
-
 // The tokens from `first` up to, and not including, `end`.
 typedef struct {
     size_t first;
     size_t end;
 } Span;
 
-// Leaves out device code and comments; `stub` stands in for the include of the stub file.
+static inline bool span_has(Span span, size_t index) {
+    return span.first <= index && index < span.end;
+}
+
+typedef struct {
+    Arena *arena;
+    LIST(Token) list;
+    Map words;
+    LIST(SourceFile *) files;
+    Span stub;
+} Tokens;
+
+// Leaves out device code and comments; `stub` stands in for the include of the stub file. If the brackets
+// do not pair up this fails, but still gives the tokens.
 bool tokens_read(Arena *arena, Bytes host_code, Bytes stub, Tokens *tokens, Error *error);
 void tokens_wrap(Tokens *tokens, Span span, const char *before, const char *after);
 void tokens_erase(Tokens *tokens, Span span);

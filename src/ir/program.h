@@ -159,7 +159,8 @@ struct Symbol {
     int64_t known_bytes;
     bool is_internal;
     bool is_exported;
-    bool is_replaceable; // weak, and not because it is inline
+    bool is_replaceable;     // weak, and not because it is inline
+    bool is_declared_kernel; // another file defines it, so it has one name on the host and on the device
     bool is_read_only;
     bool is_in_data; // some variable starts out with its address
     size_t number;

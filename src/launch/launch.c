@@ -77,3 +77,10 @@ Launches launch_index_find(const LaunchIndex *index, const char *symbol) {
     const Launches *own = map_get(index, symbol ? symbol : "");
     return own ? *own : (Launches){0};
 }
+
+Launch launch_lost(Arena *arena, const char *symbol, Loss loss) {
+    Launch launch = {ORIGIN_SOURCE, loss.place, symbol, .config = launch_config_default(),
+                     .loss = COPY(arena, &loss)};
+    launch.config.dynamic_smem = UNKNOWN;
+    return launch;
+}

@@ -62,6 +62,8 @@ typedef Map LaunchIndex;
 
 // An unknown block and grid, no dynamic shared memory, and nothing special.
 LaunchConfig launch_config_default(void);
+// A launch that nothing is known of but its place, and why. `symbol` may be NULL.
+Launch launch_lost(Arena *arena, const char *symbol, Loss loss);
 // The set of FigureGroup that are not numbers. The grid's x counts only in a cooperative or cluster launch.
 uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
 // Why a figure of this group is UNKNOWN in the config of a launch that has no formula for it.

@@ -20,13 +20,6 @@ void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
                                                                              : OUTCOME_UNCHECKED;
 }
 
-Launch launch_lost(Arena *arena, const char *symbol, Loss loss) {
-    Launch launch = {ORIGIN_SOURCE, loss.place, symbol, .config = launch_config_default(),
-                     .loss = COPY(arena, &loss)};
-    launch.config.dynamic_smem = UNKNOWN;
-    return launch;
-}
-
 LaunchResult launch_unchecked(Arena *arena, Launch launch, const Loss *loss) {
     LaunchResult result = {launch, VERDICT_UNCHECKED, UNKNOWN, 0, UNKNOWN, .max_dynamic_smem = UNKNOWN};
     launch_settle_plainly(&result, &(Needs){0});

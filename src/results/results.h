@@ -191,8 +191,6 @@ bool launch_has_known_block(const LaunchResult *result);
 bool kernel_has_known_block(const KernelResult *kernel);
 // For a launch whose figures are numbers or unknown: sets `unproved` and `outcome` from its verdict.
 void launch_settle_plainly(LaunchResult *result, const Needs *needs);
-// A launch that nothing is known of but its place, and why. `symbol` may be NULL.
-Launch launch_lost(Arena *arena, const char *symbol, Loss loss);
 // The launch, unchecked as a whole for this reason.
 LaunchResult launch_unchecked(Arena *arena, Launch launch, const Loss *loss);
 // The set of LossReason in its `why`, as a mask of REASON_BIT.

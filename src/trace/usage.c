@@ -146,6 +146,7 @@ Usage *usage_find(Arena *arena, const Program *program) {
         usages[symbol_resolve(symbol)->number].is_root |=
             symbol->is_exported || is_weak || symbol->is_in_data;
         usages[symbol_resolve(symbol)->number].writes += symbol->is_in_data;
+        usages[i].kernel = symbol->is_declared_kernel ? symbol->name : NULL;
         usages[i].describes = string_skip(&hook, HOOK_PREFIX) && string_starts_with(hook, "describe");
     }
     const bool *leads_to_launch = leading_to(arena, program, usages, launches_or_opts_in);

@@ -157,10 +157,8 @@ SCRIPT
 @test "a compiler whose form is misread costs a warning, and does not pass in silence" {
     cat >g++ <<'SCRIPT'
 #!/bin/sh
-g++ "$@" || exit
-for word; do
-    case $word in -fdump-tree-*) sed -i s/plus_expr/sum_expr/ "${word#*=}" ;; esac
-done
+case " $* " in *" -fdump-tree-"*) g++ "$@" | sed s/plus_expr/sum_expr/ && exit ;; esac
+exec g++ "$@"
 SCRIPT
     chmod +x g++
     run -0 nvcc-guard -arch=sm_90 -ccbin "$PWD/g++" -DTHREADS=32 -c heavy.cu

@@ -1,4 +1,5 @@
-// Any bytes, as nvcc's host code and stub.
+// Any bytes, as nvcc's host code, its stub and its preprocessed source.
+#include "infer/audit.h"
 #include "infer/rewrite.h"
 #include "util/text.h"
 
@@ -18,9 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text_add_bytes(&host_code, (const char *)data, size);
     ProbeProgram program;
     Error error;
-    infer_rewrite(arena, input, input, REWRITE_WHOLE, &program, &error);
-    infer_rewrite(arena, (Bytes){(const uint8_t *)host_code.bytes, host_code.length}, input,
+    infer_rewrite(arena, &(HostCode){input, input, input}, REWRITE_WHOLE, &program, &error);
+    infer_rewrite(arena, &(HostCode){{(const uint8_t *)host_code.bytes, host_code.length}, input, input},
                   REWRITE_PRUNED | REWRITE_LAYOUTS, &program, &error);
+    audit_unread_launches(arena, &program.reading);
     arena_free(arena);
     return 0;
 }

@@ -1,5 +1,4 @@
 // A kernel that constants rule out is not launched, unless code out of sight can reach it.
-// flags: -isystem tests/trace/library
 #include <start.h>
 
 template <int N> __global__ void k() {}
@@ -11,7 +10,7 @@ template <int N> static void launch() {
     // = k<2> block=32
     // = k<3> never
 }
-void (*run(int n))() {
+void (*run(int n, cudaFunction_t *handle))() {
     const int tile = n > 5 ? 1 : 2;
     tile == 1 ? launch<1>() : tile == 2 ? launch<2>() : launch<3>();
     if (tile > 2) {
@@ -22,11 +21,9 @@ void (*run(int n))() {
     if (n)
         keep(k<4>);
     // = k<4> unchecked=kernel-escaped
-    cudaFunction_t handle;
-    cudaGetFuncBySymbol(&handle, (const void *)k<6>);
+    cudaGetFuncBySymbol(handle, (const void *)k<6>);
     // = k<6> unchecked=kernel-escaped
     start(k<7>);
-    // = k<7> unchecked=unread
     return k<5>;
     // = k<5> unchecked=kernel-escaped
 }

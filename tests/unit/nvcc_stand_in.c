@@ -138,7 +138,7 @@ static bool compile(SideCompile *side, const char *path, const char *options, Te
     return side_compile_run(side, command, options, output);
 }
 
-bool nvcc_stand_in(SideCompile *side, Strings *files) {
+bool nvcc_stand_in(SideCompile *side) {
     Arena *arena = side->arena;
     Text preprocessed = {.arena = arena};
     Text assembly = {.arena = arena};
@@ -146,7 +146,7 @@ bool nvcc_stand_in(SideCompile *side, Strings *files) {
     if (!compile(side, side->source, "-E -w -Itests/trace/toolkit -include cuda_runtime.h", &preprocessed) ||
         !tokens_read(arena, without_nesting_flags(&preprocessed), (Bytes){0}, &tokens, side->error))
         return false;
-    Map seen = {.arena = arena};
+
     LIST(Token *) kernels = {0};
     for (size_t i = 0; i < tokens.list.count; i++) {
         Token *kernel = token_is(&tokens, i, "__attribute__") && token_is(&tokens, i + 3, "global")
@@ -157,17 +157,44 @@ bool nvcc_stand_in(SideCompile *side, Strings *files) {
         if (*tokens.list.items[i].text && token_is(&tokens, i, "<<") && token_is(&tokens, i + 1, "<") &&
             !token_is(&tokens, i - 1, "operator"))
             rewrite_chevrons(&tokens, i);
-        if (map_add(&seen, tokens.list.items[i].file->path))
-            PUSH(arena, files, tokens.list.items[i].file->path);
     }
-    side->host_code = with_line_markers(&tokens);
+    side->host_code.preprocessed = bytes_of_string(text_string(&preprocessed));
+    side->host_code.code = with_line_markers(&tokens);
     // nvcc registers even a static kernel that nothing names.
     for (size_t i = 0; i < kernels.count; i++)
-        kernels.items[i]->text = "used";
+        kernels.items[i]->text = "used, noinline";
     const char *path = path_join(arena, side->folder, "kernels.cpp");
     if (!file_write(path, with_line_markers(&tokens), side->error) ||
-        !compile(side, path, "-S -O0 -w -Wno-narrowing -DWITHOUT_STUB -o -", &assembly))
+        !compile(side, path, "-S -w -Wno-narrowing -DWITHOUT_STUB -o -", &assembly))
         return false;
-    side->stub = stub_for(arena, text_string(&assembly));
+    side->host_code.stub = stub_for(arena, text_string(&assembly));
     return true;
+}
+
+bool nvcc_itself(SideCompile *side) {
+    Arena *arena = side->arena;
+    const Strings flags = side->front_end.host_compiler;
+    const char *stem = path_join(arena, side->folder, path_stem(arena, side->source));
+    const char *const words[] = {"nvcc",       "-ccbin", flags.items[0], "--keep-dir",
+                                 side->folder, "-o",     stem,           side->source};
+    Strings command = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        PUSH(arena, &command, words[i]);
+    for (size_t i = 1; i < flags.count; i++)
+        PUSH(arena, &command,
+             string_starts_with(flags.items[i], "-std=")
+                 ? flags.items[i]
+                 : string_printf(arena, "-Xcompiler=%s", flags.items[i]));
+    Text include = {.arena = arena};
+    Strings script = {0};
+    PUSH(arena, &script, "tests/cuda-include.sh");
+    if (!side_compile_run(side, script, "", &include))
+        return false;
+    PUSH(arena, &side->front_end.host_compiler,
+         string_printf(arena, "-I%s", string_split(arena, text_string(&include), "\n").items[0]));
+    return side_compile_run(side, command, "-cuda --keep -w -arch=sm_90  -allow-unsupported-compiler",
+                            NULL) &&
+           side_compile_read(side, string_printf(arena, "%s.cudafe1.cpp", stem), &side->host_code.code) &&
+           side_compile_read(side, string_printf(arena, "%s.cudafe1.stub.c", stem), &side->host_code.stub) &&
+           side_compile_read(side, string_printf(arena, "%s.cpp4.ii", stem), &side->host_code.preprocessed);
 }

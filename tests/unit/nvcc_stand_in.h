@@ -5,5 +5,7 @@
 #include "infer/side_compile.h"
 
 // Fills in the host code and the stub from side->source, with the compiler and flags in side->front_end.
-// `files` gets the path of each file that went into them.
-bool nvcc_stand_in(SideCompile *side, Strings *files);
+
+bool nvcc_stand_in(SideCompile *side);
+// The same with the nvcc on PATH, which shows whether the stand-in and its headers are true to it.
+bool nvcc_itself(SideCompile *side);

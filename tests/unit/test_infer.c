@@ -6,7 +6,9 @@
 
 #include <cmocka.h>
 
+#include "infer/audit.h"
 #include "infer/front_end.h"
+#include "infer/limits.h"
 #include "infer/rewrite.h"
 #include "util/text.h"
 
@@ -22,8 +24,9 @@ static Arena *arena;
 static ProbeProgram rewrite(const char *host_code, RewriteOptions options) {
     ProbeProgram program;
     Error error;
-    assert_true(infer_rewrite(arena, bytes_of_string(host_code), bytes_of_string("int from_stub;\n"), options,
-                              &program, &error));
+    assert_true(infer_rewrite(
+        arena, &(HostCode){bytes_of_string(host_code), .stub = bytes_of_string("int from_stub;\n")}, options,
+        &program, &error));
     return program;
 }
 
@@ -54,6 +57,16 @@ static void chevrons_become_one_probe(void **state) {
     assert_int_equal(occurrences(program.code, "int from_stub;"), 1);
 }
 
+static void chevrons_in_a_template_with_a_dependent_base_are_a_site(void **state) {
+    (void)state;
+    const char *code =
+        rewrite(TOOLKIT USER "void f() { (::__cudaPushCallConfiguration(1, 2)) ? (void)0 : ::k(); }",
+                REWRITE_WHOLE)
+            .code;
+    assert_int_equal(occurrences(code, "{ (::nvcc_guard::configure(1, 1, 2), ::k(), ::nvcc_guard_fire()); }"),
+                     1);
+}
+
 static void places_follow_the_line_markers(void **state) {
     (void)state;
     const ProbeProgram program =
@@ -61,27 +74,105 @@ static void places_follow_the_line_markers(void **state) {
                 LAUNCH("1, 2", "k()") ";\n#if 0\n#if 0\n{\n#endif\n}\n#endif\n"            //
                 LAUNCH("1, 2", "k()") ";\n# 70\ncudaLaunchKernel(k, 1, 2, 0); }\n",
                 REWRITE_WHOLE);
-    assert_int_equal(program.sites.count, 3);
-    assert_string_equal(program.sites.items[0].file, "a \"b\"/\303\251.cu");
-    assert_int_equal(program.sites.items[0].line, 12);
-    assert_int_equal(program.sites.items[1].line, 19);
-    assert_int_equal(program.sites.items[2].line, 70);
+    assert_int_equal(program.map.sites.count, 3);
+    assert_string_equal(program.map.sites.items[0].file, "a \"b\"/\303\251.cu");
+    assert_int_equal(program.map.sites.items[0].line, 12);
+    assert_int_equal(program.map.sites.items[1].line, 19);
+    assert_int_equal(program.map.sites.items[2].line, 70);
 }
 
-static void only_the_users_launches_count(void **state) {
+static void only_the_programs_launches_count(void **state) {
     (void)state;
     static const char *const sources[] = {
         TOOLKIT "void f() { cudaLaunchKernel(k, 1, 2, 0); }",
-        TOOLKIT "# 1 \"/usr/include/x.h\" 3\nvoid f() { " LAUNCH("1, 2", "k()") "; }",
-        TOOLKIT USER "namespace wrapped { namespace cub { void f() { " LAUNCH("1, 2", "k()") "; } } }",
-        TOOLKIT USER "void f() { mock.cudaLaunchKernel(1); own::cudaLaunchKernel(1); }",
+        TOOLKIT "# 1 \"third/cub/x.cuh\"\nnamespace wrapped { namespace cub { void f() { " LAUNCH(
+            "1, 2", "k()") "; } } }",
+        TOOLKIT USER "void f() { mock.cudaLaunchKernel(1); }",
         TOOLKIT USER "cudaError_t cudaLaunchKernel(int);",
         TOOLKIT USER "const char *s = R\"x(\" cudaLaunchKernel(1) )x\"; // cudaLaunchKernel(1)",
         TOOLKIT USER "template <int N> void __wrapper__device_stub_k() { ::cudaLaunchKernel(0, 0, 0, 0); }",
         TOOLKIT USER "void f() { cudaFuncSetAttribute(k, 8, 1); }",
+        TOOLKIT USER "void f(CUfunction loaded) { cuLaunchKernel(loaded); }",
     };
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_null(rewrite(sources[i], REWRITE_PRUNED).code);
+    assert_int_equal(
+        rewrite(TOOLKIT USER "void f() { own::cudaLaunchKernel(1); }", REWRITE_PRUNED).map.sites.count, 0);
+}
+
+static void a_launch_counts_wherever_else_it_is(void **state) {
+    (void)state;
+    static const char *const openings[] = {
+        "# 1 \"/usr/include/x.h\" 3\nnamespace a {",
+        "# 1 \"/cuda/include/other_library.h\" 3\nnamespace a {",
+        "# 1 \"/home/thrust/main.cu\"\nnamespace a {",
+        USER "namespace thrust {",
+    };
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        const char *code =
+            string_printf(arena, TOOLKIT "%s void f() { " LAUNCH("1, 2", "k()") "; } }", openings[i]);
+        assert_int_equal(occurrences(rewrite(code, REWRITE_PRUNED).code, "configure(1, 1, 2)"), 1);
+    }
+    // Past the depth to which the outline goes.
+    Text deep = {.arena = arena};
+    text_add(&deep, TOOLKIT USER);
+    for (size_t i = 0; i < 2 * MAX_SCOPE_DEPTH; i++)
+        text_add(&deep, "namespace a {");
+    text_add(&deep, "void f() { " LAUNCH("1, 2", "k()") "; }");
+    for (size_t i = 0; i < 2 * MAX_SCOPE_DEPTH; i++)
+        text_add(&deep, "}");
+    assert_int_equal(occurrences(rewrite(text_string(&deep), REWRITE_PRUNED).code, "configure(1, 1, 2)"), 1);
+}
+
+static void pruning_that_erases_a_used_launch_fails_its_audit(void **state) {
+    (void)state;
+    ProbeProgram program =
+        rewrite(TOOLKIT USER "inline void idle() { " LAUNCH(
+                    "1, 2", "k()") "; }\n"
+                                   "inline void busy() { " LAUNCH("1, 2", "k()") "; }\n"
+                                                                                 "void f() { busy(); }",
+                REWRITE_PRUNED);
+    Reading *reading = &program.reading;
+    assert_int_equal(occurrences(program.code, "idle"), 0);
+    assert_true(audit_pruning(reading));
+    tokens_erase(&reading->tokens, outline_find(&reading->outline, reading->sites.items[1].name)->span);
+    assert_false(audit_pruning(reading));
+}
+
+static const char *unread_of(const char *code) {
+    const HostCode host_code = {
+        bytes_of_string(string_printf(
+            arena,
+            TOOLKIT USER "void a(); template <int> void b(); void idle();\n%s\n#include \"x.stub.c\"\n",
+            code)),
+        bytes_of_string("void r(void **h) { __cudaRegisterEntry(h, ((void (*)(void))a), _Z1av, (-1));"
+                        "__cudaRegisterEntry(h, ((void (*)(void))b<1>), _Z1bILi1EEvv, (-1));"
+                        "__cudaRegisterEntry(h, ((void (*)(void))idle), _Z4idlev, (-1)); }\n"),
+        bytes_of_string(
+            "__attribute__((global)) void a(); template <int> __attribute__((global))\n# 1 \"x(\"\n"
+            "void __attribute__((launch_bounds(f(1)))) b() {} __attribute__((global)) void idle();")};
+    Reading reading;
+    Error error;
+    Launches launches = {0};
+    Text text = {.arena = arena};
+    host_code_read(arena, &host_code, &reading, &error);
+    if (reading_needs_trace(&reading))
+        launches = audit_unread_launches(arena, &reading);
+    for (size_t i = 0; i < launches.count; i++) {
+        assert_int_equal(launches.items[i].loss->reason, LOSS_UNREAD);
+        text_printf(&text, "%s:%d ", launches.items[i].symbol ? launches.items[i].symbol : "?",
+                    (int)launches.items[i].place.line);
+    }
+    return text_string(&text);
+}
+
+static void what_cannot_be_read_is_unchecked_at_its_line(void **state) {
+    (void)state;
+    assert_string_equal(unread_of("void f() { " LAUNCH("1, 2", "a()") ";\ncudaLaunchKernel(b<1>); } }"),
+                        "?:2 ?:3 _Z1av:2 _Z1bILi1EEvv:3 ");
+    assert_string_equal(unread_of("void *f() { return (void *)a; }"), "_Z1av:2 ");
+    assert_string_equal(unread_of("void a(int) { keep((void (*)())a); }"), "_Z1av:2 ");
+    assert_string_equal(unread_of("template void b<1>();"), "");
 }
 
 static void broken_host_code_is_an_error(void **state) {
@@ -90,8 +181,8 @@ static void broken_host_code_is_an_error(void **state) {
     ProbeProgram program;
     Error error;
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        assert_false(
-            infer_rewrite(arena, bytes_of_string(sources[i]), (Bytes){0}, REWRITE_PRUNED, &program, &error));
+        assert_false(infer_rewrite(arena, &(HostCode){.code = bytes_of_string(sources[i])}, REWRITE_PRUNED,
+                                   &program, &error));
 }
 
 static void unused_library_code_is_dropped(void **state) {
@@ -101,13 +192,13 @@ static void unused_library_code_is_dropped(void **state) {
                         "int indirect(); inline int wanted() { return indirect(); } int unwanted();\n"
                         "struct Box __final { int open() { return 1; } int shut(); virtual void hook(); };\n"
                         "int Box::shut() { return 2; }\n"
-                        "struct Other {}; bool operator==(Other, Other);\n"
+                        "struct Apart {}; bool operator==(Apart, Apart);\n"
                         "struct Tag {} instance{};\n" USER "static void idle() {}\n"
                         "void exported() {}\n" MAIN("Box().open() + wanted();"),
                 REWRITE_PRUNED)
             .code;
     static const char *const kept[] = {"int indirect();", "int open()", "hook()", "instance{}", "exported()"};
-    static const char *const dropped[] = {"unwanted", "shut", "Other", "idle"};
+    static const char *const dropped[] = {"unwanted", "shut", "Apart", "idle"};
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         assert_int_equal(occurrences(code, kept[i]), 1);
     for (size_t i = 0; i < COUNT_OF(dropped); i++)
@@ -139,7 +230,7 @@ static void unions_are_told_by_their_members(void **state) {
     (void)state;
     const ProbeProgram program =
         rewrite(TOOLKIT USER "union U { int whole[2]; struct { int low, high; }; };\n"
-                             "union { float real; } u; union U *other; struct S { int plain; };\n" MAIN(""),
+                             "union { float real; } u; union U *other; struct S { int plain; } s;\n" MAIN(""),
                 REWRITE_PRUNED);
     const char *const names[] = {"whole", "low", "high", "real"};
     Membership of[COUNT_OF(names)];
@@ -249,7 +340,8 @@ static void a_dry_run_gives_the_steps(void **state) {
         "#$ \"$CICC_PATH/cicc\" --stub_file_name \"k/t.90.stub.c\" \"k/90.ii\"\n"
         "#$ g++ -E t.cu -o \"k/80.ii\"\n"
         "#$ \"$CICC_PATH/cicc\" --stub_file_name \"k/t.80.stub.c\" \"k/80.ii\"\n"
-        "#$ g++ -c -std=c++17 -O0 -flto -Werror -masm=intel -mavx2 -isystem \"s t\" \"k/t.cpp\" -o t.o\n",
+        "#$ g++ -c -std=c++17 -O0 -flto -Werror -masm=intel -mavx2 -Xassembler -mx -isystem \"s t\" "
+        "\"k/t.cpp\" -o t.o\n",
         &steps, &error));
     assert_string_equal(joined(steps.host_preprocess), "/my gcc/g++|-E|-D|A=\"a b\"|t.cu|-o|k/4.ii");
     assert_string_equal(joined(steps.device_preprocess), "g++|-E|t.cu|-o|k/90.ii");
@@ -280,8 +372,12 @@ static void keep_is_added_only_where_it_is_invisible(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chevrons_become_one_probe),
+        cmocka_unit_test(chevrons_in_a_template_with_a_dependent_base_are_a_site),
         cmocka_unit_test(places_follow_the_line_markers),
-        cmocka_unit_test(only_the_users_launches_count),
+        cmocka_unit_test(only_the_programs_launches_count),
+        cmocka_unit_test(a_launch_counts_wherever_else_it_is),
+        cmocka_unit_test(pruning_that_erases_a_used_launch_fails_its_audit),
+        cmocka_unit_test(what_cannot_be_read_is_unchecked_at_its_line),
         cmocka_unit_test(broken_host_code_is_an_error),
         cmocka_unit_test(unused_library_code_is_dropped),
         cmocka_unit_test(the_users_code_stays_if_it_would_be_emitted),

@@ -7,6 +7,7 @@
 #include "kernel/name.h"
 #include "launch/formulas.h"
 #include "nvcc_stand_in.h"
+#include "results/json_loss.h"
 #include "support.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -30,25 +31,11 @@ typedef struct {
 
 typedef LIST(Expectation) Expectations;
 
-static const char *const reason_names[LOSS_COUNT] = {
-    [LOSS_FLOATING_POINT] = "floating-point",
-    [LOSS_LOOP] = "loop",
-    [LOSS_CLOBBERED] = "clobbered",
-    [LOSS_MEMORY] = "memory",
-    [LOSS_CALL] = "call",
-    [LOSS_OPERATION] = "operation",
-    [LOSS_TOO_LARGE] = "too-large",
-    [LOSS_UNREAD] = "unread",
-    [LOSS_KERNEL_ESCAPED] = "kernel-escaped",
-    [LOSS_UNKNOWN_KERNEL] = "unknown-kernel",
-    [LOSS_DEVICE_LAUNCH] = "device-launch",
-};
-
 static const char *loss_text(const Launch *launch, const Loss *loss) {
     if (!loss)
         return "none";
     Text text = {.arena = arena};
-    text_add(&text, reason_names[loss->reason]);
+    text_add(&text, loss_reason_names[loss->reason]);
     if (loss->detail)
         text_printf(&text, "(%s)", loss->detail);
     if (!loss->place.file || !string_equals(path_name(loss->place.file), path_name(launch->place.file)))
@@ -176,7 +163,7 @@ static void read_expectations(const char *path, bool is_clang, Expectations *exp
 static Strings compiler_for(const Trial *trial, bool is_clang) {
     Text flags = {.arena = arena};
     // The standard library's headers take half as long in C++14.
-    text_printf(&flags, "%s -std=c++14", trial->compiler);
+    text_printf(&flags, "%s -std=c++14 -isystem tests/trace/library", trial->compiler);
     for (const char *line = read_text(trial->source); *line; line = next_line(line))
         if (directive(line, "flags: ", is_clang))
             text_printf(&flags, " %s", directive(line, "flags: ", is_clang));
@@ -208,18 +195,25 @@ static void compare(Expectations expectations, Launches launches, const char *co
 static bool run_trial(const Trial *trial, SideCompile *side, Text *faults) {
     const bool is_clang = strstr(path_name(trial->compiler), "clang");
     side->front_end = (FrontEnd){.host_compiler = compiler_for(trial, is_clang), .host_is_clang = is_clang};
-    Strings files = {0};
+
     Expectations expectations = {0};
     Launches whole = {0};
     Launches pruned = {0};
     // The pruned copy comes last, so that it is the one that NVCC_GUARD_DUMP leaves.
-    if (!nvcc_stand_in(side, &files) || !side_compile_trace(side, REWRITE_LAYOUTS, &whole) ||
+    if (!(getenv("TRACE_WITH_NVCC") ? nvcc_itself : nvcc_stand_in)(side) ||
+        !side_compile_trace(side, REWRITE_LAYOUTS, &whole) ||
         !side_compile_trace(side, REWRITE_PRUNED | REWRITE_LAYOUTS, &pruned))
         return false;
-    for (size_t i = 0; i < files.count; i++)
-        if (string_starts_with(files.items[i], path_folder(arena, trial->source)) ||
-            string_equals(files.items[i], trial->source))
-            read_expectations(files.items[i], is_clang, &expectations);
+    read_expectations(trial->source, is_clang, &expectations);
+    for (const char *line = read_text(trial->source); *line; line = next_line(line)) {
+        const char *name = line;
+        const char *header =
+            string_skip(&name, "#include <")
+                ? path_join(arena, "tests/trace/library", string_slice(arena, name, strcspn(name, ">")))
+                : "";
+        if (file_is_regular(header))
+            read_expectations(header, is_clang, &expectations);
+    }
     Text found = {.arena = arena};
     for (size_t i = 0; trial->shows_launches && i < pruned.count; i++)
         show(&found, "", pruned.items[i].place, launch_text(&pruned.items[i], SHOW_ALL));

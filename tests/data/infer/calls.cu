@@ -1,4 +1,6 @@
 // Launches and opt-ins through the runtime's functions. forms.cu explains the `// =` comments.
+#include <cuda.h>
+
 __global__ void by_call(int) {}
 __global__ void together(int) {}
 __global__ void clustered(int) {}
@@ -48,4 +50,29 @@ void launch_all(int n) {
     cudaFuncSetAttribute(roomy_enough, cudaFuncAttributeMaxDynamicSharedMemorySize, n);
     roomy_enough<<<1, 32, 55000>>>(n);
     // = roomy_enough 32x1x1 1x1x1 55000 opt-in=?
+}
+
+__global__ void by_handle() {}
+__global__ void in_graph() {}
+
+void driver_and_graphs(cudaGraph_t graph, cudaGraphExec_t executable, CUmodule module) {
+    cudaFunction_t function;
+    cudaGetFuncBySymbol(&function, (const void *)by_handle);
+    cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 70000);
+    cuLaunchKernel(function, 2, 3, 1, 32, 1, 1, 65536, 0, 0, 0);
+    // = by_handle 32x1x1 2x3x1 65536 opt-in=70000
+    cuModuleGetFunction(&function, module, "other");
+    cuLaunchKernel(function, 1, 1, 1, 2048, 1, 1, 0, 0, 0, 0);
+
+    cudaGraphNode_t node;
+    cudaKernelNodeParams parameters = {(void *)in_graph, 4, 64};
+    cudaGraphAddKernelNode(&node, graph, 0, 0, &parameters);
+    // = in_graph 64x1x1 4x1x1 0
+    cudaGraphNodeParams any = {cudaGraphNodeTypeKernel};
+    any.kernel.func = (void *)in_graph;
+    any.kernel.gridDim = 5;
+    any.kernel.blockDim = 96;
+    any.kernel.sharedMemBytes = 0;
+    cudaGraphExecNodeSetParams(executable, node, &any);
+    // = in_graph 96x1x1 5x1x1 0
 }

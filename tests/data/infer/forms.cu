@@ -116,3 +116,25 @@ void printed(int n) {
     plain<<<1, both.whole>>>(0);
     // = plain ? 1x1x1 0
 }
+
+template <class T> struct Base {
+    T *data;
+};
+
+template <class T> struct Derived : Base<T> {
+    void run() {
+        plain<<<1, 38>>>(this->data);
+        // = plain 38x1x1 1x1x1 0
+    }
+};
+
+template struct Derived<float>;
+
+struct Warm {
+    Warm(int threads) {
+        plain<<<1, threads>>>(0);
+        // = plain 39x1x1 1x1x1 0
+    }
+};
+
+static Warm warm(39);

@@ -1,4 +1,4 @@
 template <class K> void start(K k) {
     k<<<1, 1>>>();
-    // = ? unchecked=unread(__cudaPushCallConfiguration)
+    // = k<7> block=1
 }

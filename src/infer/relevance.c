@@ -1,0 +1,117 @@
+// Three kinds of name are relevant to begin with: the runtime's functions that launch or set an attribute,
+// the kernels, and the variables that only this file can change, whose first values the tracer trusts. A
+// declaration that mentions a relevant name is relevant, and so are then its own name and its class's:
+//
+//     struct Warm { Warm(int n) { k<<<1, n>>>(); } };     the constructor, and so `Warm`
+//     static Warm warm(2048);                             this, whatever the outline takes it for
+//
+// A name counts only from where it is declared. Otherwise a launcher called `size` would draw in every
+// header.
+#include "infer/relevance.h"
+
+typedef struct {
+    Tokens *tokens;
+    Outline *outline;
+    size_t earliest; // the first token at which a name has become relevant in this round
+} Search;
+
+bool token_is_relevant(const Tokens *tokens, size_t index) {
+    const Word *word = token_word(tokens, index);
+    return (word->relevant_from && word->relevant_from <= index) ||
+           (word->runtime &&
+            (word->runtime->kind == RUNTIME_LAUNCHES || word->runtime->traits & SETS_ATTRIBUTE));
+}
+
+static void add_word(Search *search, Word *word, size_t from) {
+    if (!word || (word->relevant_from && word->relevant_from <= from + 1))
+        return;
+    word->relevant_from = from + 1;
+    search->earliest = from < search->earliest ? from : search->earliest;
+}
+
+// For one with no single name, as in `int a = 1, b[2];`, `struct S {} s;` and `void (*f)(int);`.
+static void add_declarators(Search *search, const Declaration *declaration) {
+    Tokens *tokens = search->tokens;
+    bool is_value = false;
+    for (size_t i = declaration->specifiers; i < declaration->span.end;) {
+        const size_t next = token_after_arguments(tokens, i);
+        is_value = token_is(tokens, i, "=") || (is_value && !token_is(tokens, i, ","));
+        if (!is_value && token_word(tokens, i)->is_name && token_in(tokens, next, "= ; , : [ ( { )") &&
+            !token_in(tokens, i, SPECIFIERS_WITH_ARGUMENTS " struct class union enum void int bool operator"))
+            add_word(search, tokens->list.items[i].word, declaration->visible_from);
+        i = !is_value && token_is(tokens, i, "(") &&
+                    (token_in(tokens, i + 1, "* &") || token_is(tokens, next, "("))
+                ? i + 1
+                : next;
+    }
+}
+
+static void add_names(Search *search, const Declaration *declaration) {
+    Tokens *tokens = search->tokens;
+    add_word(search, declaration->name, declaration->visible_from);
+    add_word(search, declaration->member_of, declaration->visible_from);
+    if (declaration->kind != DECLARES_OPERATOR) {
+        if (!declaration->name || (declaration->kind == DECLARES_FUNCTION && !declaration->body.end))
+            add_declarators(search, declaration);
+    } else if (declaration->enclosing_class == NO_CLASS) {
+        // Code that uses an operator names only its operands' classes.
+        for (size_t i = declaration->arguments.first; i < declaration->arguments.end; i++)
+            if (token_word(tokens, i)->names_class)
+                add_word(search, tokens->list.items[i].word, declaration->span.first);
+    }
+}
+
+static void add_declaration(Search *search, size_t index) {
+    for (; index != NO_CLASS && !search->outline->items[index].is_relevant;
+         index = search->outline->items[index].enclosing_class) {
+        search->outline->items[index].is_relevant = true;
+        add_names(search, &search->outline->items[index]);
+    }
+}
+
+static bool is_programs(const Tokens *tokens, const Declaration *declaration) {
+    return !owner_comes_with_compiler(declaration->owner) && !span_has(tokens->stub, declaration->span.first);
+}
+
+// `static dim3 block(16, 8);` looks like a prototype, so one that is never defined counts too.
+static bool may_be_own_variable(const Tokens *tokens, const Declaration *declaration) {
+    const Span head = declaration_head(declaration);
+    const Span type = {head.first, tokens_find(tokens, head, "= ( [")};
+    if (declaration->kind == DECLARES_CLASS || declaration->kind == DECLARES_OPERATOR ||
+        (declaration->kind == DECLARES_FUNCTION &&
+         (declaration->is_template || declaration->is_prototype || declaration->enclosing_class != NO_CLASS ||
+          declaration->body.end == declaration->span.end)) ||
+        tokens_find(tokens, head, "typedef using constexpr") < head.end)
+        return false;
+    const bool is_static = tokens_find(tokens, head, "static") < head.end;
+    const bool is_internal = declaration->enclosing_class == NO_CLASS
+                                 ? is_static || declaration->in_unnamed_namespace
+                                 : is_static && declaration->in_unnamed_namespace;
+    return is_internal &&
+           (tokens_find(tokens, type, "const") == type.end || tokens_mention(tokens, head, "*"));
+}
+
+static bool mentions_relevant_name(const Tokens *tokens, const Declaration *declaration) {
+    const Span span = declaration_own_tokens(declaration);
+    for (size_t i = span.first; i < span.end; i++)
+        if (token_is_relevant(tokens, i))
+            return true;
+    return false;
+}
+
+void relevance_find(Tokens *tokens, Outline *outline) {
+    Search search = {tokens, outline, 0};
+    for (size_t i = 0; i < outline->count; i++)
+        if (is_programs(tokens, &outline->items[i]) && may_be_own_variable(tokens, &outline->items[i]))
+            add_declaration(&search, i);
+    while (search.earliest != SIZE_MAX) {
+        const size_t from = search.earliest;
+        search.earliest = SIZE_MAX;
+        for (size_t i = 0; i < outline->count; i++) {
+            const Declaration *declaration = &outline->items[i];
+            if (declaration->span.end > from && !declaration->is_relevant &&
+                is_programs(tokens, declaration) && mentions_relevant_name(tokens, declaration))
+                add_declaration(&search, i);
+        }
+    }
+}
