@@ -8,23 +8,22 @@ static bool names_member(const Tokens *tokens, size_t index, bool is_union) {
            (!is_union || token_in(tokens, index + 1, "; , [ : = { )"));
 }
 
-static void note_members(const Tokens *tokens, size_t brace, bool is_union, Map *members) {
+static void note_members(const Tokens *tokens, size_t brace, size_t owner, bool is_union, Map *members) {
     size_t inner_end = 0; // of a structure with no name, whose fields count as the owner's
     for (size_t i = brace + 1; i < token_partner(tokens, brace);) {
         const bool opens_unnamed = token_is(tokens, i, "{") && token_is(tokens, token_after(tokens, i), ";");
         const bool opens_pointer = token_is(tokens, i, "(") && token_in(tokens, i + 1, "* &");
         if (names_member(tokens, i, is_union)) {
             Memberships *own = MAP_OBTAIN(members, token_word(tokens, i)->text, Memberships);
-            if (!own->count || LAST(own)->owner != brace)
-                PUSH(tokens->arena, own, (Membership){brace, !is_union ? 0 : i < inner_end ? inner_end : i});
+            if (!own->count || LAST(own)->owner != owner)
+                PUSH(tokens->arena, own, (Membership){owner, !is_union ? 0 : i < inner_end ? inner_end : i});
         }
         inner_end = opens_unnamed && i > inner_end ? token_partner(tokens, i) : inner_end;
         i = opens_unnamed || opens_pointer ? i + 1 : token_after(tokens, i);
     }
 }
 
-Map members_find(const Tokens *tokens) {
-    Map members = {.arena = tokens->arena};
+static void note_classes(const Tokens *tokens, size_t first_owner, Map *members) {
     const Word *const keywords[] = {map_get(&tokens->words, "union"), map_get(&tokens->words, "struct"),
                                     map_get(&tokens->words, "class")};
     for (size_t i = 0; i < tokens->list.count; i++) {
@@ -34,9 +33,37 @@ Map members_find(const Tokens *tokens) {
             continue;
         const size_t brace = tokens_find(tokens, (Span){i, tokens->list.count}, "{ ; ) > =");
         if (token_is(tokens, brace, "{"))
-            note_members(tokens, brace, token->word == keywords[0], &members);
+            note_members(tokens, brace, first_owner + brace, token->word == keywords[0], members);
     }
+}
+
+// The host code gets the runtime's own structures by an #include, so they are read from nvcc's input. They
+// lie between the starts of these two headers.
+static Bytes runtime_types(Bytes preprocessed) {
+    static const char first[] = "/driver_types.h\" 1";
+    static const char next[] = "/surface_types.h\" 1";
+    const uint8_t *start =
+        preprocessed.size ? memmem(preprocessed.data, preprocessed.size, first, strlen(first)) : NULL;
+    const uint8_t *end =
+        start ? memmem(start, preprocessed.size - (size_t)(start - preprocessed.data), next, strlen(next))
+              : NULL;
+    return end ? (Bytes){start, (size_t)(end - start)} : (Bytes){0};
+}
+
+Map members_find(const Tokens *tokens, Bytes preprocessed) {
+    Map members = {.arena = tokens->arena};
+    Tokens of_runtime;
+    Error ignored;
+    note_classes(tokens, 0, &members);
+    if (tokens_read(tokens->arena, runtime_types(preprocessed), (Bytes){0}, &of_runtime, &ignored))
+        note_classes(&of_runtime, tokens->list.count, &members);
     return members;
+}
+
+static bool is_in_typedef(const Tokens *tokens, size_t index) {
+    while (token_word(tokens, index)->is_name && !token_is(tokens, index, "typedef"))
+        index--;
+    return token_is(tokens, index, "typedef");
 }
 
 // Notes each name that the declaration gives to something volatile, rather than to a pointer to that.
@@ -45,7 +72,9 @@ static void note_volatiles(const Tokens *tokens, size_t qualifier, Map *volatile
     for (size_t i = qualifier + 1; i < tokens->list.count && !token_in(tokens, i, "; ( ) { } > =");
          i = token_after_arguments(tokens, i)) {
         points = token_in(tokens, i, "* &") || (points && !token_is(tokens, i, ","));
-        if (!points && token_word(tokens, i)->is_name && token_in(tokens, i + 1, "; , [ : = {"))
+        // Traits such as add_volatile call their result `type`, and many a plain field is called that too.
+        const bool is_trait = token_is(tokens, i, "type") && is_in_typedef(tokens, qualifier);
+        if (!points && !is_trait && token_word(tokens, i)->is_name && token_in(tokens, i + 1, "; , [ : = {"))
             map_add(volatiles, token_word(tokens, i)->text);
     }
 }

@@ -4,5 +4,5 @@
 #include "infer/tokens.h"
 
 // Both are as SourceFacts has them. What has been erased is left out.
-Map members_find(const Tokens *tokens);
+Map members_find(const Tokens *tokens, Bytes preprocessed);
 Map volatiles_find(const Tokens *tokens);

@@ -58,7 +58,7 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
     }
     if (options & REWRITE_LAYOUTS)
         layouts_describe(tokens, outline);
-    program->facts = source_facts_find(tokens, outline);
+    program->facts = source_facts_find(tokens, outline, host_code->preprocessed);
 
     program->code = listing_write(tokens, outline, position, infer_probe_source, &program->map);
     return true;

@@ -8,8 +8,8 @@ static void note_runtime_function(const Declaration *declaration, Map *functions
     *MAP_OBTAIN(functions, declaration->name->text, RuntimeKind) = known ? known->kind : RUNTIME_OTHER;
 }
 
-SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline) {
-    SourceFacts facts = {members_find(tokens),
+SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline, Bytes preprocessed) {
+    SourceFacts facts = {members_find(tokens, preprocessed),
                          volatiles_find(tokens),
                          typedefs_find(tokens),
                          {.arena = tokens->arena},

@@ -5,4 +5,4 @@
 #include "ir/program.h"
 
 // Call it after pruning, since what has been erased cannot make a name ambiguous.
-SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline);
+SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline, Bytes preprocessed);
