@@ -1,5 +1,6 @@
 #include "infer/members.h"
 
+#include "infer/limits.h"
 #include "ir/program.h"
 
 // In a class, a name too many does no harm, since it only says that two fields may be apart.
@@ -61,7 +62,8 @@ Map members_find(const Tokens *tokens, Bytes preprocessed) {
 }
 
 static bool is_in_typedef(const Tokens *tokens, size_t index) {
-    while (token_word(tokens, index)->is_name && !token_is(tokens, index, "typedef"))
+    for (const size_t last = index;
+         index && last - index < MAX_TEMPLATE_ARGUMENT_TOKENS && !token_in(tokens, index, "typedef ; { }");)
         index--;
     return token_is(tokens, index, "typedef");
 }
