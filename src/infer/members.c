@@ -69,28 +69,39 @@ static bool is_in_typedef(const Tokens *tokens, size_t index) {
 }
 
 // Notes each name that the declaration gives to something volatile, rather than to a pointer to that.
-static void note_volatiles(const Tokens *tokens, size_t qualifier, Map *volatiles) {
+static void note_volatiles(const Tokens *tokens, size_t qualifier, Map *names) {
     bool points = false;
     for (size_t i = qualifier + 1; i < tokens->list.count && !token_in(tokens, i, "; ( ) { } > =");
          i = token_after_arguments(tokens, i)) {
         points = token_in(tokens, i, "* &") || (points && !token_is(tokens, i, ","));
-        // Traits such as add_volatile call their result `type`, and many a plain field is called that too.
-        const bool is_trait = token_is(tokens, i, "type") && is_in_typedef(tokens, qualifier);
-        if (!points && !is_trait && token_word(tokens, i)->is_name && token_in(tokens, i + 1, "; , [ : = {"))
-            map_add(volatiles, token_word(tokens, i)->text);
+        if (!points && token_word(tokens, i)->is_name && token_in(tokens, i + 1, "; , [ : = {"))
+            map_add(names, token_word(tokens, i)->text);
     }
 }
 
-// A name that is followed by another is a type, so a volatile one is a typedef, and counts as the keyword
-// does.
-Map volatiles_find(const Tokens *tokens) {
+// The dump shows which parameters and locals are volatile.
+static bool may_be_field_or_static(const Tokens *tokens, const Declaration *holder, size_t index) {
+    return !holder || !declaration_is_function(holder) ||
+           (span_has(holder->body, index) && tokens_mention(tokens, (Span){holder->body.first, index},
+                                                            "static extern thread_local struct class union"));
+}
+
+// Every field of a name counts as volatile if one is, so this keeps to the program's own declarations. It
+// also passes over `type`, which is what traits such as add_volatile call their result.
+Map volatiles_find(const Tokens *tokens, const Outline *outline) {
     Map volatiles = {.arena = tokens->arena};
+    Map types = {.arena = tokens->arena};
     const Word *keyword = map_get(&tokens->words, "volatile");
     for (size_t i = 0; keyword && i < tokens->list.count; i++) {
         const Token *token = &tokens->list.items[i];
-        if (*token->text &&
-            (token->word == keyword || (token->word->is_name && token_word(tokens, i + 1)->is_name &&
-                                        map_get(&volatiles, token->word->text))))
+        if (!*token->text || owner_comes_with_compiler(token->file->owner) ||
+            (token->word != keyword && (!map_get(&types, token->word->text) || token_is(tokens, i, "type"))))
+            continue;
+        if (token_is(tokens, i - 1, "=") && token_is(tokens, i - 3, "using"))
+            map_add(&types, token_word(tokens, i - 2)->text);
+        else if (is_in_typedef(tokens, i))
+            note_volatiles(tokens, i, &types);
+        else if (may_be_field_or_static(tokens, outline_find(outline, i), i))
             note_volatiles(tokens, i, &volatiles);
     }
     return volatiles;

@@ -10,7 +10,7 @@ static void note_runtime_function(const Declaration *declaration, Map *functions
 
 SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline, Bytes preprocessed) {
     SourceFacts facts = {members_find(tokens, preprocessed),
-                         volatiles_find(tokens),
+                         volatiles_find(tokens, outline),
                          typedefs_find(tokens),
                          {.arena = tokens->arena},
                          {.arena = tokens->arena}};

@@ -300,7 +300,11 @@ static GccValue read_value(GccReader *reader, const char **at, size_t depth) {
             field->name = field->name ? field->name : gcc_source_name(builder->arena, id);
             field->is_array |= **at == '[' && is_field;
             field->is_base = is_field && !field->name && !string_starts_with(id, "_vptr");
-            is_volatile |= field->name && map_get(&builder->program->source.volatiles, field->name);
+            // The probe comes before the program's code, and names the fields of dim3 and of the device.
+            field->is_runtimes |=
+                builder->function && string_starts_with(builder->function->symbol->name, "nvcc_guard_");
+            is_volatile |= field->name && !field->is_runtimes &&
+                           map_get(&builder->program->source.volatiles, field->name);
             value =
                 place_at(EMIT(builder, ((Instruction){DO_FIELD, .field = field}), value.operand), SIZE_WHOLE);
         }

@@ -55,6 +55,7 @@ typedef struct {
     int64_t size; // of Clang's
     uint32_t fact;
     bool is_array;
+    bool is_runtimes;  // of GCC: it is not volatile, whatever other fields of its name are
     bool is_aggregate; // of Clang's
     bool is_inherited; // of GCC: the tracer has reached it through such a field
     bool is_base;      // of GCC: a base class, or a member with no name

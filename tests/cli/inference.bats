@@ -52,6 +52,12 @@ found_is() {
     found_is forms.cu calls.cu target.cu
 }
 
+@test "headers that need optimisation" {
+    cp "$ROOT/tests/trace/fortified.cu" .
+    nvcc-guard -arch=sm_90 -O2 -D_FORTIFY_SOURCE=2 -c fortified.cu
+    [ "$(found)" = "20 k 2048x1x1 1x1x1 0" ]
+}
+
 @test "AArch64 as the host" {
     needs_tool aarch64-linux-gnu-g++
     nvcc-guard -arch=sm_90 -ccbin aarch64-linux-gnu-g++ -target-dir "$(uname -m)-linux" -c forms.cu
@@ -73,6 +79,19 @@ found_is() {
     use_default_dialect
     nvcc-guard -arch=sm_90 -std=c++17 --extended-lambda -c libraries.cu
     found_is libraries.cu
+}
+
+@test "libcu++'s cuda::launch" {
+    use_default_dialect
+    echo '#include <cuda/launch>' | nvcc -E -x cu - >/dev/null 2>&1 || skip "the toolkit has no cuda::launch"
+    run -0 nvcc-guard -arch=sm_90 -c libcudacxx.cu
+    says "'plain' cannot launch"
+    run found
+    says " plain 2048x1x1 ? 0"
+    says " roomy 8x4x1 2x1x1 "
+    says " clustered 64x1x1 8x1x1 0 cluster=2x1x1"
+    says "<Functor> 96x1x1 3x1x1 0"
+    [ "${#lines[@]}" = 4 ]
 }
 
 @test "through ccache a hit is still a hit, and internal kernels are still found" {
@@ -150,6 +169,8 @@ SCRIPT
     run -0 nvcc-guard -arch=sm_90 -ccbin "$PWD/g++" -DTHREADS=1024 -c heavy.cu
     says "warning"
     says "no assembly today"
+    run jq '[.kernels[].launches[] | [.line, .outcome, .why[0].reason]] | unique' "$NVCC_GUARD_SAVE"/*.json
+    json_is . '[[13,"unchecked","unread"]]'
     [ -f heavy.o ]
     [ -z "$(ls -A "$TMPDIR")" ]
 }
