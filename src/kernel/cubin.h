@@ -1,4 +1,4 @@
-// Reads what each kernel needs from a cubin. docs/internals.md has the format.
+// Reads what each kernel needs from a cubin. docs/nvcc-files.md has the format.
 #pragma once
 
 #include "kernel/module.h"

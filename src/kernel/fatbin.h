@@ -1,4 +1,4 @@
-// Fatbin containers: listing their images, and unpacking one. docs/internals.md has the format.
+// Fatbin containers: listing their images, and unpacking one. docs/nvcc-files.md has the format.
 #pragma once
 
 #include "kernel/module.h"
