@@ -56,24 +56,38 @@ void join_add_launch(Join *join, const Policy *policy, Launch launch) {
     PUSH(join->arena, &symbol->launches, launch);
 }
 
-void join_add_saved_launches(Join *join, const Policy *policy, const Results *saved) {
+Launches launches_without_kernel(Arena *arena, const Results *saved) {
+    Launches launches = {0};
     for (size_t i = 0; i < saved->without_kernel.count; i++)
-        join_add_launch(join, policy, saved->without_kernel.items[i].launch);
-    if (saved->sources.count || !saved->inferred.count)
-        return;
-    // Early releases kept them only among all the others.
+        PUSH(arena, &launches, saved->without_kernel.items[i].launch);
+    // Early releases kept them only among all the others, and code for LTO does not tell them apart.
+    if (saved->sources.count || !saved->inferred.count ||
+        (saved->kernels.count && saved->kernels.items[0].lto))
+        return launches;
     Map own = {.arena = arena_new()};
     for (size_t i = 0; i < saved->kernels.count; i++)
         map_add(&own, saved->kernels.items[i].symbol);
     for (size_t i = 0; i < saved->inferred.count; i++)
         if (!saved->inferred.items[i].symbol || !map_get(&own, saved->inferred.items[i].symbol))
-            join_add_launch(join, policy, saved->inferred.items[i]);
+            PUSH(arena, &launches, saved->inferred.items[i]);
     arena_free(own.arena);
+    return launches;
+}
+
+void join_add_saved_launches(Join *join, const Policy *policy, const Results *saved) {
+    const Launches launches = launches_without_kernel(join->arena, saved);
+    for (size_t i = 0; i < launches.count; i++)
+        join_add_launch(join, policy, launches.items[i]);
 }
 
 Definition definition_of_saved(const KernelResult *kernel) {
-    return (Definition){kernel->symbol,    kernel->source, kernel->input,
-                        kernel->container, kernel->basis,  .is_internal = kernel->is_internal};
+    return (Definition){kernel->symbol,
+                        kernel->source,
+                        kernel->input,
+                        kernel->container,
+                        kernel->basis,
+                        .is_internal = kernel->is_internal,
+                        .is_name_only = kernel->lto && kernel->needs.registers == UNKNOWN};
 }
 
 static Definition definition_in(const Module *module, const Image *image, const Kernel *kernel,
@@ -84,6 +98,7 @@ static Definition definition_in(const Module *module, const Image *image, const 
                         module->index,
                         image->basis,
                         kernel->is_internal,
+                        image->kind == IMAGE_LTO,
                         is_bare && !module->source};
 }
 
@@ -94,7 +109,8 @@ static CopyRank rank_of(Definition definition) {
 }
 
 static Symbol *symbol_of(const Join *join, Definition definition) {
-    return definition.is_internal ? NULL : map_get(&join->by_symbol, definition.symbol);
+    return definition.is_internal || definition.is_name_only ? NULL
+                                                             : map_get(&join->by_symbol, definition.symbol);
 }
 
 void join_add_kernel(Join *join, Definition definition) {

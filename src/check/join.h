@@ -12,7 +12,9 @@ typedef struct {
     int64_t container;
     Basis basis;
     bool is_internal;
-    bool is_bare; // it is in a built file that says nothing of its source
+    bool is_name_only; // code for link-time optimisation names the kernels that it uses, and need not define
+                       // them
+    bool is_bare;      // it is in a built file that says nothing of its source
 } Definition;
 
 typedef struct {
@@ -30,7 +32,8 @@ typedef struct {
 
 // For a launch whose kernel is not known, or is not in the file that makes it. Repeats are dropped.
 void join_add_launch(Join *join, const Policy *policy, Launch launch);
-// Adds those that the saved results, or OUTPUT.guard, have.
+// Those that saved results, or OUTPUT.guard, have; and the same, added.
+Launches launches_without_kernel(Arena *arena, const Results *saved);
 void join_add_saved_launches(Join *join, const Policy *policy, const Results *saved);
 
 Definition definition_of_saved(const KernelResult *kernel);

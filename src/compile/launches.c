@@ -5,7 +5,9 @@
 #include "check/coverage.h"
 #include "check/join.h"
 #include "check/unknown_kernel.h"
+#include "kernel/elf_file.h"
 #include "util/file.h"
+#include "util/mapping.h"
 #include "util/path.h"
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     const char *input; // the output, as reports show it
     Map read;          // the symbols of the kernels in files that were read
     Map skipped;       // a kernel's symbol -> a file that has it, and was not read
+    bool has_lto;      // some of those symbols may be only prefixes, such as _Z4blur*
 } Finder;
 
 // Static kernels of two sources can share a symbol, except in what nvlink has made. `path` is absolute, or
@@ -44,16 +47,26 @@ static void hand_out(Arena *arena, const char *path, Launches launches, DeviceCo
     }
 }
 
-// Adds to `kept` those whose kernel is among the file's own, or is not known.
-static void keep_own(Arena *arena, Launches launches, const Map *own, Launches *kept) {
-    for (size_t i = 0; i < launches.count; i++)
-        if (!launches.items[i].symbol || map_get(own, launches.items[i].symbol))
-            PUSH(arena, kept, launches.items[i]);
-}
-
 static void note_kernels(Finder *finder, Strings symbols, const char *file, bool is_read) {
     for (size_t i = 0; i < symbols.count; i++)
         *map_slot(is_read ? &finder->read : &finder->skipped, symbols.items[i]) = (void *)file;
+}
+
+static void note_kernels_of(Finder *finder, const Results *sidecar) {
+    Arena *arena = finder->build->arena;
+    const SourceIndex sources = source_index_of(arena, sidecar);
+    for (size_t i = 0; i < sidecar->kernels.count; i++) {
+        KernelResult *kernel = &sidecar->kernels.items[i];
+        const SourceResult *source = source_index_find(arena, &sources, kernel->input, kernel->source);
+        // Early releases did not record what they skipped, and are not doubted for it. Where the reading
+        // failed, each kernel has a lost launch, but for LTO that is under a name which the link may not
+        // know.
+        const bool is_read =
+            !source || source->status == READING_DONE || (source->status == READING_FAILED && !kernel->lto);
+        note_kernels(finder, (Strings){&kernel->symbol, .count = 1}, source ? source->file : kernel->input,
+                     is_read);
+        finder->has_lto |= kernel->lto;
+    }
 }
 
 static void take_from_objects(Finder *finder) {
@@ -61,23 +74,21 @@ static void take_from_objects(Finder *finder) {
     Launches launches = {0};
     for (size_t i = 0; i < finder->build->sidecars.count; i++) {
         const Results *sidecar = &finder->build->sidecars.items[i];
-        const SourceIndex sources = source_index_of(arena, sidecar);
-        Map own = {.arena = arena};
-        for (size_t j = 0; j < sidecar->kernels.count; j++) {
-            KernelResult *kernel = &sidecar->kernels.items[j];
-            if (!map_add(&own, kernel->symbol))
-                continue;
-            // Early releases did not record what they skipped, and are not doubted for it.
-            const SourceResult *source = source_index_find(arena, &sources, kernel->input, kernel->source);
-            note_kernels(finder, (Strings){&kernel->symbol, .count = 1},
-                         source ? source->file : kernel->input, !source || source->status != READING_SKIPPED);
-        }
+        note_kernels_of(finder, sidecar);
         for (size_t j = 0; j < sidecar->sources.count; j++) {
             PUSH(arena, &finder->judge->results->sources, sidecar->sources.items[j]);
             LAST(&finder->judge->results->sources)->input = finder->input;
         }
-        keep_own(arena, sidecar->inferred, &own, &launches);
-        join_add_saved_launches(&finder->join, finder->code->policy, sidecar);
+        const Launches others = launches_without_kernel(arena, sidecar);
+        Map elsewhere = {.arena = arena};
+        for (size_t j = 0; j < others.count; j++) {
+            join_add_launch(&finder->join, finder->code->policy, others.items[j]);
+            if (others.items[j].symbol)
+                map_add(&elsewhere, others.items[j].symbol);
+        }
+        for (size_t j = 0; j < sidecar->inferred.count; j++)
+            if (!sidecar->inferred.items[j].symbol || !map_get(&elsewhere, sidecar->inferred.items[j].symbol))
+                PUSH(arena, &launches, sidecar->inferred.items[j]);
     }
     hand_out(arena, NULL, launches, finder->code);
 }
@@ -159,6 +170,36 @@ static Strings kernels_of_source(const Finder *finder, const char *source, const
     return symbols;
 }
 
+// The names in code for LTO do not say which kernels are a file's own. But the host code of a file that
+// launches another's kernel leaves that kernel's symbol undefined.
+static void find_own_in_host_code(const Finder *finder, Launches launches, Map *own) {
+    Map undefined = {.arena = own->arena};
+    Bytes bytes = {0};
+    ElfFile file;
+    Error ignored;
+    if (mapping_open(finder->output->file.path, &bytes, &ignored) && elf_file_open(bytes, &file, &ignored)) {
+        for (size_t i = 1; i < file.symbol_count; i++) {
+            GElf_Sym symbol;
+            const char *name = elf_file_symbol(&file, i, &symbol);
+            if (name && symbol.st_shndx == SHN_UNDEF)
+                map_add(&undefined, name);
+        }
+        elf_file_close(&file);
+    }
+    *own = (Map){.arena = own->arena};
+    for (size_t i = 0; i < launches.count; i++)
+        if (launches.items[i].symbol && !map_get(&undefined, launches.items[i].symbol))
+            map_add(own, launches.items[i].symbol);
+}
+
+static bool awaits_lto(const DeviceCode *code) {
+    for (size_t i = 0; i < code->modules.count; i++)
+        if (code->modules.items[i].module.relocatable &&
+            module_has(&code->modules.items[i].module, IMAGE_LTO))
+            return true;
+    return false;
+}
+
 static void take_from_source(Finder *finder, const char *source) {
     Build *build = finder->build;
     Arena *arena = build->arena;
@@ -176,17 +217,37 @@ static void take_from_source(Finder *finder, const char *source) {
     note_kernels(finder, symbols, record.file, is_read);
     if (record.status == READING_FAILED)
         doubt_all(arena, symbols, record.file, &launches);
+    if (launches.count && awaits_lto(finder->code))
+        find_own_in_host_code(finder, launches, &own);
     Launches kept = {0};
-    keep_own(arena, launches, &own, &kept);
+    for (size_t i = 0; i < launches.count; i++) {
+        const Launch launch = launches.items[i];
+        const bool is_own = launch.symbol && map_get(&own, launch.symbol);
+        // One whose kernel is not known is both tried on the file's own kernels, and listed.
+        if (is_own || !launch.symbol)
+            PUSH(arena, &kept, launch);
+        if (!is_own)
+            join_add_launch(&finder->join, policy, launch);
+    }
     hand_out(arena, path, kept, finder->code);
-    for (size_t i = 0; i < launches.count; i++)
-        if (!launches.items[i].symbol || !map_get(&own, launches.items[i].symbol))
-            join_add_launch(&finder->join, policy, launches.items[i]);
     // The device link, or a later check under another manifest, may need those that are not judged now.
     const Phase phase = build->invocation.phase;
     if (build->invocation.relocatable ||
         (phase != PHASE_DEVICE_LINK && phase != PHASE_LIBRARY && phase != PHASE_LINK))
         PUSH_ALL(arena, &results->inferred, launches);
+}
+
+// A file that has the kernel and was not read, or NULL.
+static const char *skipped_file_of(const Finder *finder, const char *symbol) {
+    const char *file = map_get(&finder->skipped, symbol);
+    if (file || !finder->has_lto || !finder->skipped.table)
+        return file;
+    char *pattern = string_printf(finder->build->arena, "%s*", symbol);
+    for (size_t length = strlen(symbol); !file && length; length--) {
+        memcpy(pattern + length, "*", sizeof "*");
+        file = map_get(&finder->skipped, pattern);
+    }
+    return file;
 }
 
 // A kernel with launches from elsewhere is not proved by them if a file that has it was not read. After a
@@ -199,11 +260,14 @@ static void join_module(Finder *finder, ModuleToJudge *item) {
         module_list_symbols(&item->module, &(Map){.arena = arena}, &symbols);
     }
     for (size_t i = 0; i < symbols.count; i++) {
-        const char *file = map_get(&finder->skipped, symbols.items[i]);
-        if ((file || !map_get(&finder->read, symbols.items[i])) &&
-            launch_index_find(&item->launches, symbols.items[i]).count)
+        const char *symbol = symbols.items[i];
+        if (!launch_index_find(&item->launches, symbol).count)
+            continue;
+        const char *file = skipped_file_of(finder, symbol);
+        // A kernel that no record has is from an object that was built without the guard.
+        if (file || (!finder->has_lto && !map_get(&finder->read, symbol)))
             launch_index_add(&item->launches,
-                             join_skipped_launch(arena, symbols.items[i], file ? file : item->module.input));
+                             join_skipped_launch(arena, symbol, file ? file : item->module.input));
     }
 }
 

@@ -62,7 +62,7 @@ static const LossWords loss_words[LOSS_COUNT] = {
                         .cure = "also check the results of the file that defines the kernel"},
     [LOSS_SEVERAL_KERNELS] = {"@ launches a kernel of this name, which several sources define",
                               .cure = "check the results of each program by themselves"},
-    [LOSS_OTHER_FILE] = {"the launch ^ needs an opt-in, which another file may make",
+    [LOSS_OTHER_FILE] = {"the launch ^ may need an opt-in, which another file could make",
                          .cure = "make the opt-in in the file that makes the launch"},
 };
 

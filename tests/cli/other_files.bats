@@ -2,6 +2,8 @@
 # Launches that are not in their kernel's host code: those of other files, and of device code.
 # tests/unit/test_join.c has the rules, row by row.
 load helpers
+load builds
+skip_math_headers
 
 # Each kernel's name and the outcome or reason of each of its launches, once the link is done.
 OUTCOMES='[.kernels[] | select(.target and (.ignored | not) and .basis != "lower-bound")
@@ -120,4 +122,16 @@ END
         run -0 nvcc-guard check --format json saved
         json_is "$OUTCOMES" '["k: proved unread"]'
     done
+}
+
+# bats test_tags=toolkit
+@test "with link-time optimisation, each file's own launches stay its own, and the rest are joined" {
+    needs_lto
+    write_two_files
+    nvcc-guard --guard-save=saved -arch=sm_80 -dlto -dc a.cu b.cu
+    run -0 nvcc-guard --guard-save=saved -arch=sm_80 -dlto -dlink a.o b.o -o linked.o
+    never_says 'shared-memory'
+    run -0 nvcc-guard check --format json saved
+    json_is "$OUTCOMES" "$JOINED"
+    json_is '.launches_without_kernel' null
 }
