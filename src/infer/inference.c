@@ -66,9 +66,12 @@ static bool rerun_front_end(SideCompile *side) {
 static bool get_host_code(const Inference *inference, SideCompile *side) {
     const FrontEnd *steps = &side->front_end;
     if (!inference->compile_keeps_files || !file_is_regular(steps->host_code_path) ||
-        !file_is_regular(steps->stub_path) || !file_is_regular(steps->preprocessed_path))
+        !file_is_regular(steps->stub_path))
         return rerun_front_end(side);
-    return read_host_code(side) && side_compile_read(side, steps->stub_path, &side->host_code.stub);
+    // A wrapper around nvcc may keep its outputs and not this, the largest of its files.
+    return (file_is_regular(steps->preprocessed_path) ||
+            side_compile_run(side, steps->host_preprocess, "", NULL)) &&
+           read_host_code(side) && side_compile_read(side, steps->stub_path, &side->host_code.stub);
 }
 
 static bool read_file(const Inference *inference, SideCompile *side, const char *source, Launches *launches) {

@@ -102,7 +102,10 @@ static void read_statement(Reader *reader, const char *line) {
         read_switch(reader, words);
         reader->goes_on = false;
     } else if (string_starts_with(line, "return ")) {
-        block->operand = gcc_passed(gcc, words.items[0]);
+        // GCC 8 adds the value's bounds, which are always NULL.
+        const char *value = words.items[0];
+        const size_t length = strlen(value) - (string_ends_with(value, " NULL") ? strlen(" NULL") : 0);
+        block->operand = gcc_passed(gcc, string_slice(gcc->builder.arena, value, length));
         block->returns = true;
         block->line = gcc->builder.line;
     } else if (string_starts_with(line, "label ")) {

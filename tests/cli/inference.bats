@@ -186,6 +186,22 @@ SCRIPT
     says "a form that is not known"
 }
 
+@test "GCC 8's ways: no hyphen in a dump's path, and bounds after a returned value" {
+    cat >g++ <<'SCRIPT'
+#!/bin/sh
+for word; do
+    case $word in
+    -fdump-tree-*=*-*) exit 1 ;;
+    -fdump-tree-*) g++ "$@" | sed 's/\(gimple_return <.*\)>/\1 NULL>/' && exit ;;
+    esac
+done
+exec g++ "$@"
+SCRIPT
+    chmod +x g++
+    nvcc-guard -arch=sm_90 -ccbin "$PWD/g++" -DTHREADS=32 -c heavy.cu
+    [ "$(found)" = "13 heavy 32x1x1 1x1x1 0" ]
+}
+
 @test "code that outruns the budget leaves its launches unchecked, and says so" {
     cat >costly.cu <<'SOURCE'
 __global__ void k() {}
