@@ -4,6 +4,7 @@
 #include "infer/forced_inlines.h"
 #include "infer/layouts.h"
 #include "infer/listing.h"
+#include "infer/openmp.h"
 #include "infer/prune.h"
 #include "infer/relevance.h"
 #include "infer/source_facts.h"
@@ -50,6 +51,7 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
 
     rewrite_sites(arena, program);
     forced_inlines_drop(tokens, outline);
+    openmp_rewrite(tokens);
     if (options & REWRITE_PRUNED) {
         relevance_find(tokens, outline);
         prune_unused(tokens, outline);

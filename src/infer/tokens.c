@@ -141,19 +141,19 @@ static const char *skip_device_code(Lexer *lexer, const char *at) {
     return at;
 }
 
-// Other pragmas only silence warnings or tune code. These of OpenMP give threads their own copies of
-// variables, or must stand with one that does.
-static bool pragma_matters(const char *at, const char *end) {
+// Other pragmas only silence warnings or tune code, and so do those of OpenMP that stand between
+// declarations.
+static bool pragma_matters(const char *at) {
     static const char *const kept[] = {"pack", "GCC target", "GCC push_options", "GCC pop_options",
                                        "clang attribute"};
-    static const char *const of_openmp[] = {"private", "reduction", "section"};
+    static const char *const declarative[] = {"omp declare", "omp begin", "omp end", "omp requires",
+                                              "omp assumes"};
+    bool matters = string_starts_with(at, "omp ");
     for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (string_starts_with(at, kept[i]))
-            return true;
-    for (size_t i = 0; string_starts_with(at, "omp ") && i < COUNT_OF(of_openmp); i++)
-        if (memmem(at, (size_t)(end - at), of_openmp[i], strlen(of_openmp[i])))
-            return true;
-    return false;
+        matters |= string_starts_with(at, kept[i]);
+    for (size_t i = 0; i < COUNT_OF(declarative); i++)
+        matters &= !string_starts_with(at, declarative[i]);
+    return matters;
 }
 
 // The host code's own include brings in dim3 and the runtime's types. The stub's bring in the device code and
@@ -185,7 +185,7 @@ static const char *read_directive(Lexer *lexer, const char *start) {
         return skip_device_code(lexer, end);
     } else if (string_starts_with(at, "include")) {
         read_include(lexer, start, end);
-    } else if (!string_skip(&at, "pragma ") || pragma_matters(at, end)) {
+    } else if (!string_skip(&at, "pragma ") || pragma_matters(at)) {
         add_token(lexer, start, end);
     }
     return end;
