@@ -97,7 +97,7 @@ class Comparison:
             self.check_unread(call, record, claims, bool(fitting), refused)
         # "Inputs that make a figure zero or negative ... are left out".
         elif not is_empty(record):
-            if not any(claim.stated.agrees(record) and claim.launch["cooperative"] >= record.cooperative for claim in judged):
+            if not any(claim.has_numbers_of(record) for claim in judged):
                 self.fault("a figure that is given as a number differs", call, place, f"{record}, but {judged[0].stated.figures}")
             for part in refused:
                 if not any(self.admits(claim, part, call, record) for claim in judged):

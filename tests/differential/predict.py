@@ -51,6 +51,11 @@ class Claim:
         self.is_blank = not self.inputs and all(figure is Gap.ANY for figure in figures[:6])
         self.predictions: dict[tuple[int | None, ...], Prediction] = {}
 
+    def has_numbers_of(self, record: Record) -> bool:
+        """The results have no way to say that it may or may not be cooperative, but to leave it unchecked."""
+        return self.stated.agrees(record) and (self.launch["cooperative"] == record.cooperative
+                                               or self.launch["outcome"] in ("unchecked", "fails"))
+
     def leaves(self, call: Call) -> dict[str, int]:
         """An input that is no parameter came from out of sight, and only a steady call knows its value."""
         unseen = dict.fromkeys(self.inputs, call.unseen) if call.spread == 1 else {}
