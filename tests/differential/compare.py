@@ -64,10 +64,10 @@ class Comparison:
             return
         claims = self.claims[run.call.case, run.call.gpu.name]
         unmatched = set(claims)
-        for record in dict.fromkeys(run.records):
-            fitting = [claim for claim in claims if self.matches(claim, run.call, record)]
-            unmatched.difference_update(fitting)
-            self.check_record(run.call, record, claims, fitting)
+        for call, record in run.records:
+            fitting = [claim for claim in claims if self.matches(claim, call, record)]
+            unmatched.difference_update(claim for claim in fitting if claim.is_alike_in(call, run.call))
+            self.check_record(call, record, claims, fitting)
         for claim in claims:
             if claim in unmatched and self.must_be_made(claim, run):
                 self.fault("a formula gives a launch that did not run", run.call, claim.place,
@@ -76,12 +76,12 @@ class Comparison:
     def must_be_made(self, claim: Claim, run: Run) -> bool:
         # "A program that gives up when [its opt-in] is refused has failed", so the guard does not follow it there.
         return (not claim.is_blank and claim.predict(run.call).is_made == 1 and not run.refused
-                and all(self.bears_on(stop, claim, run.call) for stop in run.stops))
+                and all(self.bears_on(stop, claim, call) for call, stop in run.stops))
 
     def bears_on(self, stop: Record, claim: Claim, call: Call) -> bool:
         """`assumed` is that "no assert or throw that bears on it has stopped it": one whose test has the launch's inputs."""
         tests = [each for each in self.claims[call.case, call.gpu.name] if self.matches(each, call, stop)]
-        return all(not each.predict(call).has_lost and set(each.inputs) <= set(claim.inputs) for each in tests)
+        return bool(tests) and all(not each.predict(call).has_lost and set(each.inputs) <= set(claim.inputs) for each in tests)
 
     def check_record(self, call: Call, record: Record, claims: list[Claim], fitting: list[Claim]) -> None:
         _, place, line = self.program.sites[record.site]
@@ -152,7 +152,8 @@ class Comparison:
         self.counts["failures"] += 1
         is_shown = False
         for run in runs:
-            made = [record for record in run.records if self.matches(claim, run.call, record)]
+            made = [record for call, record in run.records
+                    if claim.is_alike_in(call, run.call) and self.matches(claim, call, record)]
             # "A program that gives up when it is refused has failed."
             if claim.symbol in run.refused or any(is_empty(record) or refused_parts(run.call.gpu, record) for record in made):
                 is_shown = True

@@ -171,7 +171,7 @@ WRITES = (
           own="void both$id(int *first, int *second) { *first = $small; *second = $big; LAUNCH($k, *first) }",
           plain="void $again($params) { int size; both$id(&size, &size); }"),
     Shape("a pointer into a structure", shared="struct Plan$id { int rank, size; }; void tune$id(Plan$id &plan, int *best);",
-          own="void tune$id(Plan$id &plan, int *best) { if (plan.size > $small) return; *best = $big; LAUNCH($k, plan.size) }",
+          own="void tune$id(Plan$id &plan, int *best) { int next = setting(); if (plan.size > $small) return; *best = next; LAUNCH($k, plan.size) }",
           plain="void $again($params) { Plan$id plan = {1, setting()}; tune$id(plan, &plan.size); }"),
     Shape("a pointer to a global", shared="extern int size$id; void reset$id(int *best);",
           own="int size$id;\nvoid reset$id(int *best) { size$id = $small; *best = $big; LAUNCH($k, size$id) }",

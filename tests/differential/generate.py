@@ -42,6 +42,7 @@ class Case(NamedTuple):
     title: str
     parameters: dict[str, str]  # each name's C type
     entries: list[str]
+    fixed: dict[str, int]  # what the first entry passes in place of the parameters, if it does
     files: dict[str, list[Line]]
 
 
@@ -52,6 +53,7 @@ class Composer:
         self.pick = self.random.choice
         names = ("rows", "cols", "depth", self.pick(("count", "count", "time_major")))[:self.random.randint(1, 4)]
         self.parameters = {name: self.pick(USUAL_TYPES) for name in names}
+        self.fixed = {name: self.pick((4, 32, 64)) for name in names}
         self.entries: list[str] = []
         self.files: dict[str, list[Line]] = defaultdict(list)
 
@@ -60,7 +62,7 @@ class Composer:
         return {"id": unique, "k": self.pick(("plain", "plain", "bounded")) + unique, "entry": "entry" + unique,
                 "again": "again" + unique, "args": ", ".join(self.parameters),
                 "params": ", ".join(f"{kind} {name}" for name, kind in self.parameters.items()),
-                "fixed": ", ".join(self.pick(("4", "32", "64")) for _ in self.parameters)}
+                "fixed": ", ".join(map(str, self.fixed.values()))}
 
     def parts_of(self, shape: Shape, names: dict[str, str]) -> dict[str, str]:
         """The text for each file."""
@@ -122,4 +124,5 @@ def generate(seed: int) -> Case:
     frame, feature = composer.pick(FRAMES), FEATURES[seed % len(FEATURES)]
     composer.add_statements(frame)
     composer.add_feature(feature, is_sound=seed // len(FEATURES) % 4 == 3)
-    return Case(seed, f"{frame.name}; {feature.name}", composer.parameters, composer.entries, composer.files)
+    return Case(seed, f"{frame.name}; {feature.name}", composer.parameters, composer.entries,
+                composer.fixed if "$fixed" in frame.entry else {}, composer.files)

@@ -56,6 +56,9 @@ class Claim:
         return self.stated.agrees(record) and (self.launch["cooperative"] == record.cooperative
                                                or self.launch["outcome"] in ("unchecked", "fails"))
 
+    def is_alike_in(self, first: Call, second: Call) -> bool:
+        return all(first.inputs.get(name) == second.inputs.get(name) for name in self.inputs)
+
     def leaves(self, call: Call) -> dict[str, int]:
         """An input that is no parameter came from out of sight, and only a steady call knows its value."""
         unseen = dict.fromkeys(self.inputs, call.unseen) if call.spread == 1 else {}

@@ -30,9 +30,9 @@ class Call(NamedTuple):
 
 class Run(NamedTuple):
     call: Call
-    records: list[Record]
+    records: list[tuple[Call, Record]]  # each with the inputs that its function was really given
     refused: set[str]  # the kernels whose opt-in failed, and that were not launched after that
-    stops: list[Record]  # for each assert or throw that ended an entry, the launch that shows its test
+    stops: list[tuple[Call, Record]]  # for each assert or throw that ended an entry, the launch that shows its test
     is_undefined: bool
 
 
@@ -47,18 +47,22 @@ def read_results(text: str) -> Json:
     return results
 
 
-def read_run(call: Call, text: str) -> Run:
+def read_run(call: Call, text: str, fixed: dict[str, int]) -> Run:
     run = Run(call, [], set(), [], "undefined\n" in text)
+    current = call._replace(inputs=fixed) if fixed else call
     for line in text.splitlines():
         word, *rest = line.split()
         if word == "launch":
             site, *sizes = map(int, rest[1:])
-            run.records.append(Record(rest[0], site - 1, tuple(sizes[:3]), tuple(sizes[3:6]), tuple(sizes[6:9]), *sizes[9:]))
+            record = Record(rest[0], site - 1, tuple(sizes[:3]), tuple(sizes[3:6]), tuple(sizes[6:9]), *sizes[9:])
+            run.records.append((current, record))
             run.refused.discard(rest[0])
         elif word == "refused":
             run.refused.add(rest[0])
-        elif word == "stopped":
-            run.stops.append(next(record for record in reversed(run.records) if "tested" in record.symbol))
+        else:
+            if word == "stopped":
+                run.stops.append(next(each for each in reversed(run.records) if "tested" in each[1].symbol))
+            current = call
     return run
 
 
@@ -96,9 +100,9 @@ class Program:
         before, *texts, after = self.execute("./cases", given=" ".join(map(str, given))).split("end\n")
         assert len(texts) == len(calls)
         static: list[list[Record]] = [[] for _ in self.cases]
-        for record in read_run(calls[0], before + after).records:
+        for _, record in read_run(calls[0], before + after, {}).records:
             static[self.sites[record.site].case].append(record)
-        runs = list(map(read_run, calls, texts))
+        runs = [read_run(call, text, self.cases[call.case].fixed) for call, text in zip(calls, texts)]
         for run in runs:
-            run.records.extend(static[run.call.case])
+            run.records.extend((run.call, record) for record in static[run.call.case])
         return runs
