@@ -28,10 +28,11 @@ foreign-libraries:
 	$(if $(TRIPLE),packaging/cross-libraries.sh $(LIBRARY_ROOT) $(subst x86_64,amd64,$(ARCH:aarch64=arm64)) \
 		$(LINKED_IN) libcmocka-dev libcmocka0)
 
+# The packages are stripped, so debug information would only cost time.
 portable: foreign-libraries
 	@[ -d "$(or $(SYSROOT),/)" ] || { echo "there is no $(SYSROOT): run ./install.sh --prepare-tests," \
 		"or set SYSROOT= to build for this system's C library" >&2; exit 2; }
-	$(MAKE) all $(PORTABLE)/nvcc-guard.o $(FOR_ARCH) BUILD=$(PORTABLE) BIN=$(PORTABLE) \
+	$(MAKE) all $(PORTABLE)/nvcc-guard.o $(FOR_ARCH) BUILD=$(PORTABLE) BIN=$(PORTABLE) CFLAGS="$(filter-out -g,$(CFLAGS))" \
 		CPPFLAGS="$(filter --sysroot%,$(OLD_C_LIBRARY)) $(LIBRARY_HEADERS)" LDFLAGS="$(OLD_C_LIBRARY) $(FOREIGN_LIBRARIES)"
 
 # All of the guard's own code, so that a user can link it against other copies of the libraries.
