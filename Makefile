@@ -40,7 +40,7 @@ FUZZING_OBJECTS := $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(filter $(FUZZING_FOLDER
 code_named = $(sort $(foreach name,$1,$(shell find .ci action config packaging src tests -name '$(name)' -not -path 'tests/data/*')))
 C_FILES = $(call code_named,*.c)
 # The cases in tests/trace state what is on which line, so they are not formatted.
-FORMATTED = $(C_FILES) $(filter-out tests/trace/%,$(call code_named,*.h *.hpp *.cpp *.cuh)) $(wildcard tests/gpu/*.cu)
+FORMATTED = $(C_FILES) $(filter-out tests/trace/%,$(call code_named,*.h *.hpp *.cpp)) $(wildcard tests/gpu/*.cu)
 SCRIPTS = install.sh .ci/run $(call code_named,*.sh *.bash *.bats)
 
 # The slowest files start first, so that the cores finish together.
