@@ -43,7 +43,7 @@ JOINED='["k: fails proved","own: proved","wide: other-file"]'
 
 @test "one command joins its sources, and so does a device link, whose launches are not counted twice" {
     write_two_files
-    export NVCC_GUARD_INFER=always
+    manifest 'infer: always'
     for flag in -rdc=false -rdc=true; do
         run -0 nvcc-guard --guard-save="saved$flag" -arch=sm_80 "$flag" -shared -Xcompiler -fPIC a.cu b.cu -o both.so
         says "b.cu:3: warning: 'k' cannot launch"
@@ -55,6 +55,7 @@ JOINED='["k: fails proved","own: proved","wide: other-file"]'
     run -0 nvcc-guard --guard-save=saved -arch=sm_80 -dlink a.o b.o -o linked.o
     says "b.cu:3: warning: 'k' cannot launch"
     never_says 'shared-memory'
+    rm nvcc-guard.yaml
     run -0 nvcc-guard check --format json saved
     json_is "$OUTCOMES" "$JOINED"
     json_is '[.findings[].rule, .launches_without_kernel]' '["block-size",null]'
@@ -103,24 +104,24 @@ END
 @test "where reading a file fails, none of its kernels is proved, and the last line says so" {
     printf '%s\n' '__global__ void k(float *p) { *p = 1; }' 'void run(float *p) { k<<<1, 32>>>(p); }' >a.cu
     echo '__global__ void k(float *p); void other(float *p) { k<<<1, 64>>>(p); }' >b.cu
-    # A host compiler that refuses the guard's own compile, which alone has no optimisation to turn off.
+    # This host compiler refuses the guard's side compile, which is the only one with -O0.
     cat >picky <<'END'
 #!/bin/sh
 case " $* " in *" -O0 "*) echo 'error: refused' >&2 && exit 1 ;; esac
 exec g++ "$@"
 END
     chmod +x picky
-    export NVCC_GUARD_INFER=always NVCC_GUARD_SAVE=saved
-    run -0 nvcc-guard -ccbin ./picky -arch=sm_80 -c a.cu
+    run -0 nvcc-guard --guard-infer=always --guard-save=saved -ccbin ./picky -arch=sm_80 -c a.cu
     says 'the launches in this file could not be read'
-    nvcc-guard -arch=sm_80 -c b.cu
-    for settings in 'version: 1' ''; do
-        [[ $settings ]] && manifest "$settings" || rm nvcc-guard.yaml
+    nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c b.cu
+    # The first round keeps the saved verdicts, and the second judges afresh.
+    for _ in 1 2; do
         run -0 nvcc-guard check saved
         [[ ${lines[-1]} == *'the launches in 1 file could not be read, and are unchecked' ]]
         never_says NVCC_GUARD_INFER
         run -0 nvcc-guard check --format json saved
         json_is "$OUTCOMES" '["k: proved unread"]'
+        manifest 'version: 1'
     done
 }
 

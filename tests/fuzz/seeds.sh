@@ -28,6 +28,8 @@ seed_cubin() {
     write_source
     nvcc -arch=sm_80 -cubin -rdc=true seed.cu -o relocatable.cubin
     nvcc -arch=sm_90a -cubin seed.cu -o final.cubin
+    echo '__global__ void parent(float *p) { plain<<<1, 1>>>(p); }' >>seed.cu
+    nvcc -arch=sm_90 -cubin -rdc=true seed.cu -o launching.cubin
 }
 
 seed_infer() {

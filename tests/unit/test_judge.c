@@ -257,6 +257,8 @@ TEST(the_source_is_read_for_an_unlisted_kernel_at_risk) {
     assert_true(wants_launches((Row){"light", .manifest = "coverage: all"}));
     assert_false(wants_launches((Row){.kernels = "light heavy_bounded cub::sort"}));
     assert_false(wants_launches((Row){"light heavy", .manifest = ENTRY("name: heavy, block: runtime")}));
+    assert_true(wants_launches((Row){"heavy", .manifest = ENTRY("name: heavy, block: 256, only: sm_90")}));
+    assert_false(wants_launches((Row){"heavy", .manifest = ENTRY("name: heavy, block: 256, only: sm_80")}));
 }
 
 TEST(every_kind_of_finding_has_words) {
