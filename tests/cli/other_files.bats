@@ -136,3 +136,23 @@ END
     json_is "$OUTCOMES" "$JOINED"
     json_is '.launches_without_kernel' null
 }
+
+@test "where reading a file outruns its budget, even a kernel whose launch was read is not proved" {
+    cat >a.cu <<'END'
+__global__ void k() {}
+__global__ void plain() {}
+template <int N> void fan(int n) { fan<N - 1>(2 * n); fan<N - 1>(2 * n + 1); }
+template <> void fan<0>(int n) {
+    for (int i = 0; i < 250; i++)
+        for (int j = 0; j < 40; j++) n = n * 3 % 1000003;
+    k<<<n + 1, 32>>>();
+}
+void costly() { fan<20>(0); }
+void cheap() { plain<<<1, 32>>>(); }
+END
+    run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c a.cu
+    run -0 nvcc-guard check saved
+    [[ ${lines[-1]} == *'the launches in 1 file could not be read, and are unchecked' ]]
+    run -0 nvcc-guard check --format json saved
+    json_is "$OUTCOMES" '["k: too-large","plain: proved too-large"]'
+}
