@@ -154,5 +154,6 @@ END
     run -0 nvcc-guard check saved
     [[ ${lines[-1]} == *'the launches in 1 file could not be read, and are unchecked' ]]
     run -0 nvcc-guard check --format json saved
-    json_is "$OUTCOMES" '["k: too-large","plain: proved too-large"]'
+    json_is '[.kernels[] | [.name, ([.launches[].why[0].reason | values] | unique)]]' '[["k",["too-large"]],["plain",["too-large"]]]'
+    json_is '.summary[0].proved' 0
 }
