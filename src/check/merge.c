@@ -142,6 +142,16 @@ static bool try_entry(const KernelCheck *check, const Match *match, const Readin
     return true;
 }
 
+// `block: 256` is one of the values of min(n, 2048), but is no reason to think that the others are not
+// launched here. A stated launch that would itself fail here is such a reason: that is why it is only for
+// other targets.
+static bool accounts_for_failures(const KernelCheck *check, const Launch *stated, const Proof *source) {
+    for (size_t i = 0; i < source->failures.count; i++)
+        if (stated->states.groups & 1U << figure_group_of_limit(source->failures.items[i].limit_kind))
+            return fails_alone(check, stated);
+    return true;
+}
+
 // Only the targets that it is for need make sense of its expressions. Here a mistake tells nothing.
 static void mark_described(const KernelCheck *check, const Match *match, const EntryLaunch *launch,
                            const Readings *readings) {
@@ -153,7 +163,9 @@ static void mark_described(const KernelCheck *check, const Match *match, const E
     const bool is_sound = launch_expand(check->scratch, launch, &scope, &combinations);
     for (size_t i = 0; i < combinations.count; i++)
         for (Reading *reading = readings->items; reading < readings->items + readings->count; reading++)
-            reading->is_replaced |= !is_sound || describes(&combinations.items[i], &reading->proof);
+            reading->is_replaced |=
+                !is_sound || (describes(&combinations.items[i], &reading->proof) &&
+                              accounts_for_failures(check, &combinations.items[i], &reading->proof));
 }
 
 // A launch that is `only` for other targets says that the source's launches which could have its figures are
