@@ -17,7 +17,12 @@ static void note_members(const Tokens *tokens, size_t brace, size_t owner, bool 
         if (names_member(tokens, i, is_union)) {
             Memberships *own = MAP_OBTAIN(members, token_word(tokens, i)->text, Memberships);
             if (!own->count || LAST(own)->owner != owner)
-                PUSH(tokens->arena, own, (Membership){owner, !is_union ? 0 : i < inner_end ? inner_end : i});
+                PUSH(tokens->arena, own,
+                     (Membership){owner,
+                                  !is_union       ? 0
+                                  : i < inner_end ? inner_end
+                                                  : i,
+                                  token_is(tokens, i + 1, "[")});
         }
         inner_end = opens_unnamed && i > inner_end ? token_partner(tokens, i) : inner_end;
         i = opens_unnamed || opens_pointer ? i + 1 : token_after(tokens, i);

@@ -172,6 +172,7 @@ struct Symbol {
 typedef struct {
     size_t owner;  // tells the classes and unions apart
     size_t member; // two fields of one owner overlap if these differ, which they do only in a union
+    bool is_array;
 } Membership;
 
 typedef LIST(Membership) Memberships;

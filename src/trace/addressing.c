@@ -2,11 +2,21 @@
 
 #include "util/text.h"
 
+// Whether the pointer that is moved may leave its field for the next one, as in `(&block.x)[1]`.
+static bool leaves_field(const Program *program, const Field *field) {
+    const Memberships *known =
+        field && field->name && !field->is_array ? map_get(&program->source.members, field->name) : NULL;
+    for (size_t i = 0; known && i < known->count; i++)
+        if (known->items[i].is_array)
+            return false;
+    return known;
+}
+
 const Address *address_settle(Tracer *tracer, const Address *address, int64_t size) {
     Address settled = *address;
     if (addressing_of(tracer)->counts_bytes || (!address->bytes && size != SIZE_SOME_BYTES))
         return address;
-    if (size > 0 && address->bytes % size == 0) {
+    if (size > 0 && address->bytes % size == 0 && !leaves_field(tracer->program, address->field)) {
         settled.index += address->bytes / size;
         settled.bytes = 0;
     } else {
@@ -60,9 +70,10 @@ static bool is_beside(const Address *a, const Address *b) {
     return a->parent == b->parent && a->field == b->field;
 }
 
-// Two fields of one thing overlap if they share a union, or if no class has both, so that one was reached by
-// a cast.
-static bool may_overlap(const Program *program, const Field *a, const Field *b, bool are_of_one_thing) {
+// Where one thing has fields of two classes, one was reached by a cast.
+typedef enum { FIELDS_APART, FIELDS_OF_UNION, FIELDS_OF_TWO_CLASSES } Relation;
+
+static Relation relation_of(const Program *program, const Field *a, const Field *b) {
     const Memberships *first = a->name ? map_get(&program->source.members, a->name) : NULL;
     const Memberships *second = first && b->name ? map_get(&program->source.members, b->name) : NULL;
     bool are_siblings = false;
@@ -71,19 +82,24 @@ static bool may_overlap(const Program *program, const Field *a, const Field *b, 
         const Membership x = first->items[i];
         const Membership y = second->items[j];
         if (x.owner == y.owner && x.member != y.member)
-            return true;
+            return FIELDS_OF_UNION;
         are_siblings |= x.owner == y.owner;
         i += x.owner <= y.owner;
         j += y.owner <= x.owner;
     }
-    return are_of_one_thing && second && !are_siblings && !a->is_inherited && !b->is_inherited;
+    return second && !are_siblings && !a->is_inherited && !b->is_inherited ? FIELDS_OF_TWO_CLASSES
+                                                                           : FIELDS_APART;
 }
 
+// Whether the paths part at fields that may overlap. Two elements of one array have the same fields, too.
 static bool part_at_overlapping_fields(const Tracer *tracer, const Address *a, const Address *b) {
     for (; a->parent; a = a->parent)
         for (const Address *other = b; other->parent; other = other->parent)
-            if (a->parent == other->parent && a->field != other->field)
-                return may_overlap(tracer->program, a->field, other->field, true);
+            if (is_beside(a->parent, other->parent) && a->field != other->field) {
+                const Relation relation = relation_of(tracer->program, a->field, other->field);
+                return relation == FIELDS_OF_TWO_CLASSES ||
+                       (relation == FIELDS_OF_UNION && a->parent == other->parent);
+            }
     return false;
 }
 
@@ -109,6 +125,12 @@ Overlap address_overlap(const Tracer *tracer, Extent read, Extent written) {
     return addressing_of(tracer)->overlap(tracer, read, written);
 }
 
+// A number where the other path has a structure or an array, as after `((int *)&config)[1] = 0`.
+static bool is_laid_over(Extent number, const Address *other) {
+    return is_scalar(number) && other->parent &&
+           address_contains((Extent){number.address, SIZE_WHOLE}, other->parent);
+}
+
 static Overlap paths_overlap(const Tracer *tracer, Extent read, Extent written) {
     const Address *a = read.address;
     const Address *b = written.address;
@@ -116,8 +138,10 @@ static Overlap paths_overlap(const Tracer *tracer, Extent read, Extent written) 
         return LIES_ACROSS;
     if (a == b)
         return sizes_agree(read, written) ? LIES_EXACTLY : LIES_ACROSS;
+    if (is_laid_over(written, a) || is_laid_over(read, b))
+        return LIES_ACROSS;
     if (address_contains(written, a))
-        return is_scalar(written) ? LIES_ACROSS : LIES_WITHIN;
+        return LIES_WITHIN;
     const bool is_punned = is_beside(a, b) && !sizes_agree(read, written);
     return is_punned || address_contains((Extent){a, 0}, b) || part_at_overlapping_fields(tracer, a, b)
                ? LIES_ACROSS
@@ -161,7 +185,7 @@ static bool offsets_differ(const Tracer *tracer, Extent store, const Field *load
 static bool path_fields_differ(const Tracer *tracer, Extent store, const Field *loaded) {
     const Field *stored = store.address->field;
     return stored != loaded && !stored->is_base && (is_scalar(store) || !store.size) &&
-           !may_overlap(tracer->program, stored, loaded, false);
+           relation_of(tracer->program, stored, loaded) != FIELDS_OF_UNION;
 }
 
 static Overlap bytes_overlap(const Tracer *tracer, Extent read, Extent written) {

@@ -165,6 +165,17 @@ static bool pass_guard(Tracer *tracer, const char *name, Formula argument, Formu
     return true;
 }
 
+// printf's %n writes to an int. Any other address that is printed is a string's, which is in an array.
+static void call_printf(Tracer *tracer, const Call *call) {
+    for (size_t i = 1; i < call->arguments.count; i++) {
+        const Handle handle = handle_in(tracer, call->arguments.items[i]);
+        const Write *write = handle.address && !handle.copied_at ? handle.address->object->newest : NULL;
+        if (write && write->address == handle.address && write->size == sizeof(int32_t))
+            memory_store_lost(tracer, handle.address->handle, write->size, BECAUSE(LOSS_CALL, "printf"),
+                              FORMULA_ZERO);
+    }
+}
+
 // memcpy and its kin, where move_bytes cannot follow them. The addresses among the bytes are lost.
 static void call_mover(Tracer *tracer, const char *name, const Call *call) {
     for (size_t i = 1; i < call->arguments.count; i++)
@@ -215,6 +226,8 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
         call_filler(tracer, callee, call, is_runtimes);
     else if (!is_harmless)
         return false;
+    else if (strstr(name, "printf"))
+        call_printf(tracer, call);
     const Loss loss =
         BECAUSE(call->type.precision ? LOSS_FLOATING_POINT : LOSS_CALL, plain_name(tracer->arena, name));
     if (call->destination)

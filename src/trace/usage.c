@@ -63,6 +63,18 @@ static bool is_step(const Instruction *instruction) {
            instruction->opcode == DO_CONVERT;
 }
 
+// std::min and std::max return one of their arguments.
+static Symbol *result_within(const Scan *scan, const Instruction *instruction) {
+    const Symbol *callee = instruction->type.kind == KIND_POINTER ? instruction_callee(instruction) : NULL;
+    for (size_t i = CALL_ARGUMENTS; callee && i < instruction->count && takes_only_constants(callee->name);
+         i++) {
+        Symbol *symbol = pointed_into(scan, instruction->operands[i]);
+        if (symbol && !symbol->is_read_only)
+            return symbol;
+    }
+    return is_step(instruction) ? pointed_into(scan, instruction->operands[0]) : NULL;
+}
+
 // A `goto` can put a register's use before the step that sets it, so this goes round until nothing is new.
 static void find_pointers(const Scan *scan, const Function *function) {
     for (bool grew = true; grew;) {
@@ -70,8 +82,8 @@ static void find_pointers(const Scan *scan, const Function *function) {
         for (size_t i = 0; i < function->blocks.count; i++)
             for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
                 const Instruction *step = &function->blocks.items[i]->instructions.items[j];
-                if (is_step(step) && step->result && !scan->within[step->result])
-                    grew |= (scan->within[step->result] = pointed_into(scan, step->operands[0])) != NULL;
+                if (step->result && !scan->within[step->result])
+                    grew |= (scan->within[step->result] = result_within(scan, step)) != NULL;
             }
     }
 }

@@ -140,3 +140,51 @@ void by_another_thread(volatile int *shared, Mailbox *box, int *plain) {
         k<<<15, *(volatile int *)plain>>>();
     // = k block=? grid=15
 }
+
+struct Pair {
+    int first, second;
+};
+
+void past_the_end_of_a_field_or_a_row() {
+    dim3 block(32);
+    (&block.x)[1] = 64;
+    k<<<16, block.y>>>();
+    // gcc = k block=? grid=16
+    // clang = k block=64 grid=16
+    Pair pair = {32, 32};
+    int Pair::*member = &Pair::second;
+    pair.*member = 2048;
+    k<<<17, pair.second>>>();
+    // gcc = k block=? grid=17
+    // clang = k block=2048 grid=17
+    int rows[2][2] = {{32, 32}, {32, 32}};
+    ((int *)rows)[3] = 2048;
+    k<<<18, rows[1][1]>>>();
+    // gcc = k block=? grid=18
+    // clang = k block=2048 grid=18
+}
+
+extern "C" int printf(const char *, ...);
+
+void by_printf() {
+    int written = 32;
+    printf("%2048d%n", 1, &written);
+    k<<<19, written>>>();
+    // = k block=? grid=19
+}
+
+namespace std {
+template <class T> const T &max(const T &a, const T &b) {
+    return a < b ? b : a;
+}
+}
+static int largest = 32;
+
+void through_what_max_returns() {
+    const_cast<int &>(std::max(largest, 0)) = 2048;
+}
+
+void after_that() {
+    k<<<20, largest>>>();
+    // = k block=? grid=20
+}
