@@ -31,7 +31,7 @@ class Call(NamedTuple):
 class Run(NamedTuple):
     call: Call
     records: list[tuple[Call, Record]]  # each with the inputs that its function was really given
-    refused: set[str]  # the kernels whose opt-in failed, and that were not launched after that
+    refused: set[str]  # the kernels whose opt-in failed, and that their entry did not launch after that
     stops: list[tuple[Call, Record]]  # for each assert or throw that ended an entry, the launch that shows its test
     is_undefined: bool
 
@@ -50,19 +50,21 @@ def read_results(text: str) -> Json:
 def read_run(call: Call, text: str, fixed: dict[str, int]) -> Run:
     run = Run(call, [], set(), [], "undefined\n" in text)
     current = call._replace(inputs=fixed) if fixed else call
+    refused: set[str] = set()
     for line in text.splitlines():
         word, *rest = line.split()
         if word == "launch":
             site, *sizes = map(int, rest[1:])
             record = Record(rest[0], site - 1, tuple(sizes[:3]), tuple(sizes[3:6]), tuple(sizes[6:9]), *sizes[9:])
             run.records.append((current, record))
-            run.refused.discard(rest[0])
+            refused.discard(rest[0])
         elif word == "refused":
-            run.refused.add(rest[0])
+            refused.add(rest[0])
         else:
             if word == "stopped":
                 run.stops.append(next(each for each in reversed(run.records) if "tested" in each[1].symbol))
-            current = call
+            run.refused.update(refused)
+            current, refused = call, set()
     return run
 
 
