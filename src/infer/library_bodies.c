@@ -106,6 +106,14 @@ static bool takes_class(const Tokens *tokens, const Declaration *function) {
     return false;
 }
 
+// Every constructor mentions its class, which is relevant if any member is.
+static bool mentions_relevant_name_but(const Tokens *tokens, Span span, const Word *left_out) {
+    for (size_t i = span.first; i < span.end; i++)
+        if (token_is_relevant(tokens, i) && token_word(tokens, i) != left_out)
+            return true;
+    return false;
+}
+
 // A template calls operators, constructors and destructors without naming them. It finds other functions by
 // name, as members or through their arguments' classes.
 static bool may_be_called_back(const Tokens *tokens, const Outline *outline, size_t index, const bool *kept,
@@ -118,7 +126,13 @@ static bool may_be_called_back(const Tokens *tokens, const Outline *outline, siz
     // A member's default value belongs to the constructors.
     if (!declaration_is_function(function))
         return is_inside && function->kind != DECLARES_CLASS && tokens_mention(tokens, function->span, "= {");
-    if (!function->body.end)
+    const Declaration *first =
+        function->member_of ? outline_find(outline, function->member_of->class_at) : NULL;
+    // One that other files can call is traced whoever calls it here.
+    const bool is_exported =
+        !is_inside && !function->is_template && !(first ? first : function)->in_unnamed_namespace &&
+        !tokens_mention(tokens, declaration_head(function), "static inline constexpr __inline__ __inline");
+    if (!function->body.end || is_exported || !mentions_relevant_name_but(tokens, function->span, owner))
         return false;
     return !function->name || function->name == owner ||
            (map_get(names, function->name->text) && (is_inside || owner || takes_class(tokens, function)));

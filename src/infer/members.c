@@ -84,11 +84,14 @@ static void note_volatiles(const Tokens *tokens, size_t qualifier, Map *names) {
     }
 }
 
-// The dump shows which parameters and locals are volatile.
-static bool may_be_field_or_static(const Tokens *tokens, const Declaration *holder, size_t index) {
-    return !holder || !declaration_is_function(holder) ||
-           (span_has(holder->body, index) && tokens_mention(tokens, (Span){holder->body.first, index},
-                                                            "static extern thread_local struct class union"));
+// The dump shows which parameters and locals are volatile. This gives the part of a declaration that may have
+// other names.
+static Span fields_and_statics(const Tokens *tokens, const Declaration *holder) {
+    if (!declaration_is_function(holder))
+        return holder->span;
+    return tokens_mention(tokens, holder->body, "static extern thread_local struct class union")
+               ? holder->body
+               : (Span){0};
 }
 
 // Every field of a name counts as volatile if one is, so this keeps to the program's own declarations. It
@@ -96,17 +99,22 @@ static bool may_be_field_or_static(const Tokens *tokens, const Declaration *hold
 Map volatiles_find(const Tokens *tokens, const Outline *outline) {
     Map volatiles = {.arena = tokens->arena};
     Map types = {.arena = tokens->arena};
+    const Declaration *holder = NULL;
+    Span part = {0};
     const Word *keyword = map_get(&tokens->words, "volatile");
     for (size_t i = 0; keyword && i < tokens->list.count; i++) {
         const Token *token = &tokens->list.items[i];
         if (!*token->text || owner_comes_with_compiler(token->file->owner) ||
             (token->word != keyword && (!map_get(&types, token->word->text) || token_is(tokens, i, "type"))))
             continue;
+        const Declaration *previous = holder;
+        holder = outline_find(outline, i);
+        part = holder && holder != previous ? fields_and_statics(tokens, holder) : part;
         if (token_is(tokens, i - 1, "=") && token_is(tokens, i - 3, "using"))
             map_add(&types, token_word(tokens, i - 2)->text);
         else if (is_in_typedef(tokens, i))
             note_volatiles(tokens, i, &types);
-        else if (may_be_field_or_static(tokens, outline_find(outline, i), i))
+        else if (!holder || span_has(part, i))
             note_volatiles(tokens, i, &volatiles);
     }
     return volatiles;

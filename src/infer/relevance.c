@@ -9,6 +9,12 @@
 // header.
 #include "infer/relevance.h"
 
+// They may stand where a name does, and nearly every declaration has one.
+#define KEYWORDS                                                                                             \
+    SPECIFIERS_WITH_ARGUMENTS " struct class union enum void int bool operator const volatile noexcept "     \
+                              "throw override final __final "                                                \
+                              "static_assert requires __restrict__ __asm__"
+
 typedef struct {
     Tokens *tokens;
     Outline *outline;
@@ -23,7 +29,7 @@ bool token_is_relevant(const Tokens *tokens, size_t index) {
 }
 
 static void add_word(Search *search, Word *word, size_t from) {
-    if (!word || (word->relevant_from && word->relevant_from <= from + 1))
+    if (!word || (word->relevant_from && word->relevant_from <= from + 1) || word_in(word->text, KEYWORDS))
         return;
     word->relevant_from = from + 1;
     search->earliest = from < search->earliest ? from : search->earliest;
@@ -35,9 +41,8 @@ static void add_declarators(Search *search, const Declaration *declaration) {
     bool is_value = false;
     for (size_t i = declaration->specifiers; i < declaration->span.end;) {
         const size_t next = token_after_arguments(tokens, i);
-        is_value = token_is(tokens, i, "=") || (is_value && !token_is(tokens, i, ","));
-        if (!is_value && token_word(tokens, i)->is_name && token_in(tokens, next, "= ; , : [ ( { )") &&
-            !token_in(tokens, i, SPECIFIERS_WITH_ARGUMENTS " struct class union enum void int bool operator"))
+        is_value = token_in(tokens, i, "= ->") || (is_value && !token_is(tokens, i, ","));
+        if (!is_value && token_word(tokens, i)->is_name && token_in(tokens, next, "= ; , : [ ( { )"))
             add_word(search, tokens->list.items[i].word, declaration->visible_from);
         i = !is_value && token_is(tokens, i, "(") &&
                     (token_in(tokens, i + 1, "* &") || token_is(tokens, next, "("))

@@ -205,6 +205,28 @@ static void unused_library_code_is_dropped(void **state) {
         assert_int_equal(occurrences(code, dropped[i]), 0);
 }
 
+static void a_launcher_draws_in_only_what_may_lead_to_it(void **state) {
+    (void)state;
+    const char *code =
+        rewrite(
+            TOOLKIT
+            "# 1 \"/usr/include/x.h\" 3\n"
+            "struct Early { int size(); }; static const int before = Early().size();\n" USER
+            "struct Op { Op(); void size() const; }; void Op::size() const { " LAUNCH(
+                "1, 2", "k()") "; }\n"
+                               "# 1 \"/usr/include/y.h\" 3\nstatic const int after = unrelated(); static Op "
+                               "object(1);\n"
+                               "# 1 \"thrust/z.h\" 3\nnamespace thrust { void sort() { costly(); } }\n" USER
+                               "struct Plain { Plain() {} void go() { Op().size(); } }; void f() { "
+                               "Plain().go(); thrust::sort(); }",
+            REWRITE_PRUNED)
+            .code;
+    assert_int_equal(occurrences(code, "object(1)"), 1);
+    static const char *const dropped[] = {"Early", "unrelated", "costly"};
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+        assert_int_equal(occurrences(code, dropped[i]), 0);
+}
+
 static void the_users_code_stays_if_it_would_be_emitted(void **state) {
     (void)state;
     const char *code =
@@ -380,6 +402,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_read_is_unchecked_at_its_line),
         cmocka_unit_test(broken_host_code_is_an_error),
         cmocka_unit_test(unused_library_code_is_dropped),
+        cmocka_unit_test(a_launcher_draws_in_only_what_may_lead_to_it),
         cmocka_unit_test(the_users_code_stays_if_it_would_be_emitted),
         cmocka_unit_test(unions_are_told_by_their_members),
         cmocka_unit_test(what_a_used_macro_names_stays),
