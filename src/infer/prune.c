@@ -167,10 +167,12 @@ static void mark(Pruner *pruner) {
     Tokens *tokens = pruner->tokens;
     const Outline *outline = pruner->outline;
     pruner->kept = NEW(tokens->arena, bool, outline->count);
-    for (bool grew = true; grew; grew |= use_macros(tokens, &pruner->macros)) {
+    bool grew = true;
+    for (size_t round = 0; grew; round++, grew |= use_macros(tokens, &pruner->macros)) {
         grew = false;
-        // A use mostly follows what it uses, so going backwards takes few rounds.
-        for (size_t i = outline->count; i-- > 0;) {
+        // A use mostly follows what it uses, so most rounds go backwards. Within a class it may come first.
+        for (size_t step = 0; step < outline->count; step++) {
+            const size_t i = round % 3 == 2 ? step : outline->count - 1 - step;
             const Declaration *declaration = &outline->items[i];
             if (pruner->kept[i] || !(pruner->roots[i] || is_needed(tokens, declaration, pruner->kept)))
                 continue;

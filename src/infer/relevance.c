@@ -18,7 +18,7 @@
 typedef struct {
     Tokens *tokens;
     Outline *outline;
-    size_t earliest; // the first token at which a name has become relevant in this round
+    LIST(Word *) due; // have become relevant, and their mentions are yet to be looked at
 } Search;
 
 bool token_is_relevant(const Tokens *tokens, size_t index) {
@@ -32,7 +32,7 @@ static void add_word(Search *search, Word *word, size_t from) {
     if (!word || (word->relevant_from && word->relevant_from <= from + 1) || word_in(word->text, KEYWORDS))
         return;
     word->relevant_from = from + 1;
-    search->earliest = from < search->earliest ? from : search->earliest;
+    PUSH(search->tokens->arena, &search->due, word);
 }
 
 // For one with no single name, as in `int a = 1, b[2];`, `struct S {} s;` and `void (*f)(int);`.
@@ -96,27 +96,33 @@ static bool may_be_own_variable(const Tokens *tokens, const Declaration *declara
            (tokens_find(tokens, type, "const") == type.end || tokens_mention(tokens, head, "*"));
 }
 
-static bool mentions_relevant_name(const Tokens *tokens, const Declaration *declaration) {
-    const Span span = declaration_own_tokens(declaration);
-    for (size_t i = span.first; i < span.end; i++)
-        if (token_is_relevant(tokens, i))
-            return true;
-    return false;
+static void add_mention(Search *search, size_t token) {
+    const Declaration *holder = outline_find(search->outline, token);
+    if (holder && is_programs(search->tokens, holder))
+        add_declaration(search, (size_t)(holder - search->outline->items));
 }
 
 void relevance_find(Tokens *tokens, Outline *outline) {
-    Search search = {tokens, outline, 0};
+    Search search = {tokens, .outline = outline};
+    // Each word's mentions form a list from its last one backwards. An entry is one more than a token's
+    // index.
+    uint32_t *earlier_mention = NEW(tokens->arena, uint32_t, tokens->list.count);
+    for (size_t i = 0; i < tokens->list.count; i++) {
+        Token *token = &tokens->list.items[i];
+        if (!token->word->is_name)
+            continue;
+        earlier_mention[i] = token->word->last_mention;
+        token->word->last_mention = (uint32_t)i + 1;
+        if (token_is_relevant(tokens, i))
+            add_mention(&search, i);
+    }
     for (size_t i = 0; i < outline->count; i++)
         if (is_programs(tokens, &outline->items[i]) && may_be_own_variable(tokens, &outline->items[i]))
             add_declaration(&search, i);
-    while (search.earliest != SIZE_MAX) {
-        const size_t from = search.earliest;
-        search.earliest = SIZE_MAX;
-        for (size_t i = 0; i < outline->count; i++) {
-            const Declaration *declaration = &outline->items[i];
-            if (declaration->span.end > from && !declaration->is_relevant &&
-                is_programs(tokens, declaration) && mentions_relevant_name(tokens, declaration))
-                add_declaration(&search, i);
-        }
+    while (search.due.count) {
+        const Word *word = search.due.items[--search.due.count];
+        for (size_t after = word->last_mention; after > word->relevant_from;
+             after = earlier_mention[after - 1])
+            add_mention(&search, after - 1);
     }
 }

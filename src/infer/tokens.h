@@ -13,6 +13,7 @@ typedef struct {
     const RuntimeFunction *runtime; // the function of this name, or NULL
     size_t class_at;                // where the first class of this name starts, if there is one
     size_t relevant_from;           // from this token on, to mention it bears on a launch; 0 if it never does
+    uint32_t last_mention;          // for relevance.c
     bool is_name;
     bool names_class;
     bool names_kernel;
