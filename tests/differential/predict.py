@@ -62,7 +62,8 @@ class Claim:
     def leaves(self, call: Call) -> dict[str, int]:
         """An input that is no parameter came from out of sight, and only a steady call knows its value."""
         unseen = dict.fromkeys(self.inputs, call.unseen) if call.spread == 1 else {}
-        return {**unseen, **call.inputs, **facts_of(call.gpu, self.symbol or "")}
+        # An input of this name is an address, and it is never null.
+        return {**unseen, "kernel": 1, **call.inputs, **facts_of(call.gpu, self.symbol or "")}
 
     def predict(self, call: Call) -> Prediction:
         if not self.formulas:
