@@ -178,6 +178,8 @@ WRITES = (
           plain="void $again($params) { reset$id(&size$id); }"),
     Shape("late turn of a long loop",
           entry="int size = $small; for (int i = 0; i < 1000; i++) if (i == 900) size = $large;\nLAUNCH($k, size)"),
+    Shape("loop that writes a field", own="struct Sweep$id { int size; void step(int turn) { if (turn == 700) size = $big; } };",
+          entry="Sweep$id sweep = {$small}; for (int i = 0; i < 1000; i++) sweep.step(i);\nLAUNCH($k, sweep.size)"),
     Shape("loop that writes through a pointer", own="static void add$id(int *total) { *total += $big / 400; }", entry="""
         int sizes[2] = {1, $small}; for (int i = setting() & 1023; i > 0; i--) add$id(&sizes[1]);
         LAUNCH($k, sizes[1])"""),
