@@ -22,7 +22,8 @@ bool reading_needs_trace(const Reading *reading) {
     }
     for (size_t i = 0; i < tokens->list.count; i++) {
         const Token *token = &tokens->list.items[i];
-        if ((token->word == library_launcher && !owner_comes_with_compiler(token->file->owner)) ||
+        if ((library_launcher && token->word == library_launcher &&
+             !owner_comes_with_compiler(token->file->owner)) ||
             (token->word->names_kernel && kernel_is_named_at(tokens, &reading->outline, i)))
             return true;
     }

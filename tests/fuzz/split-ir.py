@@ -7,12 +7,19 @@ import zlib
 from pathlib import Path
 
 MAX_SEED_BYTES = 1500
-MAX_LAUNCH_SEED_BYTES = 2700
+MAX_LAUNCH_SEED_BYTES = 3300
+
+
+def without_most_lines(path: Path) -> str:
+    """Line numbers would double a seed's size, so only the returns keep theirs."""
+    places = r"\[host code:[\d: a-z]*\] |,? !dbg !\d+|^;;   starting at line.*\n"
+    lines = path.read_text().splitlines(keepends=True)
+    return "".join(line if re.search(r"gimple_return|^  ret ", line) else re.sub(places, "", line) for line in lines)
 
 
 def gcc_seeds(path: Path) -> list[str]:
     """Each function, with a line of assembly that exports it; and the assembly's data."""
-    dump = re.sub(r"^(;;    pred:.*\n(;; +\d+\n)*|\n)|, loop depth \d+|, decl_uid.*(?=\))", "", path.read_text(), flags=re.M)
+    dump = re.sub(r"^(;;    pred:.*\n(;; +\d+\n)*|\n)|, loop depth \d+|, decl_uid.*(?=\))", "", without_most_lines(path), flags=re.M)
     functions = re.finditer(r"^;; Function .*?\((\S+), funcdef_no.*?^}\n", dump, re.M | re.S)
     data = re.findall(r"^\w+:\n(?:\t\.(?:long|quad|zero|value|byte).*\n)+", path.with_suffix(".s").read_text(), re.M)
     return [f"{function[0]}\0\t.globl\t{function[1]}\n\t.section\t.rodata\n{''.join(data)}" for function in functions]
@@ -20,7 +27,7 @@ def gcc_seeds(path: Path) -> list[str]:
 
 def clang_seeds(path: Path) -> list[str]:
     """Each function, after the types and variables that it names."""
-    module = re.sub(r", align \d+| noundef| nonnull align \d+ \S+| +; preds = .*|, !llvm\.loop.*", "", path.read_text())
+    module = re.sub(r", align \d+| noundef| nonnull align \d+ \S+| +; preds = .*|, !llvm\.loop.*", "", without_most_lines(path))
     definitions = re.findall(r"^([%@]\S+)( = .*\n)", module, re.M)
     return [
         "".join(name + rest for name, rest in definitions if name in function) + function

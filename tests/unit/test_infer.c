@@ -116,10 +116,10 @@ static void a_launch_counts_wherever_else_it_is(void **state) {
     // Past the depth to which the outline goes.
     Text deep = {.arena = arena};
     text_add(&deep, TOOLKIT USER);
-    for (size_t i = 0; i < 2 * MAX_SCOPE_DEPTH; i++)
+    for (size_t i = 0; i <= MAX_SCOPE_DEPTH; i++)
         text_add(&deep, "namespace a {");
     text_add(&deep, "void f() { " LAUNCH("1, 2", "k()") "; }");
-    for (size_t i = 0; i < 2 * MAX_SCOPE_DEPTH; i++)
+    for (size_t i = 0; i <= MAX_SCOPE_DEPTH; i++)
         text_add(&deep, "}");
     assert_int_equal(occurrences(rewrite(text_string(&deep), REWRITE_PRUNED).code, "configure(1, 1, 2)"), 1);
 }
