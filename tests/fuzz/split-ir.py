@@ -27,7 +27,8 @@ def gcc_seeds(path: Path) -> list[str]:
 
 def clang_seeds(path: Path) -> list[str]:
     """Each function, after the types and variables that it names."""
-    module = re.sub(r", align \d+| noundef| nonnull align \d+ \S+| +; preds = .*|, !llvm\.loop.*", "", without_most_lines(path))
+    module = re.sub(r", align \d+| noundef| dso_local| linkonce_odr| unnamed_addr| inbounds| #\d+| nonnull align \d+ \S+| +; preds = .*|, !llvm\.loop.*", "", without_most_lines(path))
+    module = module.replace("%struct.dim3*", "ptr")
     definitions = re.findall(r"^([%@]\S+)( = .*\n)", module, re.M)
     return [
         "".join(name + rest for name, rest in definitions if name in function) + function
