@@ -129,8 +129,9 @@ class Comparison:
         if launch["outcome"] == "fails" or (launch["outcome"] == "unchecked" and part in launch.get("unproved", []) and not ceilings):
             return True
         # An input with which a value wraps on its way to the figure is left out of a ceiling, and out of a proof unless
-        # the program then caps that value. A cluster is refused for its grid too.
-        overflow = max(claim.overflow(each, call) for each in ((part, "grid") if part == "cluster" else (part,)))
+        # the program then caps that value. A cluster's limit rests on the grid too, and a cooperative grid's on the rest.
+        others = ("grid",) if part == "cluster" else ("block", "dynamic_smem") if part == "grid" and record.cooperative else ()
+        overflow = max(claim.overflow(each, call) for each in (part, *others))
         if overflow >= (Overflow.CAPPED if ceilings else Overflow.OPEN):
             return True
         # "Dynamic shared memory too large for its opt-in's `int` has overflowed".

@@ -109,6 +109,10 @@ class Evaluator:
         if op in ("wrap", "fit"):
             if op == "wrap" and int(operands[0][1:]) <= 16:
                 return Overflow.NONE
+            # A conversion that gives an input back its true sign is the guard's own, and none of the program's.
+            source = self.terms[operands[1]]
+            if isinstance(source, list) and source[0] == "input" and self.value(index) == self.leaves.get(source[3]):
+                return Overflow.NONE
             return Overflow.OPEN if self.value(index) != self.value(operands[1]) else self.overflow(operands[1])
         if op == "if":
             test = self.value(operands[0])

@@ -119,10 +119,10 @@ class Composer:
 
 
 def generate(seed: int) -> Case:
-    """Seeds take the features in turn, so that a short run has each. In every fourth round $big fits."""
+    """Seeds take the features in turn, so that a short run has each. At every fourth of a feature's turns, $big fits."""
     composer = Composer(seed)
     frame, feature = composer.pick(FRAMES), FEATURES[seed % len(FEATURES)]
     composer.add_statements(frame)
-    composer.add_feature(feature, is_sound=seed // len(FEATURES) % 4 == 3)
+    composer.add_feature(feature, is_sound=sum(divmod(seed, len(FEATURES))) % 4 == 3)
     return Case(seed, f"{frame.name}; {feature.name}", composer.parameters, composer.entries,
                 composer.fixed if "$fixed" in frame.entry else {}, composer.files)

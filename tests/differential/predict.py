@@ -29,6 +29,11 @@ class Prediction(NamedTuple):
 NOT_MADE = Prediction(0, [], False)
 
 
+def unsaturated(figure: Value) -> Value:
+    """A saved number stops at the largest that JSON's readers can hold."""
+    return Gap.ANY if figure == 2**63 - 1 else figure
+
+
 def axes_of(launch: Json, key: str) -> list[int | None]:
     return [0] * 3 if launch[key] == 0 else launch[key] or launch.get(f"{key}_axes", [None] * 3)
 
@@ -44,8 +49,7 @@ class Claim:
         self.inputs = sorted({term[3] for term in self.formulas.get("terms", []) if isinstance(term, list) and term[0] == "input"})
         numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"],
                    launch.get("opt_in_bytes") if launch["opt_in"] else NO_OPT_IN]
-        # A saved number stops at the largest that JSON's readers can hold.
-        figures: list[Value] = [Gap.ANY if number is None or number == 2**63 - 1 else number for number in numbers]
+        figures = [Gap.ANY if number is None else unsaturated(number) for number in numbers]
         self.stated = Prediction(1, figures, Gap.ANY in figures[:-1])
         # It stands for launches that were not read, such as those of a kernel whose address went out of sight.
         self.is_blank = not self.inputs and all(figure is Gap.ANY for figure in figures[:6])
@@ -82,7 +86,7 @@ class Claim:
         for part, kind in PARTS:
             # The opt-in is the last, and may be lost in a launch that is known.
             has_lost = evaluator.has_lost
-            figures += [evaluator.convert("wrap", kind, evaluator.value(each)) for each in self.positions(part)]
+            figures += [unsaturated(evaluator.convert("wrap", kind, evaluator.value(each))) for each in self.positions(part)]
         return Prediction(Gap.ANY if Gap.ANY in tests else 1, figures, has_lost)
 
     def positions(self, part: str) -> list[int]:
