@@ -15,13 +15,16 @@ Plan lost_launch_plan(Arena *arena, const Plan *plan, const Module *module, cons
 }
 
 // An entry with no grid only adds to the launches that were read, if there are any.
-static bool is_stated(const Plan *plan) {
+static bool is_stated(const Plan *plan, uint32_t arch) {
     for (size_t i = 0; i < plan->matches.count; i++) {
-        const Entry *entry = plan->matches.items[i].entry;
-        for (size_t j = 0; j < entry->launches.count; j++)
-            if (entry->launches.items[j].figures[GROUP_BLOCK] &&
-                (entry->launches.items[j].figures[GROUP_GRID] || !plan->launches.count))
+        const Match *match = &plan->matches.items[i];
+        const bool applies = !match->file_is_unknown && only_admits(&match->entry->only, arch);
+        for (size_t j = 0; applies && j < match->entry->launches.count; j++) {
+            const EntryLaunch *launch = &match->entry->launches.items[j];
+            if (only_admits(&launch->only, arch) && launch->figures[GROUP_BLOCK] &&
+                (launch->figures[GROUP_GRID] || !plan->launches.count))
                 return true;
+        }
     }
     return false;
 }
@@ -33,7 +36,7 @@ void lost_launches_add(const KernelCheck *check) {
     // Where the target has no code and no other launch needs any, the file as a whole is reported.
     if (!lost.count || (!check->compiled && !kernel->launches.count && !kernel->not_launched))
         return;
-    if (is_stated(check->plan)) {
+    if (is_stated(check->plan, check->choice->gpu.number)) {
         PUSH_ALL(arena, &kernel->other_launches, lost);
         return;
     }

@@ -275,6 +275,8 @@ ROWS(a_lost_launch_takes_away_the_proof_and_warns_of_nothing,
     {"heavy escape", .outcome = "kernel-escaped | warning unlisted a.cu", "no launch is known for 'k'"},
     {"k 32 escape", "kernel-escaped | error unlisted a.cu", "{name: \"k\", block: 32, grid: 1}", COMPLETE},
     {"k 32 escape", "proved |", .manifest = COMPLETE "kernels: [{name: k, block: 64, grid: 1}]"},
+    {"k 32 escape", "kernel-escaped |", .manifest = "kernels: [{name: k, only: sm_120, block: 32, grid: 1}]"},
+    {"k 32 escape", "kernel-escaped |", .manifest = "kernels: [{name: k, launches: [{only: sm_120, block: 32, grid: 1}]}]"},
     {"k 2048 escape", "fails | warning block-size a.cu warning stale-entry nvcc-guard.yaml", .manifest = "kernels: [{name: k, block: 64, grid: 1}]"},
     {"k erf", .outcome = "floating-point |", "unchecked: the block comes from erf() at a.cu:40"},
     {"k | erf", .outcome = "floating-point |", "'k': the block comes from erf() at b.cu:40"})
