@@ -210,8 +210,11 @@ static void find_kernel_holders(Arena *arena, const Program *program, Usage *usa
 }
 
 // GCC makes no difference between an explicit instantiation, which other files call, and an implicit one. So
-// each instantiation of such a template, and each member of one, is taken for explicit.
+// each instantiation of such a template, and each member of one, is taken for explicit. What is local to a
+// function, as a lambda is, no other file can name.
 static bool may_be_explicit(Arena *arena, const Program *program, const Symbol *symbol) {
+    if (string_starts_with(symbol->name, "_ZZ"))
+        return false;
     const char *name = name_demangle(arena, symbol->name);
     const Strings scopes = string_split(arena, name_of_template(arena, name), ":");
     for (size_t i = 0; strchr(name, '<') && i < scopes.count; i++)

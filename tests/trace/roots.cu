@@ -13,6 +13,9 @@ template <class T> void instantiated(int threads) {
     k<2><<<1, threads>>>();
     // = k<2> block=32
     // = k<2> block=threads
+    int size = 64;
+    [&] { k<7><<<1, size>>>(); }();
+    // = k<7> block=64
 }
 template void instantiated<float>(int);
 
