@@ -81,7 +81,7 @@ class Comparison:
     def bears_on(self, stop: Record, claim: Claim, call: Call) -> bool:
         """`assumed` is that "no assert or throw that bears on it has stopped it": one whose test has the launch's inputs."""
         tests = [each for each in self.claims[call.case, call.gpu.name] if self.matches(each, call, stop)]
-        return bool(tests) and all(not each.predict(call).has_lost and set(each.inputs) <= set(claim.inputs) for each in tests)
+        return bool(tests) and all(not each.predict(call).has_lost and each.own_inputs <= claim.own_inputs for each in tests)
 
     def check_record(self, call: Call, record: Record, claims: list[Claim], fitting: list[Claim]) -> None:
         _, place, line = self.program.sites[record.site]

@@ -47,6 +47,18 @@ BINARY: dict[str, Callable[[int, int], Value]] = {
 }
 
 
+def inputs_under(terms: list[Any], positions: list[int]) -> set[str]:
+    """A term names only earlier ones, so one pass from the end finds them all."""
+    reached, names = set(positions), set()
+    for position, term in reversed(list(enumerate(terms))):
+        if position in reached and isinstance(term, list):
+            if term[0] == "input":
+                names.add(term[3])
+            elif term[0] not in ("unsigned", "lost"):
+                reached.update(operand for operand in term[1:] if isinstance(operand, int))
+    return names
+
+
 class Evaluator:
     """One list of terms, under one value for each input and fact."""
 

@@ -5,7 +5,7 @@ import math
 from itertools import product
 from typing import NamedTuple
 
-from evaluate import Evaluator, Gap, Overflow, Value
+from evaluate import Evaluator, Gap, Overflow, Value, inputs_under
 from gpus import NO_OPT_IN, Record, facts_of
 from program import Call, Json
 from subject import Subject
@@ -47,6 +47,9 @@ class Claim:
         self.place = (launch["file"].split("/")[-1], launch["line"])
         self.formulas: Json = launch.get("formulas", {})
         self.inputs = sorted({term[3] for term in self.formulas.get("terms", []) if isinstance(term, list) and term[0] == "input"})
+        # These leave out the inputs that only `assumed` has.
+        self.own_inputs = inputs_under(self.formulas.get("terms", []), [
+            position for part in ("when", "grid", "block", "dynamic_smem") for position in self.positions(part)])
         numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"],
                    launch.get("opt_in_bytes") if launch["opt_in"] else NO_OPT_IN]
         figures = [Gap.ANY if number is None else unsaturated(number) for number in numbers]
@@ -107,7 +110,10 @@ class Claim:
         evaluator = Evaluator(self.formulas["terms"], self.leaves(call))
         named = [(term[3] if term[0] == "input" else term[1], position) for position, term in enumerate(evaluator.terms)
                  if isinstance(term, list) and term[0] in ("input", "fact")]
+        parameters = {position for name, position in named if name in call.inputs}
         named += [] if subject in self.inputs else self.formulas.get("locals", [])
         parsed = Subject(subject, {name for name, _ in named})
-        readings = [{evaluator.value(position) for each, position in named if each == name} for name in parsed.names]
+        # A user knows a parameter by its own sign, whichever the guard took it to have.
+        readings = [{call.inputs[name] if name in call.inputs and position in parameters
+                     else evaluator.value(position) for each, position in named if each == name} for name in parsed.names]
         return [Evaluator(parsed.terms, dict(zip(parsed.names, values))).value(parsed.whole) for values in product(*readings)]

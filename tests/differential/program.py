@@ -15,7 +15,8 @@ from sources import write_sources
 HERE = Path(__file__).resolve().parent
 ARGUMENTS = 4
 # A run with undefined behaviour shows nothing, so it traps and is set aside.
-TRAPS = "-fsanitize=signed-integer-overflow,-fsanitize=shift-exponent,-fsanitize-undefined-trap-on-error"
+TRAPS = ("-fsanitize=signed-integer-overflow,-fsanitize=shift-exponent,-fsanitize=integer-divide-by-zero,"
+         "-fsanitize-undefined-trap-on-error")
 Json = dict[str, Any]
 
 
