@@ -118,6 +118,9 @@ class Evaluator:
 
     def find_overflow(self, index: int, op: str, *operands: Any) -> Overflow:
         """By the manual, a wrap does not count if it only feeds a test, or a mask or a cast of 16 bits or fewer."""
+        # Where the guard takes an input to have the other sign, that stands for the program's conversion of it.
+        if op == "input":
+            return Overflow.NONE if self.value(index) == self.leaves.get(operands[2], Gap.ANY) else Overflow.OPEN
         if op in ("wrap", "fit"):
             if op == "wrap" and int(operands[0][1:]) <= 16:
                 return Overflow.NONE
