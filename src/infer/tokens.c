@@ -185,6 +185,12 @@ static const char *read_directive(Lexer *lexer, const char *start) {
         return skip_device_code(lexer, end);
     } else if (string_starts_with(at, "include")) {
         read_include(lexer, start, end);
+    } else if (string_starts_with(at, "pragma GCC diagnostic ignored \"-Wattributes\"") &&
+               lexer->tokens->list.count > 2 &&
+               string_starts_with(token_word(lexer->tokens, lexer->tokens->list.count - 2)->text,
+                                  "_GLOBAL__N_")) {
+        // nvcc breaks the line of an unnamed namespace for this, and no marker says so.
+        lexer->line -= 2;
     } else if (!string_skip(&at, "pragma ") || pragma_matters(at)) {
         add_token(lexer, start, end);
     }

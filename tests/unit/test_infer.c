@@ -81,6 +81,16 @@ static void places_follow_the_line_markers(void **state) {
     assert_int_equal(program.map.sites.items[2].line, 70);
 }
 
+static void an_unnamed_namespace_stays_on_its_line(void **state) {
+    (void)state;
+    const ProbeProgram program =
+        rewrite(TOOLKIT "# 2 \"a.cu\"\nnamespace _GLOBAL__N_1 { }; using namespace ::_GLOBAL__N_1;\n"
+                        "#pragma GCC diagnostic ignored \"-Wattributes\"\n"
+                        "namespace _GLOBAL__N_1 { void f() { " LAUNCH("1, 2", "k()") "; } }\n",
+                REWRITE_WHOLE);
+    assert_int_equal(program.map.sites.items[0].line, 2);
+}
+
 static void only_the_programs_launches_count(void **state) {
     (void)state;
     static const char *const sources[] = {
@@ -396,6 +406,7 @@ int main(void) {
         cmocka_unit_test(chevrons_become_one_probe),
         cmocka_unit_test(chevrons_in_a_template_with_a_dependent_base_are_a_site),
         cmocka_unit_test(places_follow_the_line_markers),
+        cmocka_unit_test(an_unnamed_namespace_stays_on_its_line),
         cmocka_unit_test(only_the_programs_launches_count),
         cmocka_unit_test(a_launch_counts_wherever_else_it_is),
         cmocka_unit_test(pruning_that_erases_a_used_launch_fails_its_audit),
