@@ -60,6 +60,12 @@ static inline bool operation_caps(Operation op) {
     return op == OP_MIN || op == OP_REMAINDER;
 }
 
+// Whether it reads an input with the other sign. Clang's integers have none, so the input's may be a wrong
+// guess.
+static inline bool term_changes_sign(const Term *term, const Term *operand) {
+    return term->op == OP_WRAP && operand->op == OP_INPUT && operand->type.bits == term->type.bits;
+}
+
 // The pointer lasts until the next term is made.
 static inline Term *formula_term(const Pool *pool, Formula formula) {
     return &pool->terms.items[formula];

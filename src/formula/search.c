@@ -61,8 +61,11 @@ static void narrow_operands(Question *question, State state, Formula formula) {
     } else if (operation_arity(term->op) == 1) {
         const Wide modulus = (Wide)1 << term->type.bits;
         // A cast to a few bits wraps on purpose.
-        const bool is_exact = need & EXACT && (term->op == OP_FIT ||
-                                               !range_within(term->range, (Range){-SMALL_MASK, SMALL_MASK}));
+        const bool is_allowed =
+            question->search->caps_may_wrap && term_changes_sign(term, &question->terms[term->operands[0]]);
+        const bool is_exact =
+            need & EXACT && !is_allowed &&
+            (term->op == OP_FIT || !range_within(term->range, (Range){-SMALL_MASK, SMALL_MASK}));
         const bool is_same = term->op == OP_FIT || is_exact || question->search->ignores_types ||
                              (value.low + modulus > a.high && value.high - modulus < a.low);
         require(question, state, term->operands[0], is_same ? value : RANGE_ALL, is_exact ? need : NEEDED);

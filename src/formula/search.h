@@ -15,7 +15,8 @@ typedef struct {
     const void *context;
     Memo *memo;         // or NULL
     bool ignores_types; // as if every number but a stated input could be of any size
-    bool caps_may_wrap; // an exact goal allows what wraps under a min or a remainder
+    bool caps_may_wrap; // an exact goal allows what wraps under a min or a remainder, or changes an input's
+                        // sign
     bool focus_only;    // goals that share no leaf with the focus are taken to be met
     const Range *hint;  // an earlier answer, for `hint_count` terms; the next is often near it
     size_t hint_count;

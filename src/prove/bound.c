@@ -160,15 +160,19 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
         leave_unknown(examples, group, is_closed);
 }
 
-// Whether a wrap lies under a cap in the formula. Each term comes after its operands, so one pass tells.
+// Whether a wrap lies under a cap in the formula, or changes an input's sign. Each term comes after its
+// operands, so one pass tells.
 static bool has_capped_wrap(const Pool *pool, Formula formula) {
     enum { WRAPS = 1, CAPS_A_WRAP = 2 };
     uint8_t *marks = NEW(pool->arena, uint8_t, formula + 1);
     for (Formula i = 0; i <= formula; i++) {
         const Term *term = formula_term(pool, i);
         const uint8_t below = marks[term->operands[0]] | marks[term->operands[1]] | marks[term->operands[2]];
-        marks[i] =
-            below | (term->op == OP_WRAP ? WRAPS : 0) | (below && operation_caps(term->op) ? CAPS_A_WRAP : 0);
+        marks[i] = below | (term->op == OP_WRAP ? WRAPS : 0) |
+                   ((below && operation_caps(term->op)) ||
+                            term_changes_sign(term, formula_term(pool, term->operands[0]))
+                        ? CAPS_A_WRAP
+                        : 0);
     }
     return marks[formula] & CAPS_A_WRAP;
 }

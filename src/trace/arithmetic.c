@@ -43,6 +43,17 @@ Formula value_equal(Tracer *tracer, Formula a, Formula b, IntType view) {
                          &(Instruction){DO_COMPUTE, OP_EQUAL, .type.integer = TYPE_BOOL, .view = view}, a, b);
 }
 
+// GCC computes unsigned(32 - rows) as 32 - unsigned(rows) if `rows` is wider, and so adds a wrap that the
+// source does not have. A proof would leave out each input that wraps there. The result is the same without
+// it.
+static Formula without_narrowing(const Tracer *tracer, Formula operand, IntType type) {
+    const Term term = tracer_term(tracer, operand);
+    const Range wide = tracer_term(tracer, term.operands[0]).range;
+    return term.op == OP_WRAP && term.type.bits == type.bits && type.bits == 32 && wide.low < INT32_MIN
+               ? term.operands[0]
+               : operand;
+}
+
 Formula value_compute(Tracer *tracer, const Instruction *instruction, Formula left, Formula right) {
     Pool *pool = &tracer->pool;
     const IntType type = instruction->type.integer;
@@ -66,6 +77,11 @@ Formula value_compute(Tracer *tracer, const Instruction *instruction, Formula le
     if ((instruction->op == OP_ADD || instruction->op == OP_MULTIPLY) && !instruction->cannot_overflow &&
         formula_is_number(pool, right))
         right = value_as(tracer, right, (IntType){type.bits, SIGN_SIGNED});
+    if ((instruction->op == OP_ADD || instruction->op == OP_SUBTRACT || instruction->op == OP_MULTIPLY) &&
+        !instruction->cannot_overflow) {
+        left = without_narrowing(tracer, left, type);
+        right = without_narrowing(tracer, right, type);
+    }
     const Formula exact = formula_apply(pool, instruction->op, left, right);
     return instruction->cannot_overflow ? formula_convert(pool, OP_FIT, type, exact)
                                         : value_as(tracer, exact, type);

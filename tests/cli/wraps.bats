@@ -49,3 +49,17 @@ SOURCE
     launches_give '.ceilings[] | [(.of | match("u?int[0-9]+_t.rows.").string), .most]' \
         '[["int16_t(rows)",1024],["uint8_t(rows)",64]]'
 }
+
+@test "a wrap that only the host compiler's form has leaves no input out of a proof" {
+    cat >wraps.cu <<'SOURCE'
+template <int> __global__ void k() {}
+void keep(unsigned long);
+void narrowed(long rows) { k<1><<<1, 32 - rows>>>(); }
+void first_read_as_unsigned(int rows) { keep(unsigned(rows) / 3); k<2><<<1, 32 - rows>>>(); }
+void first_read_as_signed(unsigned rows) { keep(int(rows) / 3); if (rows < 7000 || rows > 1U << 31) k<3><<<1, rows / 7>>>(); }
+void sound(int rows) { if (rows <= 1024) k<4><<<1, rows>>>(); }
+SOURCE
+    for compiler in g++ clang++; do
+        NVCC_CCBIN=$compiler launches_give '.outcome == "proved"' '[false,false,false,true]'
+    done
+}
