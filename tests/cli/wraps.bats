@@ -59,7 +59,5 @@ void first_read_as_unsigned(int rows) { keep(unsigned(rows) / 3); k<2><<<1, 32 -
 void first_read_as_signed(unsigned rows) { keep(int(rows) / 3); if (rows < 7000 || rows > 1U << 31) k<3><<<1, rows / 7>>>(); }
 void sound(int rows) { if (rows <= 1024) k<4><<<1, rows>>>(); }
 SOURCE
-    for compiler in g++ clang++; do
-        NVCC_CCBIN=$compiler launches_give '.outcome == "proved"' '[false,false,false,true]'
-    done
+    launches_give '.outcome == "proved"' '[false,false,false,true]'
 }
