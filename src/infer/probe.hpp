@@ -129,6 +129,10 @@ struct Extras {
     template <class Config> void read_all(const Config *config) noexcept {
         for (unsigned i = 0; i < MAX_ATTRIBUTES && i < config->numAttrs; i++)
             read((decltype(config->attrs))nvcc_guard_element(config->attrs + i, sizeof *config->attrs));
+        // One of those that were not read may set a cluster, and an unknown cluster leaves the launch
+        // unchecked.
+        if (config->numAttrs > MAX_ATTRIBUTES)
+            cluster_x = cluster_y = cluster_z = nvcc_guard_lost();
     }
 };
 

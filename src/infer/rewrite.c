@@ -29,8 +29,7 @@ static void rewrite_sites(Arena *arena, ProbeProgram *program) {
         const Token *name = &reading->tokens.list.items[site->name];
         if (site->kind == SITE_LAUNCH)
             PUSH(arena, &program->map.sites, (Place){.file = name->file->path, .line = name->line});
-        if (site->kind == SITE_LAUNCH && site->function->traits & UPDATES_NODE &&
-            reading->sites.traits & READS_NODE)
+        if (site->kind == SITE_LAUNCH && site->function->traits & UPDATES_NODE)
             PUSH(arena, &program->node_updates, *LAST(&program->map.sites));
         site_rewrite(&reading->tokens, site, site->kind == SITE_LAUNCH ? program->map.sites.count : 0);
     }

@@ -14,7 +14,7 @@ typedef uint32_t RewriteOptions;
 typedef struct {
     const char *code;    // C++ for the host compiler; NULL if the file neither launches nor names a kernel
     SourceMap map;       // with paths as the host code spells them
-    Places node_updates; // those of the sites that may update a node with the kernel that it had
+    Places node_updates; // those of the sites that update a graph's node
     SourceFacts facts;
     Reading reading;
 } ProbeProgram;

@@ -12,6 +12,7 @@ enum {
     SETS_ATTRIBUTE = 32,
     IS_CHEVRONS = 64,
     OF_LIBCUDACXX = 128, // libcu++ calls the driver through it, and by a pointer
+    CAPTURES = 256,      // from here on, a stream's launches become a graph's nodes
 };
 
 typedef struct {

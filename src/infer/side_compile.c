@@ -4,6 +4,7 @@
 #include "infer/dump.h"
 #include "infer/kernels.h"
 #include "infer/limits.h"
+#include "infer/node_updates.h"
 #include "util/file.h"
 #include "util/path.h"
 
@@ -77,23 +78,6 @@ static void make_lasting(Arena *lasting, Map *paths, Place *place) {
         place->file = *path = *path ? *path : string_copy(lasting, path_absolute(lasting, place->file));
 }
 
-// A stream's capture makes nodes of launches whose kernels' addresses the program never took. An update that
-// has its kernel from such a node may be of any kernel that is launched here.
-static void add_node_update(SideCompile *side, Place update, Launches *launches) {
-    bool is_of_unknown_kernel = false;
-    for (const Launch *launch = launches->items; launch && launch < launches->items + launches->count;
-         launch++)
-        is_of_unknown_kernel |= !launch->symbol && launch->place.line == update.line &&
-                                string_equals(launch->place.file, update.file);
-    Map seen = {.arena = side->arena};
-    for (size_t i = 0, count = launches->count; is_of_unknown_kernel && i < count; i++) {
-        const char *symbol = launches->items[i].symbol;
-        if (symbol && map_add(&seen, symbol))
-            PUSH(side->lasting, launches,
-                 launch_lost(side->lasting, symbol, (Loss){LOSS_UNKNOWN_KERNEL, .place = update}));
-    }
-}
-
 bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *launches) {
     ProbeProgram rewritten;
     Program *program;
@@ -119,12 +103,9 @@ bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *lau
     for (size_t i = 0; i < found.count; i++)
         if (!string_equals(found.items[i].symbol, foreign_kernel))
             PUSH(side->lasting, launches, found.items[i]);
-    // One such update leaves every kernel unchecked, so more would add nothing.
-    for (size_t i = 0, count = launches->count; count == launches->count && i < rewritten.node_updates.count;
-         i++) {
+    for (size_t i = 0; i < rewritten.node_updates.count; i++)
         make_lasting(side->lasting, &paths, &rewritten.node_updates.items[i]);
-        add_node_update(side, rewritten.node_updates.items[i], launches);
-    }
+    node_updates_doubt(side->lasting, rewritten.node_updates, rewritten.reading.sites.traits, launches);
     dump_launches(side->arena, side->source, *launches);
     return true;
 }
