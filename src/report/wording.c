@@ -217,10 +217,10 @@ static Wording word(Arena *arena, const Details *details) {
         PUSH(arena, &wording.lines, detail);
     if (own->note)
         PUSH(arena, &wording.notes, own->note);
-    if (details->rule == RULE_UNLISTED && details->launch && details->launch->why.count)
-        PUSH(arena, &wording.lines, wording_of_why(arena, details->launch));
     if (details->kind == FOUND_PROBLEM)
         word_problem(arena, details, &wording);
+    else if (details->rule == RULE_UNLISTED && details->launch && details->launch->why.count)
+        PUSH(arena, &wording.lines, wording_of_why(arena, details->launch));
     if (is_outside_source(details))
         PUSH(arena, &wording.notes, SAY("the kernel was compiled from %s", QUOTE(details->kernel->source)));
     if (own->rests_on_figures)
