@@ -8,6 +8,7 @@
 #include "prove/bound.h"
 
 #include "prove/ceiling.h"
+#include "prove/doubt.h"
 #include "prove/unknown.h"
 #include "prove/witness.h"
 
@@ -119,11 +120,9 @@ static bool has_ceiling(const Counterexamples *examples) {
 static void leave_unknown(const Counterexamples *examples, FigureGroup group, bool is_closed) {
     Prover *prover = examples->prover;
     Proof *proof = prover->proof;
-    const bool is_plain = !formula_has(&prover->pool, examples->all, HAS_LOST | HAS_GPU_INPUT);
-    if (is_plain && is_closed && proof->is_doubted) {
-        proof->unproved |= 1U << group;
-        proof->unknown |= 1U << group;
-        causes_add_all(prover->arena, &proof->why, &proof->doubts);
+    const bool is_plain = !formula_has(&prover->pool, examples->all, HAS_LOST) && !doubt_clouds(examples);
+    if (is_plain && is_closed && doubt_excuses(examples)) {
+        doubt_leave_unknown(examples, group);
     } else if (is_plain && proof->dismissed & 1U << group) {
         unknown_leave(prover, 1U << group, FORMULA_ZERO, LOSS_RUNTIME);
     } else {
@@ -139,9 +138,8 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
     Prover *prover = examples->prover;
     const Bound *bound = examples->bound;
     const bool is_stated = formula_has(&prover->pool, examples->all, HAS_STATED);
-    const bool is_clear = !formula_has(&prover->pool, examples->all, HAS_GPU_INPUT) &&
-                          examples->inputs.count <= MAX_WITNESS_INPUTS;
-    const bool may_fail = is_clear && !prover->proof->is_doubted && !(prover->proof->dismissed & 1U << group);
+    const bool is_clear = !doubt_clouds(examples) && examples->inputs.count <= MAX_WITNESS_INPUTS;
+    const bool may_fail = is_clear && !(prover->proof->dismissed & 1U << group) && !doubt_excuses(examples);
     if (bound->kind == BOUND_EMPTY) {
         if (!(may_fail && witness_find(examples, FORMULA_ONE, true)) &&
             prover_is_all_stated(prover, examples->all))

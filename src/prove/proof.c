@@ -5,25 +5,10 @@
 
 #include "gpu/fact_values.h"
 #include "prove/demands.h"
+#include "prove/doubt.h"
 #include "prove/opt_in.h"
 #include "prove/source_names.h"
-#include "prove/unknown.h"
 #include "prove/witness.h"
-
-// Lists what may keep the program from a launch that looks as if it is made. `answer` is whether it can be
-// reached with all readings of each input equal; if not, it takes a call out of sight that changes one.
-static void find_doubts(Prover *prover, Answer answer) {
-    Causes *doubts = &prover->proof->doubts;
-    if (answer != ANSWER_YES)
-        causes_add(prover->arena, doubts, loss_of(answer == ANSWER_NO ? LOSS_CLOBBERED : LOSS_GAVE_UP), 0);
-    else if (!witness_is_exact(prover, FORMULA_ZERO))
-        causes_add(prover->arena, doubts, loss_of(LOSS_WRAP), 0);
-    if (prover->is_tested_unseen)
-        causes_add(prover->arena, doubts, loss_of(LOSS_TESTED_UNSEEN), 0);
-    for (Figure i = 0; i < FIGURE_GRID; i++)
-        unknown_blame_leaves(prover, doubts, prover->figures[i], HAS_GPU_INPUT, 0);
-    prover->proof->is_doubted = doubts->count;
-}
 
 // Finds whether the launch is made, and what a failure of its numbers would rest on.
 static void check_reach(Prover *prover) {
@@ -33,7 +18,7 @@ static void check_reach(Prover *prover) {
     const Answer answer = prover_reach(prover, agreed, FORMULA_ZERO);
     proof->is_launched =
         answer != ANSWER_NO || search_solve(&prover->search, &reached, FORMULA_ZERO) != ANSWER_NO;
-    find_doubts(prover, answer);
+    doubt_find(prover, answer);
     if (answer != ANSWER_YES)
         return;
     if (STEPS_A_LAUNCH - prover->search.steps_left > STEPS_WORTH_A_HINT) {
