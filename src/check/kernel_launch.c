@@ -215,6 +215,8 @@ static void conclude(const Trial *trial) {
                       : !is_sure || trial->unknown ? OUTCOME_UNCHECKED
                       : result->unproved           ? OUTCOME_CEILING
                                                    : OUTCOME_PROVED;
+    if (result->outcome == OUTCOME_PROVED || result->outcome == OUTCOME_CEILING)
+        result->assumes = trial->proof->assumes;
     if (result->outcome == OUTCOME_UNCHECKED) {
         causes_add_all(check->judge->arena, &result->why, &trial->proof->why);
         causes_add_all(check->judge->arena, &result->why, &trial->doubts);

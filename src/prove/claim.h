@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/limits.h"
+#include "launch/assumes.h"
 #include "launch/causes.h"
 #include "launch/formulas.h"
 #include "launch/witness.h"
@@ -33,6 +34,14 @@ typedef struct {
     Cause cause;
 } LimitCeiling;
 
+// No dimension is empty while `of` is at least `least`. Just below, one can be, which breaks the limit.
+typedef struct {
+    const char *of;
+    int64_t least;
+    LimitKind limit_kind;
+    bool is_trivial; // it rules out only empty inputs: it is at most 1, on an input or a difference of two
+} LimitFloor;
+
 typedef struct {
     Range ranges[FIGURE_COUNT]; // each figure lies within these
     LaunchConfig config;        // the figures that are numbers on this target
@@ -48,7 +57,9 @@ typedef struct {
     uint32_t unproved;  // some input may break them
     uint32_t unknown;   // they are unproved, and have no ceiling
     Causes why;         // what leaves those unknown
+    uint32_t assumes;   // the set of Premise that it used
     LIST(LimitCeiling) ceilings;
+    LIST(LimitFloor) floors;
     LIST(Failure) failures;    // of the figures that are not numbers
     Strings unbound;           // the inputs that the user could state to settle it
     const char *missing_fact;  // something that the user stated needs it, and the target does not tell it

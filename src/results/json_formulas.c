@@ -185,16 +185,34 @@ const Formulas *formulas_read(Arena *arena, const json_t *value) {
     return ok ? formulas : NULL;
 }
 
+static json_t *premises_value(uint32_t premises) {
+    json_t *array = json_array();
+    for (Premise premise = 0; premise < ASSUMES_COUNT; premise++)
+        if (premises & 1U << premise)
+            json_array_append_new(array, json_string_nocheck(premise_names[premise]));
+    return array;
+}
+
 void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
     json_object_set_new(object, "outcome", json_string(outcome_names[result->outcome]));
     if (result->unproved)
         json_object_set_new(object, "unproved", groups_value(result->unproved));
     why_add(arena, object, result);
+    if (!result->predates_floors)
+        json_object_set_new(object, "assumes", premises_value(result->assumes));
+    if (result->outcome == OUTCOME_CEILING)
+        member_of(object, "ceilings", json_array);
     for (size_t i = 0; i < result->ceilings.count; i++) {
         const Ceiling *ceiling = &result->ceilings.items[i];
         json_array_append_new(member_of(object, "ceilings", json_array),
                               json_pack("{sssIss}", "of", string_as_utf8(arena, ceiling->of), "most",
                                         (json_int_t)ceiling->most, "rule", rules[ceiling->rule].name));
+    }
+    for (size_t i = 0; i < result->floors.count; i++) {
+        const Floor *floor = &result->floors.items[i];
+        json_array_append_new(member_of(object, "floors", json_array),
+                              json_pack("{sssIss}", "of", string_as_utf8(arena, floor->of), "least",
+                                        (json_int_t)floor->least, "rule", rules[floor->rule].name));
     }
     for (size_t i = 0; i < result->witness.values.count; i++) {
         const InputValue *input = &result->witness.values.items[i];
@@ -213,15 +231,38 @@ static bool read_ceiling(Arena *arena, const json_t *value, Ceiling *ceiling) {
            rule_find(rule, &ceiling->rule, &ignored);
 }
 
+static bool read_floor(Arena *arena, const json_t *value, Floor *floor) {
+    const char *of = json_string_value(json_object_get(value, "of"));
+    const char *rule = json_string_value(json_object_get(value, "rule"));
+    const json_t *least = json_object_get(value, "least");
+    Error ignored;
+    *floor = (Floor){of ? string_copy(arena, of) : NULL, .least = json_integer_value(least)};
+    return of && rule && json_is_integer(least) && rule_find(rule, &floor->rule, &ignored);
+}
+
+static bool read_premises(const json_t *value, uint32_t *premises) {
+    for (size_t i = 0; i < json_array_size(value); i++)
+        *premises |= 1U << name_position(json_array_get(value, i), premise_names, ASSUMES_COUNT);
+    return (!value || json_is_array(value)) && *premises < 1U << ASSUMES_COUNT;
+}
+
 bool outcome_read(Arena *arena, const json_t *object, LaunchResult *result) {
     const json_t *ceilings = json_object_get(object, "ceilings");
+    const json_t *floors = json_object_get(object, "floors");
     json_t *witness = json_object_get(object, "witness");
+    result->predates_floors = !json_object_get(object, "assumes");
     if (!json_object_get(object, "outcome"))
         return true;
     result->outcome =
         (Outcome)name_position(json_object_get(object, "outcome"), outcome_names, OUTCOME_COUNT);
     bool ok = result->outcome < OUTCOME_COUNT &&
-              groups_read(json_object_get(object, "unproved"), &result->unproved);
+              groups_read(json_object_get(object, "unproved"), &result->unproved) &&
+              read_premises(json_object_get(object, "assumes"), &result->assumes) &&
+              (!floors || json_is_array(floors));
+    for (size_t i = 0; ok && i < json_array_size(floors); i++) {
+        PUSH(arena, &result->floors, (Floor){0});
+        ok = read_floor(arena, json_array_get(floors, i), LAST(&result->floors));
+    }
     for (size_t i = 0; ok && i < json_array_size(ceilings); i++) {
         PUSH(arena, &result->ceilings, (Ceiling){0});
         ok = read_ceiling(arena, json_array_get(ceilings, i), LAST(&result->ceilings));

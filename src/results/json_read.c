@@ -136,7 +136,7 @@ static bool read_outcome(Reader *reader, const json_t *object, const Needs *need
         return FAIL_IN(reader->error, reader->path, "broken results: a launch's 'why' is not valid");
     return outcome_read(reader->arena, object, result) ||
            FAIL_IN(reader->error, reader->path,
-                   "broken results: a launch's outcome, ceilings or witness is not valid");
+                   "broken results: a launch's outcome, ceilings, floors, assumes or witness is not valid");
 }
 
 static bool read_launches(Reader *reader, const json_t *object, KernelResult *kernel) {

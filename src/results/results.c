@@ -13,6 +13,9 @@ const char *const figure_group_names[GROUP_COUNT] = {"block", "grid", "dynamic_s
 
 const char *const outcome_names[OUTCOME_COUNT] = {"not-launched", "proved", "ceiling", "unchecked", "fails"};
 
+const char *const premise_names[ASSUMES_COUNT] = {"no-overflow", "not-empty", "grid-x", "opt-in-ran-first",
+                                                  "stated"};
+
 void launch_settle_plainly(LaunchResult *result, const Needs *needs) {
     result->unproved = unknown_groups(&result->launch.config, needs);
     result->outcome = result->verdict == VERDICT_FAILS                       ? OUTCOME_FAILS

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/module.h"
+#include "launch/assumes.h"
 #include "launch/causes.h"
 #include "launch/launch.h"
 #include "launch/witness.h"
@@ -35,6 +36,8 @@ typedef enum {
 
 extern const char *const outcome_names[OUTCOME_COUNT];
 
+extern const char *const premise_names[ASSUMES_COUNT];
+
 // The launch fits while an input, or a formula, is at most this.
 typedef struct {
     const char *of;
@@ -43,6 +46,15 @@ typedef struct {
 } Ceiling;
 
 typedef LIST(Ceiling) Ceilings;
+
+// No dimension of the launch is empty while an input, or a formula, is at least this. It may be negative.
+typedef struct {
+    const char *of;
+    int64_t least;
+    RuleId rule;
+} Floor;
+
+typedef LIST(Floor) Floors;
 
 typedef struct {
     Launch launch; // with its figures worked out for this kernel
@@ -54,6 +66,9 @@ typedef struct {
     Outcome outcome;   // a ceiling only if every unproved figure has one
     uint32_t unproved; // a set of FigureGroup
     Ceilings ceilings; // of the figures that they settle, even if another is unknown
+    Floors floors;
+    uint32_t assumes;     // a set of Premise; empty unless its outcome is proved or a ceiling
+    bool predates_floors; // it was saved by a release that recorded neither floors nor what it assumed
     Witness witness;
     Strings
         unbound; // the inputs that `inputs` could state to settle it; those that describe the GPU come first
