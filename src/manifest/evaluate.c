@@ -132,14 +132,18 @@ static bool evaluate_sizeof(Scope *scope, const Expr *expr, Value *value) {
                    "the size of '%.100s' is unknown: sizeof takes a built-in, vector or half type", type);
 }
 
+static bool evaluate_single(Scope *scope, const Expr *expr, Value *value) {
+    return evaluate(scope, expr, value) &&
+           (value->rank == 1 || FAIL_AT(scope->error, expr->place,
+                                        "expected one number, not dimensions: write alternatives as {one_of: "
+                                        "[...]}, and thousands with no separator"));
+}
+
 static bool evaluate_scalar(Scope *scope, const Expr *expr, Scalar *scalar) {
     Value value = {0};
-    const bool ok = evaluate(scope, expr, &value);
+    const bool ok = evaluate_single(scope, expr, &value);
     *scalar = value.axis[0];
-    return ok &&
-           (value.rank == 1 || FAIL_AT(scope->error, expr->place,
-                                       "expected one number, not dimensions: write alternatives as {one_of: "
-                                       "[...]}, and thousands with no separator"));
+    return ok;
 }
 
 static bool evaluate_list(Scope *scope, const Expr *expr, Value *value) {
@@ -188,12 +192,32 @@ static bool evaluate_if(Scope *scope, const Expr *expr, Value *value) {
     return true;
 }
 
+static bool is_int64(Scalar scalar) {
+    return !scalar.formula && range_is_point(scalar.range) && scalar.range.low == (int64_t)scalar.range.low;
+}
+
+// What follows a hyphen belongs to the high end: 1-MAX+1 would be 1..MAX+1, and 1-1<<16 would be 1..1<<16.
+static void note_hyphen(const Expr *expr, const Value *left, Scalar right, Value *result) {
+    if (expr->kind != EXPR_APPLY || !is_int64(left->axis[0]) || !is_int64(right))
+        return;
+    const bool goes_on = left->hyphenated.is_set && expr->operands.items[0]->kind == EXPR_APPLY &&
+                         (expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_SHIFT_LEFT);
+    const Scalar high =
+        goes_on ? scalar_apply(NULL, expr->op, scalar_number(left->hyphenated.high), right) : right;
+    if (!is_int64(high) || !(goes_on || (expr->op == OP_SUBTRACT && !expr->is_negation)))
+        return;
+    result->hyphenated.is_set = result->axis[0].range.low <= 0;
+    result->hyphenated.low = goes_on ? left->hyphenated.low : (int64_t)left->axis[0].range.low;
+    result->hyphenated.high = (int64_t)high.range.low;
+}
+
 static bool evaluate_arithmetic(Scope *scope, const Expr *expr, Value *value) {
     const bool divides = expr->op == OP_DIVIDE || expr->op == OP_REMAINDER || expr->kind == EXPR_ROUND_UP;
-    Scalar left;
-    Scalar right;
-    if (!evaluate_scalar(scope, expr->operands.items[0], &left))
+    Value first = {0};
+    Scalar right = SCALAR_UNKNOWN;
+    if (!evaluate_single(scope, expr->operands.items[0], &first))
         return false;
+    Scalar left = first.axis[0];
     for (size_t i = 1; i < expr->operands.count; i++) {
         if (!evaluate_scalar(scope, expr->operands.items[i], &right))
             return false;
@@ -202,11 +226,11 @@ static bool evaluate_arithmetic(Scope *scope, const Expr *expr, Value *value) {
         left = expr->kind == EXPR_ROUND_UP ? scalar_round_up(scope->pool, left, right)
                : expr->is_swapped          ? scalar_apply(scope->pool, expr->op, right, left)
                                            : scalar_apply(scope->pool, expr->op, left, right);
-        const bool fits = range_is_point(left.range) && left.range.low == (int64_t)left.range.low;
-        if (!fits && !left.formula && !scalar_is_unknown(left))
+        if (!is_int64(left) && !left.formula && !scalar_is_unknown(left))
             return FAIL_AT(scope->error, expr->place, "overflow: the result does not fit in 64 bits");
     }
     *value = single(left);
+    note_hyphen(expr, &first, right, value);
     return true;
 }
 
@@ -272,10 +296,18 @@ bool evaluate_interval(Scope *scope, const Expr *expr, const char *what, Interva
     interval->high = value.is_range ? scalar_formula(scope->pool, value.axis[1]) : interval->low;
     const Wide least = formula_term(scope->pool, interval->low)->range.low;
     const Wide most = formula_term(scope->pool, interval->high)->range.high;
+    // 1-1<<16 comes to 0, and is no less a slip than 1-4096.
+    if (value.hyphenated.is_set &&
+        (least < 0 || (expr->op == OP_SHIFT_LEFT && value.hyphenated.low < value.hyphenated.high)))
+        return FAIL_AT(scope->error, expr->place,
+                       "the input '%.80s' is a difference, which comes to %" PRId64 ": write %" PRId64
+                       "..%" PRId64 " for a range, or %" PRId64 " for that one value",
+                       what, (int64_t)least, value.hyphenated.low, value.hyphenated.high, (int64_t)least);
     return least <= most ||
            FAIL_AT(scope->error, expr->place,
-                   "the range of '%.80s' is empty: it starts at %" PRId64 " and ends at %" PRId64, what,
-                   (int64_t)least, (int64_t)most);
+                   "the range of '%.80s' is empty: it starts at %" PRId64 " and ends at %" PRId64
+                   "; the lower end comes first, as in %" PRId64 "..%" PRId64,
+                   what, (int64_t)least, (int64_t)most, (int64_t)most, (int64_t)least);
 }
 
 bool evaluate_for_faults(Scope *scope, const Expr *expr) {

@@ -12,6 +12,12 @@ typedef struct {
     Scalar axis[AXES];
     size_t rank;
     bool is_range; // its two axes are the ends
+    // Of a difference of numbers, such as 1-4096: its ends, had the first hyphen been meant for `..`.
+    struct {
+        bool is_set;
+        int64_t low;
+        int64_t high;
+    } hyphenated;
 } Value;
 
 typedef struct {

@@ -243,7 +243,7 @@ static Expr *parse_operand(Parser *parser) {
         return fail(parser, "it is nested more deeply than the limit of 64 levels");
     Expr *expr;
     if (take(parser, "-")) {
-        expr = make_pair(parser, (Expr){EXPR_APPLY, .op = OP_SUBTRACT}, make_number(parser, 0),
+        expr = make_pair(parser, (Expr){EXPR_APPLY, OP_SUBTRACT, .is_negation = true}, make_number(parser, 0),
                          parse_operand(parser));
     } else if (take(parser, "+")) {
         expr = parse_operand(parser);
@@ -307,4 +307,10 @@ const Expr *expression_parse_range(Arena *arena, const char *text, Place place, 
     return low ? make_pair(&parser, (Expr){.kind = EXPR_RANGE}, low,
                            expression_parse(arena, dots + 2, place, constants, error))
                : NULL;
+}
+
+bool expression_has_dims(const Expr *expr) {
+    if (expr->kind == EXPR_RANGE)
+        return expression_has_dims(expr->operands.items[0]) || expression_has_dims(expr->operands.items[1]);
+    return expr->kind == EXPR_DIMS && expr->operands.count > 1;
 }

@@ -20,8 +20,9 @@ typedef enum {
 typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;
-    Operation op;    // of EXPR_APPLY
-    bool is_swapped; // formulas have only `<`, so `a > b` is that with its operands swapped
+    Operation op;     // of EXPR_APPLY
+    bool is_swapped;  // formulas have only `<`, so `a > b` is that with its operands swapped
+    bool is_negation; // nor have they a sign, so `-a` is `0 - a`
     Place place;
     int64_t number;
     const char *name;     // of EXPR_NAME, or the type of EXPR_SIZEOF
@@ -34,5 +35,7 @@ const Expr *expression_parse(Arena *arena, const char *text, Place place, const 
 // Reads LOW..HIGH too.
 const Expr *expression_parse_range(Arena *arena, const char *text, Place place, const Map *constants,
                                    Error *error);
+// Whether it, or an end of its range, is written as several dimensions.
+bool expression_has_dims(const Expr *expr);
 // The size of a built-in, vector or half type; UNKNOWN for any other.
 int64_t expression_type_size(const char *type);

@@ -1,6 +1,7 @@
 #include "manifest/inputs.h"
 
 #include "formula/facts.h"
+#include "manifest/range_hint.h"
 #include "util/text.h"
 
 enum { MAX_INTERVALS = 256, MAX_CHAIN = 16 };
@@ -15,13 +16,61 @@ typedef struct {
 
 enum { IN_PROGRESS = UINT8_MAX };
 
+static bool fail_with_hint(Reader *reader, Place place, const char *text, const char *hint) {
+    return FAIL_AT(reader->error, place, "cannot read '%.100s' as the input '%.80s': write %s", text,
+                   reader->key, hint);
+}
+
+// Dimensions, and an input that names itself, are refused later if there is no hint for them.
+static bool read_text(Reader *reader, const Node *value, const Expr **expr) {
+    Arena *arena = reader->arena;
+    *expr = expression_parse_range(arena, value->text, value->place, reader->constants, reader->error);
+    if (*expr && !expression_has_dims(*expr) && !range_hint_is_comparison(arena, reader->key, value->text))
+        return true;
+    const char *hint = range_hint_for_text(arena, reader->key, value->text);
+    return hint ? fail_with_hint(reader, value->place, value->text, hint) : *expr != NULL;
+}
+
+// Within {} or [] a comma ends a value, so 1..4,096 arrives as 1..4 and then 096. Gives the value as it was
+// typed, or NULL if the nodes do not start with such a rest.
+static const char *rejoined(Arena *arena, const Node *value, const Node *const *rest, size_t count) {
+    Text text = {.arena = arena};
+    text_add(&text, value->text);
+    size_t i = 0;
+    for (; i < count && rest[i]->in_flow && is_digit(*rest[i]->text) &&
+           rest[i]->place.line == value->place.line &&
+           rest[i]->place.column == value->place.column + text.length + 1;
+         i++)
+        text_printf(&text, ",%s", rest[i]->text);
+    return i && value->in_flow ? text_string(&text) : NULL;
+}
+
+// Fails if a comma has cut the value, and it is plain what was meant.
+static bool expect_whole(Reader *reader, const Node *value, const Node *const *rest, size_t count) {
+    const char *typed = rejoined(reader->arena, value, rest, count);
+    const char *hint = typed ? range_hint_for_text(reader->arena, reader->key, typed) : NULL;
+    return !hint || fail_with_hint(reader, value->place, typed, hint);
+}
+
 static bool read_values(Reader *reader, const Node *value, void *expr) {
     const Node *list = value->keys.count == 1 ? node_get(value, "one_of") : NULL;
-    if (list && list->kind == NODE_LIST)
+    if (list && list->kind == NODE_LIST) {
+        // [64,128] is two values, and only a leading 0 shows that one was cut.
+        const Node *const *items = list->items.items;
+        for (size_t i = 1; i < list->items.count; i++) {
+            if (items[i]->text[0] != '0' || !is_digit(items[i]->text[1]))
+                continue;
+            if (!expect_whole(reader, items[i - 1], items + i, list->items.count - i))
+                return false;
+            break;
+        }
         return fields_read_operands(reader, list, EXPR_ONE_OF, read_values, expr);
-    return fields_expect(reader, value, NODE_TEXT, "a value, a range such as 1..4096, or {one_of: [...]}") &&
-           (*(const Expr **)expr = expression_parse_range(reader->arena, value->text, value->place,
-                                                          reader->constants, reader->error));
+    }
+    if (fields_expect(reader, value, NODE_TEXT, "a value, a range such as 1..4096, or {one_of: [...]}"))
+        return read_text(reader, value, expr);
+    const char *hint = range_hint_for_node(reader->arena, reader->key, value);
+    return hint && FAIL_AT(reader->error, value->place, "the input '%.80s' cannot be a %s: write %s",
+                           reader->key, value->kind == NODE_LIST ? "list" : "mapping of these keys", hint);
 }
 
 bool field_inputs(Reader *reader, const Node *value, void *inputs) {
@@ -40,7 +89,9 @@ bool field_inputs(Reader *reader, const Node *value, void *inputs) {
         StatedInput *input = NEW(reader->arena, StatedInput, 1);
         *input = (StatedInput){{name->text, name->place}, .number = manifest->inputs.count};
         reader->key = name->text;
-        if (!read_values(reader, value->items.items[i], &input->expr))
+        if (!expect_whole(reader, value->items.items[i], value->keys.items + i + 1,
+                          value->keys.count - i - 1) ||
+            !read_values(reader, value->items.items[i], &input->expr))
             return false;
         map_add(&manifest->environment.input_names, name->text);
         PUSH(reader->arena, &manifest->inputs, input);
