@@ -29,6 +29,9 @@ typedef struct {
     Memo memo;
     Map covered_targets;   // the names of those for which some module has code, or may have
     Map reported_launches; // by place
+    Map input_uses;        // those that the results have
+    SourceIndex sources;   // these two are unused_kernel.c's
+    Map stray_templates;
 } Judge;
 
 static inline void judge_add(const Judge *judge, const Policy *policy, Details details) {

@@ -4,12 +4,15 @@
 #include "check/merge.h"
 
 #include "check/kernel_launch.h"
+#include "check/overlay.h"
 
 // A launch of the source, or of the command line, on this target.
 typedef struct {
     const Launch *launch;
     Proof proof;
-    bool is_replaced; // an entry's launch stands in for it, on this target or another
+    bool is_replaced;  // an entry's launch stands in for it, on this target or another
+    bool is_explained; // it is for other targets, or an entry has been called out of date for it
+    Overlay overlay;
 } Reading;
 
 typedef LIST(Reading) Readings;
@@ -47,7 +50,10 @@ static void drop_if_repeated(KernelResult *kernel, size_t first) {
         }
 }
 
-static bool try_claim(const KernelCheck *check, Claim claim, const Scope *scope) {
+// `reading` is NULL for a stated launch that stands alone.
+static bool try_claim(const KernelCheck *check, Reading *reading, const Launch *stated, const Scope *scope) {
+    const Claim claim = {reading ? reading->launch : NULL, stated, check->bindings, &check->judge->memo};
+    const size_t first_finding = check->judge->results->findings.count;
     Proof proof;
     if (!prove(check, &claim, &proof))
         return false;
@@ -55,6 +61,8 @@ static bool try_claim(const KernelCheck *check, Claim claim, const Scope *scope)
         kernel_check_judge_launch(check, &claim, &proof);
     if (proof.is_launched && kernel_check_can_judge(check))
         report_gaps(check, &claim, scope);
+    if (reading)
+        overlay_add(check, &reading->overlay, stated, &proof, first_finding);
     return true;
 }
 
@@ -76,6 +84,10 @@ static bool fails_alone(const KernelCheck *check, const Launch *stated) {
            attempt_fails(&(Attempt){&check->choice->gpu, check->kernel->needs, stated->config});
 }
 
+static bool knows_launches(const KernelCheck *check) {
+    return check->plan->launches.count || check->kernel->is_unused;
+}
+
 static bool try_stated(const KernelCheck *check, const Launch *stated, const Readings *readings,
                        const Scope *scope) {
     const size_t first = check->kernel->launches.count;
@@ -85,19 +97,19 @@ static bool try_stated(const KernelCheck *check, const Launch *stated, const Rea
     // An entry with a block and a grid that fit none of these is for a launch that was lost.
     const uint32_t shape = 1U << GROUP_BLOCK | 1U << GROUP_GRID;
     if (!describes_any && check->plan->lost.count && (stated->states.groups & shape) == shape)
-        return try_claim(check, (Claim){NULL, stated, check->bindings, &check->judge->memo}, scope);
+        return try_claim(check, NULL, stated, scope);
     for (size_t i = 0; i < readings->count; i++) {
         Reading *reading = &readings->items[i];
         if (describes_any && !describes(stated, &reading->proof))
             continue;
         reading->is_replaced = true;
-        if (!try_claim(check, (Claim){reading->launch, stated, check->bindings, &check->judge->memo}, scope))
+        if (!try_claim(check, reading, stated, scope))
             return false;
         if (check->kernel->launches.count > first)
             drop_if_repeated(check->kernel, first);
     }
-    return readings->count || (check->plan->launches.count && !fails_alone(check, stated)) ||
-           try_claim(check, (Claim){NULL, stated, check->bindings, &check->judge->memo}, scope);
+    return readings->count || (knows_launches(check) && !fails_alone(check, stated)) ||
+           try_claim(check, NULL, stated, scope);
 }
 
 static bool try_expressions(const KernelCheck *check, const Match *match, const EntryLaunch *launch,
@@ -163,7 +175,7 @@ static void mark_described(const KernelCheck *check, const Match *match, const E
     const bool is_sound = launch_expand(check->scratch, launch, &scope, &combinations);
     for (size_t i = 0; i < combinations.count; i++)
         for (Reading *reading = readings->items; reading < readings->items + readings->count; reading++)
-            reading->is_replaced |=
+            reading->is_explained |=
                 !is_sound || (describes(&combinations.items[i], &reading->proof) &&
                               accounts_for_failures(check, &combinations.items[i], &reading->proof));
 }
@@ -183,6 +195,8 @@ static bool dismiss_for_other_targets(const KernelCheck *check, const Readings *
             has_any = true;
         }
     }
+    for (size_t i = 0; i < readings->count; i++)
+        readings->items[i].is_replaced |= readings->items[i].is_explained;
     return has_any;
 }
 
@@ -204,17 +218,20 @@ static void try_source(const KernelCheck *check, const Readings *readings) {
     // The source's largest block may be the one that is stated for another target.
     const LaunchResult *stated =
         !readings->count || dismiss_for_other_targets(check, readings) ? NULL : largest_stated(check);
-    for (const Reading *reading = readings->items; stated && reading < readings->items + readings->count;
+    for (Reading *reading = readings->items; stated && reading < readings->items + readings->count;
          reading++) {
         Launch launch = *reading->launch;
         launch.config = reading->proof.config;
-        if (!reading->proof.is_doubted &&
-            dim3_volume(launch.config.block) > dim3_volume(stated->launch.config.block))
+        reading->is_explained = !reading->proof.is_doubted &&
+                                dim3_volume(launch.config.block) > dim3_volume(stated->launch.config.block);
+        if (reading->is_explained)
             kernel_check_add(check, (Details){RULE_STALE_ENTRY, FOUND_LARGER_IN_SOURCE, .launch = stated,
                                               .other_launch = COPY(check->judge->arena, &launch)});
     }
     for (size_t i = 0; i < readings->count; i++) {
         const Reading *reading = &readings->items[i];
+        if (!reading->is_explained)
+            overlay_report(check, &reading->overlay);
         if (reading->is_replaced)
             PUSH(check->judge->arena, &check->kernel->other_launches, *reading->launch);
         else
@@ -256,6 +273,8 @@ static bool read_source(const KernelCheck *check, Readings *readings) {
         else
             PUSH(check->judge->arena, &check->kernel->other_launches, *reading.launch);
     }
+    for (size_t i = 0; i < readings->count; i++)
+        readings->items[i].overlay = (Overlay){readings->items[i].launch, .proof = &readings->items[i].proof};
     return true;
 }
 
@@ -271,6 +290,6 @@ bool kernel_check_add_launches(const KernelCheck *check, size_t *starts) {
         starts[i + 1] = kernel->launches.count;
     }
     try_source(check, &readings);
-    kernel->not_launched = !kernel->launches.count && (plan->launches.count || kernel->is_listed);
+    kernel->not_launched = !kernel->launches.count && (knows_launches(check) || kernel->is_listed);
     return true;
 }

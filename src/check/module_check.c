@@ -5,10 +5,13 @@
 
 #include "check/budget.h"
 #include "check/coverage.h"
+#include "check/input_trail.h"
 #include "check/lost_launch.h"
 #include "check/merge.h"
+#include "check/replaced_local.h"
 #include "check/stale.h"
 #include "check/unknown_kernel.h"
+#include "check/unused_kernel.h"
 #include "gpu/occupancy.h"
 #include "util/text.h"
 
@@ -72,6 +75,7 @@ static KernelResult describe(const ModuleCheck *check, const Row *row, size_t im
                           .may_jit = check->may_jit,
                           .is_internal = row->any->is_internal,
                           .is_device_launched = kernel && kernel->is_device_launched,
+                          .is_unused = plan->is_unused && !(kernel && kernel->is_device_launched),
                           .is_listed = origins[plan->origin].is_stated,
                           .needs = needs,
                           .max_threads = UNKNOWN};
@@ -120,8 +124,11 @@ static bool judge_kernel(const KernelCheck *check) {
     const Plan *plan = check->plan;
     const KernelResult *kernel = check->kernel;
     size_t *starts = NEW(check->scratch, size_t, plan->matches.count + 1);
+    const size_t first_finding = check->judge->results->findings.count;
     if (!kernel_check_add_launches(check, starts))
         return false;
+    replaced_local_check(check, first_finding);
+    input_trail_record(check);
     for (size_t i = 0; kernel_check_can_judge(check) && i < plan->matches.count; i++) {
         const Match *match = &plan->matches.items[i];
         if (!match->file_is_unknown && only_admits(&match->entry->only, check->choice->gpu.number) &&
@@ -218,7 +225,8 @@ static bool judge_row(const ModuleCheck *check, const Row *row) {
     Results *results = check->judge->results;
     const size_t first_kernel = results->kernels.count;
     const size_t first_finding = results->findings.count;
-    const Plan plan = plan_kernel(check->scratch, check->item, row->any);
+    Plan plan = plan_kernel(check->scratch, check->item, row->any);
+    plan.is_unused = kernel_is_unused(check->judge, check->module, row->any, &plan);
     stale_note_kernel(check->use, row->any, &plan);
     for (size_t i = 0; i < check->choices.count; i++)
         if (!judge_target(check, row, &plan, &check->choices.items[i]))

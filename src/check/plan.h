@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     LIST(Match) matches;
     bool ignored;
+    bool is_unused;    // unused_kernel.h; the caller sets it
     Origin origin;     // the highest that gives it a launch, on any target
     Launches launches; // those that are not the manifest's, and were read
     Launches lost;     // those of which nothing is known but why

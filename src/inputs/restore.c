@@ -108,7 +108,7 @@ static void restore_kernel(Restorer *restorer, const KernelResult *kernel) {
              (Kernel){kernel->symbol, kernel->name, kernel->needs, kernel->caveat,
                       .is_interleaved =
                           kernel->caveat && string_starts_with(kernel->caveat, INTERLEAVED_CAVEAT),
-                      kernel->is_internal, kernel->is_device_launched});
+                      kernel->is_internal, kernel->is_device_launched, kernel->is_unused});
     if (kernel->lto && !module_has(module, IMAGE_LTO))
         PUSH(arena, &module->images, (Image){.kind = IMAGE_LTO});
 }

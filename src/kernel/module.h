@@ -25,6 +25,7 @@ typedef struct {
     bool is_interleaved;     // a log mixes its lines with another kernel's
     bool is_internal;        // it is static, or in an unnamed namespace, so no other file can launch it
     bool is_device_launched; // device code takes its address
+    bool is_unused;          // saved results say that it is internal, and that its source does not launch it
     int64_t register_cap;    // what ptxas was held to, or 0
 } Kernel;
 

@@ -1,5 +1,7 @@
 #include "prove/bindings.h"
 
+#include "util/text.h"
+
 static const char *last_field(const char *name) {
     const char *field = name;
     for (const char *at = name; *at; at++)
@@ -20,4 +22,15 @@ const Domain *bindings_find(const Bindings *bindings, const char *name) {
         }
     }
     return found;
+}
+
+// A parameter that the function assigns to is a local too, and what is stated is the value that it came with.
+const Domain *bindings_find_for_local(Arena *scratch, const Bindings *bindings, const Terms *terms,
+                                      NamedTerm local) {
+    const Domain *stated = bindings_find(bindings, local.name);
+    const FormulaList leaves = stated ? formula_leaves(scratch, terms, local.formula) : (FormulaList){0};
+    for (size_t i = 0; i < leaves.count; i++)
+        if (string_equals(terms->items[leaves.items[i]].name, local.name))
+            return NULL;
+    return stated;
 }

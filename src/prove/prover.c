@@ -165,17 +165,6 @@ static void bind(Importer *importer, Formula original, const char *name, bool *i
     is_bound[original] = true;
 }
 
-// A parameter that the function assigns to is a local too, and what is stated is the value that it came with.
-static bool shadows_input(const Binder *binder, const Terms *terms, NamedTerm local) {
-    const Domain *stated = bindings_find(binder->bindings, local.name);
-    const FormulaList leaves =
-        stated ? formula_leaves(binder->prover->pool.arena, terms, local.formula) : (FormulaList){0};
-    for (size_t i = 0; i < leaves.count; i++)
-        if (string_equals(terms->items[leaves.items[i]].name, local.name))
-            return true;
-    return false;
-}
-
 static void import_source(Binder *binder, const Formulas *formulas) {
     Prover *prover = binder->prover;
     Arena *scratch = prover->pool.arena;
@@ -183,7 +172,7 @@ static void import_source(Binder *binder, const Formulas *formulas) {
     Importer importer = importer_for(binder, terms, true);
     bool *is_bound = NEW(scratch, bool, terms->count);
     for (size_t i = 0; i < formulas->locals.count; i++)
-        if (!shadows_input(binder, terms, formulas->locals.items[i]))
+        if (bindings_find_for_local(scratch, binder->bindings, terms, formulas->locals.items[i]))
             bind(&importer, formulas->locals.items[i].formula, formulas->locals.items[i].name, is_bound);
     for (Formula i = 0; i < terms->count; i++) {
         if (terms->items[i].op == OP_INPUT)

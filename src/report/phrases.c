@@ -53,6 +53,17 @@ const Phrases phrases[FOUND_COUNT] = {
                                 "the source launches a larger block",
                                 "{other_place} launches {other_block}, and the entry states at most {block}",
                                 .fixes = {"add a launch with 'block: {other_block}'"}},
+    [FOUND_REPLACED_LOCAL] = {"the input '{name}' hides a failure of '{kernel}' on {target}",
+                              "it replaces a local variable of that name",
+                              "with the value that the source computes, {hidden}",
+                              .fixes = {"move it to the 'inputs' of the entries for the kernels that it is "
+                                        "meant for, which may include this one",
+                                        "rename the variable"}},
+    [FOUND_UNMATCHED_FIGURE] = {"the entry for '{kernel}' hides a {hidden_kind} on {target}",
+                                "its {name} is not one that the source's launch can have",
+                                "with the source's own figures, {hidden}",
+                                .fixes = {"correct '{name}', or leave it out so that the source's is judged",
+                                          "state the ranges of the launch's inputs under 'inputs'"}},
     [FOUND_LOW_OCCUPANCY] = {OVER_BUDGET, "min_occupancy",
                              "at block {block} an SM holds {resident}, {occupancy} of its warps, and the "
                              "budget is at least {fraction}",

@@ -4,12 +4,13 @@
 #include "report/layout.h"
 #include "report/outcome_wording.h"
 #include "report/overview.h"
+#include "report/stated_wording.h"
 #include "report/text.h"
 #include "util/text.h"
 
 // With these, the summary format of any library is one screen.
 enum { CEILINGS_SHOWN = 3, OBSTACLES_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
-enum { NAME_WIDTH = 32, HEADLINE_WIDTH = 130, INDENT = 2, HANG = 4 };
+enum { INPUTS_SHOWN = 6, NAME_WIDTH = 32, HEADLINE_WIDTH = 130, INDENT = 2, HANG = 4 };
 
 static void write_item(const Report *report, const char *text) {
     layout_wrapped(report, report->width, INDENT, HANG, text);
@@ -79,6 +80,10 @@ void text_write_summary(const Report *report) {
     if (summary.targets.count)
         write_targets(report, summary.targets);
     write_ceilings(report, &summary);
+    const Strings uses = wording_of_input_uses(arena, results, INPUTS_SHOWN);
+    fputs(uses.count ? "\nstated inputs:\n" : "", report->out);
+    for (size_t i = 0; i < uses.count; i++)
+        write_item(report, uses.items[i]);
     const Strings obstacles = wording_of_obstacles(arena, results, &summary, OBSTACLES_SHOWN);
     fputs(obstacles.count ? "\nunchecked:\n" : "", report->out);
     for (size_t i = 0; i < obstacles.count; i++)

@@ -10,6 +10,7 @@
 #include "report/loss_wording.h"
 #include "report/outcome_wording.h"
 #include "report/phrases.h"
+#include "report/stated_wording.h"
 #include "util/text.h"
 
 #define SAY(...) string_printf(arena, __VA_ARGS__)
@@ -112,6 +113,8 @@ static const char *fill(Arena *arena, const char *name, const Details *details) 
     SLOT("name", QUOTE(details->name));
     SLOT("symbol", QUOTE(name_demangle(arena, details->name)));
     SLOT("loss", wording_of_loss(arena, details->loss, 0, details->place));
+    SLOT("hidden", wording_of_hidden(arena, details->hidden));
+    SLOT("hidden_kind", details->hidden->ceiling ? "ceiling" : "failure");
     SLOT("accept", details->is_required ? "accept such launches with 'rules: {unchecked: warning}'" : "");
     SLOT("text", string_printable(arena, details->text));
     SLOT("asked", number_grouped(arena, details->problem.asked));

@@ -19,6 +19,7 @@ void finding_add(Arena *arena, Results *results, const Enforcement *enforcement,
     Finding finding = {.rule = details.rule,
                        .severity = severity_of(enforcement, &details),
                        .mode = enforcement->mode,
+                       .is_advice = details.weight == WEIGHT_ADVICE && !enforcement->is_set[details.rule],
                        .target = details.gpu ? details.gpu->name : NULL,
                        .place = details.place};
     if (finding.severity == SEVERITY_OFF)

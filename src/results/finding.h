@@ -19,6 +19,8 @@ typedef enum {
     FOUND_NO_BOUNDS,
     FOUND_BOUNDS_NOT_IN_LOG,
     FOUND_LARGER_IN_SOURCE,
+    FOUND_REPLACED_LOCAL,
+    FOUND_UNMATCHED_FIGURE,
     FOUND_LOW_OCCUPANCY,
     FOUND_CEILING,
     FOUND_FACT_UNKNOWN,
@@ -67,6 +69,7 @@ typedef enum {
     WEIGHT_LIGHT,   // the manifest's severity, else a warning
     WEIGHT_HEAVY,   // the manifest's severity, else an error
     WEIGHT_WARNING, // a warning, unless the manifest turns the rule off
+    WEIGHT_ADVICE,  // the manifest's severity, else a warning that strict mode lets pass
 } Weight;
 
 // Each kind sets the members that its wording names.
@@ -94,6 +97,7 @@ typedef struct Details {
     const LaunchConfig *at_witness; // of a formula's failure, whose launch has the worst figures
     const Ceiling *ceiling;
     const Loss *loss;
+    const struct Details *hidden; // the failure or the ceiling that something stated takes away
 
     Shifts shifts;
     Strings built_for;

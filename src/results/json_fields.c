@@ -51,6 +51,7 @@ const JsonField kernel_fields[] = {
     FIELD("may_jit", AS_FLAG, may_jit, IF_SET),
     FIELD("internal", AS_FLAG, is_internal, IF_SET),
     FIELD("device_launched", AS_FLAG, is_device_launched, IF_SET),
+    FIELD("unused", AS_FLAG, is_unused, IF_SET),
     FIELD("not_launched", AS_FLAG, not_launched, IF_SET),
     FIELD("caveat", AS_TEXT, caveat, IF_SET),
     {0},
@@ -81,6 +82,7 @@ static const char *const reported_severities[] = {[SEVERITY_ERROR] = "error", [S
 const JsonField finding_fields[] = {
     CHOICE("rule", rule, rules, REQUIRED),
     CHOICE("severity", severity, reported_severities, REQUIRED),
+    FIELD("advice", AS_FLAG, is_advice, IF_SET),
     FIELD("kernel", AS_TEXT, kernel, ALWAYS),
     FIELD("symbol", AS_TEXT, symbol, ALWAYS),
     FIELD("input", AS_TEXT, input, ALWAYS),
@@ -124,6 +126,18 @@ const JsonField low_ceiling_fields[] = {
 #define RECORD Remedy
 const JsonField remedy_fields[] = {
     FIELD("name", AS_TEXT, name, REQUIRED), FIELD("kernels", AS_FIGURE, kernels, REQUIRED), {0}};
+#undef RECORD
+
+#define RECORD InputUse
+const JsonField input_use_fields[] = {
+    FIELD("name", AS_TEXT, input, REQUIRED),
+    FIELD("manifest", AS_TEXT, stated_at.file, REQUIRED),
+    FIELD("manifest_line", AS_LINE, stated_at.line, REQUIRED),
+    FIELD("kernel", AS_TEXT, kernel, REQUIRED),
+    PLACE_FIELDS(place),
+    FIELD("replaces_local", AS_FLAG, replaces_local, IF_SET),
+    {0},
+};
 #undef RECORD
 
 #define RECORD Change

@@ -54,3 +54,4 @@ extern const JsonField sidecar_fields[];
 extern const JsonField target_summary_fields[];
 extern const JsonField low_ceiling_fields[];
 extern const JsonField remedy_fields[];
+extern const JsonField input_use_fields[];

@@ -145,6 +145,9 @@ void json_write_results(FILE *out, const Results *results) {
     WRITE_TABLE("kernels", kernel_fields, results->kernels);
     WRITE_TABLE("findings", finding_fields, results->findings);
     write_summary(out, table, summary_of(scratch, results));
+    const InputUses input_uses = input_uses_sorted(scratch, results->input_uses);
+    if (input_uses.count)
+        WRITE_TABLE("stated_inputs", input_use_fields, input_uses);
     if (results->has_baseline)
         WRITE_TABLE("changes", change_fields, results->changes);
     if (results->sources.count)

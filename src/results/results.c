@@ -57,7 +57,7 @@ FigureGroup figure_group_of_rule(RuleId rule) {
 }
 
 bool finding_fails(const Finding *finding) {
-    return finding->mode == MODE_STRICT ||
+    return (finding->mode == MODE_STRICT && !finding->is_advice) ||
            (finding->mode == MODE_ENFORCE && finding->severity == SEVERITY_ERROR);
 }
 

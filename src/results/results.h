@@ -6,6 +6,7 @@
 #include "launch/causes.h"
 #include "launch/launch.h"
 #include "launch/witness.h"
+#include "results/input_uses.h"
 #include "results/rules.h"
 
 typedef enum { VERDICT_FITS, VERDICT_UNCHECKED, VERDICT_FAILS, VERDICT_COUNT } Verdict;
@@ -94,6 +95,7 @@ typedef struct {
     bool may_jit;            // the driver may have PTX for it too
     bool is_internal;        // no other file can launch it
     bool is_device_launched; // device code takes its address
+    bool is_unused;          // it is internal, and its source was read and does not launch it
     bool not_launched;       // its launches are known, and none is made on this target
     bool is_listed;          // the user states a launch for it, on some target; these three are not saved
     bool may_need_no_code;   // it has no image, and whether it is launched is unknown
@@ -132,7 +134,8 @@ typedef struct {
 typedef struct {
     RuleId rule;
     Severity severity;
-    Mode mode; // under which it was found
+    Mode mode;      // under which it was found
+    bool is_advice; // strict mode lets it pass
     const char *kernel;
     const char *symbol;
     const char *input;
@@ -180,8 +183,9 @@ typedef struct {
     LaunchResults without_kernel;
     Sources sources; // empty in the results of early releases
     LIST(Finding) findings;
-    bool infers_always;  // that setting is in force; it is not saved
-    bool records_proofs; // it was read from JSON that says which figures are unproved
+    InputUses input_uses; // they are written, but not read back
+    bool infers_always;   // that setting is in force; it is not saved
+    bool records_proofs;  // it was read from JSON that says which figures are unproved
     bool has_baseline;
     LIST(Change) changes;
     // A compile's own, for the device link and for a later check.

@@ -94,7 +94,9 @@ const Rule rules[RULE_COUNT] = {
         {"stale-entry", SEVERITY_WARNING, false, "A manifest entry no longer describes the code.",
          "The entry matches nothing in all that check was given, or in a compile it nearly matches a kernel "
          "that has no entry, or the source launches a larger block than it states, or no launch has a stated "
-         "input.",
+         "input. It is also advice, which fails strict mode only if rules names it, where a top-level input "
+         "replaces a local and so takes away a failure, or a figure that a launch cannot have takes away its "
+         "failure or ceiling.",
          "Correct the entry, remove it, or mark it optional: true."},
     [RULE_CEILING] = {"ceiling", SEVERITY_OFF, false, "A launch fits only up to some size of input.",
                       "The program sets no cap on a figure, as when a tensor's rows are the grid's y, so a "

@@ -377,7 +377,7 @@ ROWS(stated_inputs_prove_a_launch_or_make_its_failure_an_error,
 ROWS(an_entry_speaks_only_for_the_figures_that_it_states,
     {"light", "block: 128; smem: 200000", "fails | warning shared-memory @1", ENTRY("light", "block: 128")},
     {"light", "block: 128; smem: 200000", "fails | warning shared-memory @1", ENTRY("light", "block: runtime")},
-    {"light", "block: 128; smem: 200000", "proved |", ENTRY("light", "block: 128, dynamic_smem: 0")},
+    {"light", "block: 128; smem: 200000", "proved | warning stale-entry", ENTRY("light", "block: 128, dynamic_smem: 0")},
     {"light", "smem: n; opt_in: n", "proved |", ENTRY("light", "dynamic_smem: 64 KiB")},
     {"light", "smem: n", "fails | error shared-memory", ENTRY("light", "dynamic_smem: 64 KiB")},
     {"heavy", "block: n; grid.y: rows", "ceiling rows<=65535 |", ENTRY("heavy", "block: 256")},
@@ -508,6 +508,70 @@ TEST(damaged_and_huge_formulas_are_refused) {
     }
 }
 
+TEST(a_top_level_input_that_hides_a_failure_is_reported) {
+    const char *capped = "local: min(rows, 2048); block: min(rows, 2048)";
+    const Row rows[] = {
+        {"light", capped, "proved | warning stale-entry", "k.cu:1 fails once rows is 1,025",
+         "inputs: {width: 1..100}"},
+        {"light", capped, "proved | error stale-entry", NULL,
+         "{inputs: {width: 64}, rules: {stale-entry: error}}"},
+        {"light", "local: n > 4; when: n > 4; block: 2048", "not-launched | warning stale-entry",
+         "the input 'width' hides a failure", "inputs: {width: 0}"},
+        // These are deliberate, or hide no failure.
+        {"light", capped, "proved |", NULL, "kernels: [{name: light, inputs: {width: 1..100}}]"},
+        {"light", capped, "proved |", NULL,
+         "{inputs: {width: 9}, kernels: [{name: light, inputs: {width: 8}}]}"},
+        {"light", capped, "proved |", NULL, "inputs: {rows: 1..100}"},
+        {"light", capped, "proved |", NULL, "inputs: {rows: 1..100, width: 1..100}"},
+        {"light", capped, "proved |", NULL, "{inputs: {width: 1..100}, kernels: [{name: light, block: 64}]}"},
+        {"light", capped, "fails width=1025 | error block-size @1", NULL, "inputs: {width: 1..2000}"},
+        {"light", "local: lost; block: lost", "proved |", NULL, "inputs: {width: 1..100}"},
+        {"light", "local: rows * 2; block: rows * 2", "proved |", NULL, "inputs: {width: 1..100}"},
+    };
+    expect_rows(rows, COUNT_OF(rows));
+}
+
+TEST(a_figure_that_matches_no_launch_and_hides_something_is_reported) {
+    const char *tall = "grid: 8; grid.y: rows";
+    const char *reported = "proved | warning stale-entry";
+    const Row rows[] = {
+        {"light", tall, reported, "k.cu:1 fits only while rows <= 65,535",
+         "kernels: [{name: light, grid: 1}]"},
+        {"light", tall, reported, "its grid is not one", "kernels: [{name: light, block: 32, grid: 1}]"},
+        {"light", "smem: 65536", reported, "k.cu:1 fails [shared-memory]",
+         "kernels: [{name: light, dynamic_smem: 0}]"},
+        {"light", "grid.y: 70000", reported, "hides a failure", "kernels: [{name: light, grid: 4}]"},
+        {"light", "block: if(n > 0, 2048, 128)", reported, "its block is",
+         "kernels: [{name: light, block: 256}]"},
+        {"light", "block: if(n > 0, 4096, 2048)", reported, NULL,
+         "kernels: [{name: light, block: device.maxThreadsPerBlock}]"},
+        {"light", "block: 2048", reported, "out of date", "kernels: [{name: light, block: 256}]"},
+        // These are deliberate, or hide nothing.
+        {"light", tall, "proved |", NULL, "kernels: [{name: light, grid: [8, 100]}]"},
+        {"light", tall, "proved proved |", NULL,
+         "kernels: [{name: light, launches: [{grid: 1}, {grid: [8, 9]}]}]"},
+        {"light", tall, "ceiling rows<=65535 |", NULL, "kernels: [{name: light, block: 64}]"},
+        {"light", "grid: 8", "proved |", NULL, "kernels: [{name: light, grid: 1}]"},
+        {"light", "block: min(n, 2048)", "proved |", NULL, "kernels: [{name: light, block: 256}]"},
+        {"light", "smem: 65536", "proved |", NULL, "kernels: [{name: light, block: 64, opt_in: true}]"},
+    };
+    expect_rows(rows, COUNT_OF(rows));
+}
+
+TEST(advice_fails_strict_mode_only_if_its_rule_is_named) {
+    const char *const settings[] = {"mode: strict", "mode: strict, rules: {stale-entry: warning}"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *manifest = string_printf(arena, "{%s, kernels: [{name: light, grid: 1}]}", settings[i]);
+        const Results results =
+            judge(module_of(&(Row){"light", "grid: 8; grid.y: rows", .manifest = manifest}));
+        Results saved = read_back(&results);
+        assert_int_equal(saved.findings.count, 1);
+        saved.findings.items[0].mode = MODE_STRICT;
+        assert_int_equal(results_fail(&results), i);
+        assert_int_equal(results_fail(&saved), i);
+    }
+}
+
 TEST(a_range_that_is_empty_on_a_target_is_a_mistake) {
     const char *const manifests[] = {"inputs: {n: 9..device.major}", "inputs: {n: m + 1..m, m: 1..8}"};
     for (size_t i = 0; i < COUNT_OF(manifests); i++) {
@@ -550,6 +614,9 @@ int main(void) {
         CASE(an_entry_for_other_targets_hides_only_the_launches_that_it_describes),
         CASE(a_partly_known_block_is_saved),
         CASE(damaged_and_huge_formulas_are_refused),
+        CASE(a_top_level_input_that_hides_a_failure_is_reported),
+        CASE(a_figure_that_matches_no_launch_and_hides_something_is_reported),
+        CASE(advice_fails_strict_mode_only_if_its_rule_is_named),
         CASE(a_range_that_is_empty_on_a_target_is_a_mistake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
