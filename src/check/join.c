@@ -187,8 +187,8 @@ static Launch with_attributes_in_doubt(Arena *arena, Launch launch, const Needs 
         const Formula is_none = formula_apply(&pool, OP_LESS, opt_in, FORMULA_ZERO);
         const Formula allowed = formula_if(&pool, is_none, left, opt_in);
         const Formula needs_more = formula_apply(&pool, OP_LESS, allowed, figures[FIGURE_SMEM]);
-        figures[FIGURE_OPT_IN] =
-            formula_if(&pool, needs_more, lost_attribute(arena, &pool, &launch, "opt_in"), opt_in);
+        const OptIn unknown = opt_in_unknown(&pool, lost_attribute(arena, &pool, &launch, "opt_in"));
+        formulas_set_opt_in(figures, opt_in_if(&pool, needs_more, unknown, formulas_opt_in(figures)));
     }
     if (needs_cluster) {
         figures[FIGURE_CLUSTER] = lost_attribute(arena, &pool, &launch, "non_portable_cluster");

@@ -135,6 +135,26 @@ static void add_unplaced(const KernelCheck *check, const Launch *written) {
                0);
 }
 
+// An entry with only `opt_in: true` adds no launch. It speaks for those of the source that it bears on.
+static bool try_attributes(const KernelCheck *check, const Launch *stated, const Readings *readings) {
+    for (Reading *reading = readings->items; reading < readings->items + readings->count; reading++) {
+        const LaunchConfig *config = &reading->proof.config;
+        const Claim claim = {reading->launch, stated, check->bindings, &check->judge->memo};
+        const bool has_cluster =
+            !dim3_equals(config->cluster, DIM3_NONE) || dim3_is_set(check->kernel->needs.cluster_dims);
+        Proof proof;
+        if (reading->is_replaced || !((stated->config.opt_in && config->dynamic_smem) ||
+                                      (stated->config.non_portable_cluster && has_cluster)))
+            continue;
+        if (!prove(check, &claim, &proof))
+            return false;
+        reading->is_replaced = true;
+        if (proof.is_launched)
+            kernel_check_judge_launch(check, &claim, &proof);
+    }
+    return true;
+}
+
 static bool try_entry(const KernelCheck *check, const Match *match, const Readings *readings) {
     const Entry *entry = match->entry;
     const uint32_t arch = check->choice->gpu.number;
@@ -151,7 +171,7 @@ static bool try_entry(const KernelCheck *check, const Match *match, const Readin
         else if (!try_expressions(check, match, launch, readings))
             return false;
     }
-    return true;
+    return !entry->attributes || match->file_is_unknown || try_attributes(check, entry->attributes, readings);
 }
 
 // `block: 256` is one of the values of min(n, 2048), but is no reason to think that the others are not

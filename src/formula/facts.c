@@ -27,6 +27,7 @@ static const char *const names[FACT_COUNT] = {
     [FACT_KERNEL_MAX_THREADS] = "kernel.maxThreadsPerBlock",
     [FACT_KERNEL_REGISTERS] = "kernel.numRegs",
     [FACT_KERNEL_SMEM] = "kernel.sharedSizeBytes",
+    [FACT_KERNEL_DYNAMIC_SMEM] = "kernel.maxDynamicSharedSizeBytes",
 };
 
 const char *fact_name(int64_t fact) {

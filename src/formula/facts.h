@@ -25,6 +25,7 @@ enum {
     FACT_KERNEL_MAX_THREADS = 200,
     FACT_KERNEL_REGISTERS = 201,
     FACT_KERNEL_SMEM = 202,
+    FACT_KERNEL_DYNAMIC_SMEM, // its limit, where no opt-in of the launch's own file is in force
     FACT_COUNT,
 };
 

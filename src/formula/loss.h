@@ -29,6 +29,7 @@ typedef enum {
     LOSS_TESTED_UNSEEN, // a test of its figure was handed to a function out of sight, which may have thrown
     LOSS_WRAP,          // it breaks only once a value has wrapped, as a negative one does in an unsigned type
     LOSS_NEAR_LIMIT,    // it is so near a limit that some chips of the target run it, and others do not
+    LOSS_OPT_IN,        // it fits some of the opt-ins that may be in force, and not others
     // A whole launch.
     LOSS_UNREAD,         // the source has a launch here, and reading it failed
     LOSS_KERNEL_ESCAPED, // the kernel's address goes out of sight here

@@ -30,6 +30,10 @@ int64_t fact_value(const Attempt *attempt, uint32_t fact) {
         {FACT_KERNEL_MAX_THREADS, needs->registers == UNKNOWN ? UNKNOWN : kernel_max_threads(arch, needs)},
         {FACT_KERNEL_REGISTERS, needs->registers},
         {FACT_KERNEL_SMEM, needs->static_smem},
+        {FACT_KERNEL_DYNAMIC_SMEM,
+         needs->static_smem == UNKNOWN
+             ? UNKNOWN
+             : figure_or_zero(smem_limit(arch, needs, attempt->config.opt_in) - needs->static_smem)},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (values[i][0] == fact)

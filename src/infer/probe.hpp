@@ -12,6 +12,8 @@ int nvcc_guard_attribute(const void *kernel, int attribute, int value) noexcept;
 int nvcc_guard_fact(int fact) noexcept;
 int nvcc_guard_of_kernel(const void *kernel, int value) noexcept;
 int nvcc_guard_resident(int threads, unsigned long smem) noexcept;
+int nvcc_guard_if_allowed(int answer, unsigned long smem) noexcept;
+int nvcc_guard_smem_limit() noexcept;
 const void *nvcc_guard_element(const void *element, int size) noexcept;
 int nvcc_guard_lost() noexcept;
 void nvcc_guard_describe_field(const void *field, int fact, int offset, int owner_size) noexcept;
@@ -304,7 +306,8 @@ cudaError_t get_attributes(int, Attributes *attributes, Kernel kernel) noexcept 
     attributes->sharedSizeBytes = nvcc_guard_of_kernel((const void *)kernel, nvcc_guard_fact(KERNEL_SMEM));
     attributes->ptxVersion = nvcc_guard_fact(0);
     attributes->binaryVersion = nvcc_guard_fact(0);
-    attributes->maxDynamicSharedSizeBytes = nvcc_guard_fact(0);
+    attributes->maxDynamicSharedSizeBytes =
+        nvcc_guard_of_kernel((const void *)kernel, nvcc_guard_smem_limit());
     attributes->localSizeBytes = attributes->constSizeBytes = nvcc_guard_fact(0);
     return cudaError_t();
 }
@@ -316,11 +319,21 @@ cudaError_t resident_blocks(int, int *blocks, Kernel kernel, int threads, unsign
     return cudaError_t();
 }
 
+// All that is told of the size is that the kernel can have it.
+template <class Kernel>
+cudaError_t available_smem(int, unsigned long *smem, Kernel kernel, int, int) noexcept {
+    const int most = nvcc_guard_of_kernel((const void *)kernel, nvcc_guard_smem_limit());
+    const int room = nvcc_guard_fact(0);
+    *smem = room < most ? room : most;
+    return cudaError_t();
+}
+
 // All that is told of the block is that the kernel can have it.
 template <class Kernel>
-cudaError_t suggest_block(int, int *grid, int *block, Kernel kernel, unsigned long = 0, int limit = 0,
+cudaError_t suggest_block(int, int *grid, int *block, Kernel kernel, unsigned long smem = 0, int limit = 0,
                           unsigned = 0) noexcept {
-    const int most = nvcc_guard_of_kernel((const void *)kernel, nvcc_guard_fact(KERNEL_MAX_THREADS));
+    const int most = nvcc_guard_of_kernel((const void *)kernel,
+                                          nvcc_guard_if_allowed(nvcc_guard_fact(KERNEL_MAX_THREADS), smem));
     const int best = nvcc_guard_fact(0);
     *block = best < most ? best : most;
     *block = limit > 0 && limit < *block ? limit : *block;

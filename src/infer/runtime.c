@@ -79,7 +79,7 @@ static const RuntimeFunction functions[] = {
     {"cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags", RUNTIME_INSPECTS_KERNEL, 0, "resident_blocks"},
     {"cudaOccupancyMaxPotentialBlockSize", RUNTIME_INSPECTS_KERNEL, 0, "suggest_block"},
     {"cudaOccupancyMaxPotentialBlockSizeWithFlags", RUNTIME_INSPECTS_KERNEL, 0, "suggest_block"},
-    {"cudaOccupancyAvailableDynamicSMemPerBlock", RUNTIME_INSPECTS_KERNEL, 0, NULL},
+    {"cudaOccupancyAvailableDynamicSMemPerBlock", RUNTIME_INSPECTS_KERNEL, 0, "available_smem"},
     {"cudaOccupancyMaxActiveClusters", RUNTIME_INSPECTS_KERNEL, 0, NULL},
     {"cudaOccupancyMaxPotentialClusterSize", RUNTIME_INSPECTS_KERNEL, 0, NULL},
     {"cudaFuncGetName", RUNTIME_INSPECTS_KERNEL, 0, NULL},

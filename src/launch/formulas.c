@@ -8,8 +8,8 @@
 enum { FULL_WIDTH = 2000 };
 
 const char *const figure_names[FIGURE_COUNT] = {
-    "when",    "assumed",      "grid.x",    "grid.y",    "grid.z",    "block.x", "block.y",
-    "block.z", "dynamic_smem", "cluster.x", "cluster.y", "cluster.z", "opt_in"};
+    "when",         "assumed",   "grid.x",    "grid.y",    "grid.z", "block.x",      "block.y",     "block.z",
+    "dynamic_smem", "cluster.x", "cluster.y", "cluster.z", "opt_in", "opt_in_least", "opt_in_stage"};
 
 FigureGroup figure_group_of(Figure figure) {
     return figure < FIGURE_BLOCK   ? GROUP_GRID
@@ -24,6 +24,16 @@ int64_t *config_figure(LaunchConfig *config, Figure figure) {
     return figure < FIGURE_BLOCK  ? &config->grid.axis[figure - FIGURE_GRID]
            : figure < FIGURE_SMEM ? &config->block.axis[figure - FIGURE_BLOCK]
                                   : &config->cluster.axis[figure - FIGURE_CLUSTER];
+}
+
+OptIn formulas_opt_in(const Formula figures[FIGURE_COUNT]) {
+    return (OptIn){figures[FIGURE_OPT_IN], figures[FIGURE_OPT_IN_LEAST], figures[FIGURE_OPT_IN_STAGE]};
+}
+
+void formulas_set_opt_in(Formula figures[FIGURE_COUNT], OptIn opt_in) {
+    figures[FIGURE_OPT_IN] = opt_in.most;
+    figures[FIGURE_OPT_IN_LEAST] = opt_in.least;
+    figures[FIGURE_OPT_IN_STAGE] = opt_in.stage;
 }
 
 Goals formulas_reached(const Formula figures[FIGURE_COUNT]) {
@@ -58,9 +68,10 @@ void formulas_of_launch(Pool *pool, const Launch *launch, Formula figures[FIGURE
                                              launch_why_unknown(launch, figure_group_of(figure)))
                               : formula_number(pool, number);
     }
-    figures[FIGURE_OPT_IN] = formula_number(pool, !config.opt_in                   ? OPT_IN_NONE
-                                                  : config.opt_in_bytes == UNKNOWN ? OPT_IN_ENOUGH
-                                                                                   : config.opt_in_bytes);
+    const int64_t amount = !config.opt_in                   ? OPT_IN_NONE
+                           : config.opt_in_bytes == UNKNOWN ? OPT_IN_ENOUGH
+                                                            : config.opt_in_bytes;
+    formulas_set_opt_in(figures, opt_in_of_amount(pool, formula_number(pool, amount)));
 }
 
 void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_COUNT]) {

@@ -3,12 +3,9 @@
 
 #include "formula/search.h"
 #include "launch/launch.h"
+#include "launch/opt_in.h"
 
 enum { MAX_FORMULA_TERMS = 4000 };
-
-// The opt-in is one of these, or a number of bytes.
-#define OPT_IN_NONE (-1)
-#define OPT_IN_ENOUGH ((int64_t)1 << 40)
 
 typedef enum {
     FIGURE_WHEN,    // the program chooses to make the launch
@@ -16,8 +13,10 @@ typedef enum {
     FIGURE_GRID,
     FIGURE_BLOCK = FIGURE_GRID + AXES,
     FIGURE_SMEM = FIGURE_BLOCK + AXES,
-    FIGURE_CLUSTER, // zeros if it sets none
-    FIGURE_OPT_IN = FIGURE_CLUSTER + AXES,
+    FIGURE_CLUSTER,                        // zeros if it sets none
+    FIGURE_OPT_IN = FIGURE_CLUSTER + AXES, // this and the next two are the parts of an OptIn
+    FIGURE_OPT_IN_LEAST,
+    FIGURE_OPT_IN_STAGE,
     FIGURE_COUNT,
 } Figure;
 
@@ -40,6 +39,8 @@ struct Formulas {
 FigureGroup figure_group_of(Figure figure);
 // Where a config keeps the grid, the block, the dynamic shared memory or the cluster.
 int64_t *config_figure(LaunchConfig *config, Figure figure);
+OptIn formulas_opt_in(const Formula figures[FIGURE_COUNT]);
+void formulas_set_opt_in(Formula figures[FIGURE_COUNT], OptIn opt_in);
 // That the launch is reached.
 Goals formulas_reached(const Formula figures[FIGURE_COUNT]);
 // Sets each figure of the config to the one value that it can have, or to UNKNOWN. False if it is plain that

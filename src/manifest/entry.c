@@ -96,6 +96,8 @@ bool entry_read(Reader *reader, const Node *value, void *unused) {
     // An entry may hold budgets or inputs alone.
     if (!draft.entry.launches.count && (own->states.groups || own->config.cooperative))
         PUSH(reader->arena, &draft.entry.launches, draft.defaults);
+    if (!draft.entry.launches.count && (own->config.opt_in || own->config.non_portable_cluster))
+        draft.entry.attributes = COPY(reader->arena, own);
     PUSH(reader->arena, &reader->manifest->entries, draft.entry);
     return true;
 }

@@ -69,6 +69,7 @@ typedef struct {
     StatedInputs inputs;
     const Expr *budgets[BUDGET_COUNT];
     Percentage min_occupancy;
+    const Launch *attributes; // if it states no launch, but that the program opts in; else NULL
 } Entry;
 
 typedef LIST(Pattern) Patterns;

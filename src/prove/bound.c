@@ -146,8 +146,13 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
             leave_unknown(examples, group, true);
         return;
     }
+    // An opt-in that is too small for every size but 0 leaves no room for a ceiling.
+    const Goals kept =
+        bound->limit_kind == LIMIT_SHARED_MEMORY && formula_has(&prover->pool, bound->limit, HAS_INPUT)
+            ? goals_with(examples->kept, bound->value, FROM(1))
+            : examples->kept;
     const bool is_closed = is_clear && (is_capped(examples, bound->value, FORMULA_ONE) ||
-                                        counterexamples_rule_out(examples, examples->kept));
+                                        counterexamples_rule_out(examples, kept));
     if (may_fail && (is_closed ? witness_find(examples, FORMULA_ONE, false)
                                : (is_stated && witness_find(examples, FORMULA_ONE, true)) ||
                                      has_failing_arm(examples, bound->value, FORMULA_ONE, &(size_t){0})))

@@ -120,15 +120,10 @@ static void prove_block(Prover *prover) {
                         formula_number(pool, arch->max_block.axis[i]));
 }
 
-static void prove_shared_memory(Prover *prover, Formula is_opt_in_wrong) {
-    Pool *pool = &prover->pool;
+static void prove_shared_memory(Prover *prover) {
     const Formula limit = opt_in_limit(prover);
-    const Formula is_over = formula_apply(pool, OP_LESS, limit, prover->figures[FIGURE_SMEM]);
     prove_limit(prover, LIMIT_SHARED_MEMORY, FIGURE_SMEM, limit);
-    const Formula is_misjudged = formula_and(pool, is_opt_in_wrong, formula_not(pool, is_over));
-    const Goals misjudged = goals_with(prover->valid, is_misjudged, range_of(1));
-    if (is_misjudged != FORMULA_ZERO && search_solve(&prover->search, &misjudged, is_misjudged) != ANSWER_NO)
-        unknown_leave(prover, 1U << GROUP_SMEM, is_opt_in_wrong, LOSS_OPEN_INPUT);
+    opt_in_check_least(prover, limit);
 }
 
 // This is read from the formula's shape, since ranges cannot show that 2 * n is even.
@@ -218,14 +213,14 @@ static void prove_grid(Prover *prover) {
         prove_cooperative(prover);
 }
 
-void demands_prove(Prover *prover, Formula is_opt_in_wrong) {
+void demands_prove(Prover *prover) {
     Proof *proof = prover->proof;
     const bool has_values = leave_out_invalid(prover);
     prover->search.focus_only = true;
     check_stated_ranges(prover);
     if (has_values) {
         prove_block(prover);
-        prove_shared_memory(prover, is_opt_in_wrong);
+        prove_shared_memory(prover);
         prove_grid(prover);
     } else if (!proof->failures.count) {
         const uint32_t groups = unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;

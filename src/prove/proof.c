@@ -42,7 +42,7 @@ static void check_reach(Prover *prover) {
 
 // Lists the inputs of the figures that are not proved. Those that describe the GPU come first, with any that
 // decide whether the launch is made. A group that is unproved by no figure's own bound lists all its figures.
-static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
+static void list_unbound(Prover *prover) {
     const uint32_t unproved = prover->proof->unproved;
     uint32_t open = prover->open_figures;
     uint32_t explained = 0;
@@ -56,8 +56,6 @@ static void list_unbound(Prover *prover, Formula is_opt_in_wrong) {
         for (Figure i = 0; i < FIGURE_OPT_IN; i++)
             if (i < FIGURE_GRID ? !pass : open & 1U << i)
                 prover_note_unbound(prover, prover->figures[i], !pass);
-        if (unproved & 1U << GROUP_SMEM)
-            prover_note_unbound(prover, is_opt_in_wrong, !pass);
     }
 }
 
@@ -87,7 +85,7 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
         scratch,    &prover.pool.terms, STEPS_A_LAUNCH, fact_resident_blocks, .context = &prover.attempt,
         claim->memo};
     prover_start(&prover, claim);
-    const Formula is_opt_in_wrong = opt_in_simplify(&prover);
+    opt_in_simplify(&prover);
     if (formulas_settle(&prover.search, prover.figures, &prover.attempt.config)) {
         for (size_t i = 0; i < FIGURE_COUNT; i++)
             proof.ranges[i] = prover.search.values[prover.figures[i]];
@@ -95,8 +93,8 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
     }
     proof.config = prover.attempt.config;
     if (proof.is_launched && can_judge) {
-        demands_prove(&prover, is_opt_in_wrong);
-        list_unbound(&prover, is_opt_in_wrong);
+        demands_prove(&prover);
+        list_unbound(&prover);
     } else {
         proof.unproved = proof.unknown = unknown_groups(&proof.config, needs);
         if (!can_judge)

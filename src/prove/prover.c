@@ -214,7 +214,7 @@ static void import_stated(Binder *binder, const Launch *stated, bool has_source)
                 stated->formulas ? formula_copy(&importer.copier, stated->formulas->figures[i]) : figures[i];
     }
     if (states->opt_in && has_source)
-        prover->figures[FIGURE_OPT_IN] = figures[FIGURE_OPT_IN];
+        formulas_set_opt_in(prover->figures, formulas_opt_in(figures));
     if (states->cooperative)
         config->cooperative = stated->config.cooperative;
     if (states->non_portable_cluster)
@@ -240,6 +240,8 @@ void prover_start(Prover *prover, const Claim *claim) {
     prover->local_of.arena = pool->arena;
     const Launch *base = claim->source ? claim->source : claim->stated;
     prover->attempt.config = base->config;
+    // The fact of the kernel's limit obeys only a stated opt-in. The source's are in its formulas.
+    prover->attempt.config.opt_in = claim->stated && claim->stated->config.opt_in;
     if (claim->source && claim->source->formulas)
         import_source(&binder, claim->source->formulas);
     else

@@ -37,10 +37,15 @@ static const struct {
     const char *key;
     Figure first;
     size_t count;
-} members[] = {{"when", FIGURE_WHEN, 1},         {"assumed", FIGURE_ASSUMED, 1},
-               {"grid", FIGURE_GRID, AXES},      {"block", FIGURE_BLOCK, AXES},
-               {"dynamic_smem", FIGURE_SMEM, 1}, {"cluster", FIGURE_CLUSTER, AXES},
-               {"opt_in", FIGURE_OPT_IN, 1}};
+} members[] = {{"when", FIGURE_WHEN, 1},
+               {"assumed", FIGURE_ASSUMED, 1},
+               {"grid", FIGURE_GRID, AXES},
+               {"block", FIGURE_BLOCK, AXES},
+               {"dynamic_smem", FIGURE_SMEM, 1},
+               {"cluster", FIGURE_CLUSTER, AXES},
+               {"opt_in", FIGURE_OPT_IN, 1},
+               {"opt_in_least", FIGURE_OPT_IN_LEAST, 1},
+               {"opt_in_stage", FIGURE_OPT_IN_STAGE, 1}};
 
 static json_t *term_value(Arena *arena, const Term *term) {
     assert(term->op < COUNT_OF(operation_names));
@@ -159,6 +164,11 @@ static bool read_formulas(Arena *arena, Pool *pool, const json_t *value, Formula
     }
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         const json_t *member = json_object_get(value, members[i].key);
+        // Early releases saved one amount, and left no doubt of it.
+        if (members[i].first == FIGURE_OPT_IN_LEAST && !member) {
+            formulas_set_opt_in(formulas->figures, opt_in_of_amount(pool, formulas->figures[FIGURE_OPT_IN]));
+            break;
+        }
         for (size_t j = 0; j < members[i].count; j++)
             if (!read_reference(members[i].count == 1 ? member : json_array_get(member, j), &earlier,
                                 &formulas->figures[members[i].first + j]))

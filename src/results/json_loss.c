@@ -25,6 +25,7 @@ const char *const loss_reason_names[LOSS_COUNT] = {
     [LOSS_TESTED_UNSEEN] = "tested-unseen",
     [LOSS_WRAP] = "wrap",
     [LOSS_NEAR_LIMIT] = "near-limit",
+    [LOSS_OPT_IN] = "opt-in",
     [LOSS_UNREAD] = "unread",
     [LOSS_KERNEL_ESCAPED] = "kernel-escaped",
     [LOSS_UNKNOWN_KERNEL] = "unknown-kernel",

@@ -1,171 +1,213 @@
-#include "trace/attributes.h"
+#include "trace/attribute_log.h"
 
-#include "formula/facts.h"
-#include "trace/launch_call.h"
+#include "trace/frame.h"
+#include "trace/memory.h"
+#include "trace/name.h"
+#include "util/text.h"
 
-// Values of cudaFuncAttribute.
-enum {
-    MAX_DYNAMIC_SHARED_MEMORY_SIZE = 8,
-    REQUIRED_CLUSTER_WIDTH = 11,
-    NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14
-};
+struct Attributes *attributes_new(Arena *arena, const Program *program) {
+    return COPY(arena, (&(struct Attributes){
+                           .positions.arena = arena,
+                           .kernel_positions.arena = arena,
+                           .launching_roots.arena = arena,
+                           .flags.arena = arena,
+                           .has_hook = map_get(&program->by_name, HOOK_PREFIX "attribute") != NULL}));
+}
 
-typedef struct {
-    Formula kernel;
-    Formula attribute;
-    Formula value;
-    Formula status;
-    Condition guard;
-    enum { FALLBACK_UNKNOWN, FALLBACK_NONE, FALLBACK_FOUND } fallback;
-} Attribute;
+void attributes_begin_root(Tracer *tracer) {
+    struct Attributes *log = tracer->attributes;
+    log->widened_turns = tracer->progress.widened_turns;
+    log->first_unread = log->list.count;
+    log->initializers = 0;
+}
 
-struct Attributes {
-    LIST(Attribute) list;
-    NumberMap positions; // from 1, by status
-    bool may_miss_some;
-};
+// A write to a member, as in `ready = true`, shows only once the root has run.
+void attributes_end_root(Tracer *tracer) {
+    struct Attributes *log = tracer->attributes;
+    const Writes journal = memory_journal(tracer);
+    if (!log->list.count || (*LAST(&log->list))->moment.root != tracer->root)
+        return;
+    for (size_t i = 0; i < journal.count; i++) {
+        const Address *address = journal.items[i]->address;
+        const char *name = address->object->pointer && journal.items[i]->kind == WROTE_VALUE
+                               ? address_name(tracer, address)
+                               : NULL;
+        if (name)
+            map_add(&log->flags, name);
+    }
+}
 
-struct Attributes *attributes_new(Arena *arena) {
-    return COPY(arena, &(struct Attributes){.positions.arena = arena});
+void attributes_finish(Tracer *tracer) {
+    const Program *program = tracer->program;
+    for (size_t i = 0; tracer->attributes->list.count && i < program->symbols.count; i++) {
+        const Symbols writers =
+            program->symbols.items[i]->function ? (Symbols){0} : tracer->usages[i].writers;
+        for (size_t j = 0; j < writers.count; j++)
+            if (tracer->usages[writers.items[j]->number].leads_to_launch ||
+                tracer->usages[i].users.count == writers.count)
+                map_add(&tracer->attributes->flags, symbol_name(tracer, program->symbols.items[i]));
+    }
+}
+
+Moment attributes_moment(Tracer *tracer, Formula site) {
+    struct Attributes *log = tracer->attributes;
+    Moment moment = {tracer->root, log->list.count, tracer->progress.widened_turns, .site = site};
+    for (const Frame *frame = tracer->frame; log->has_hook && frame; frame = frame->caller) {
+        moment.may_repeat |= frame->loop && moment.widened_turns > log->widened_turns;
+        PUSH(tracer->arena, &moment.calls, frame->function->symbol);
+    }
+    if (site) {
+        *number_map_slot(&log->launching_roots, tracer->root, site, 0) = true;
+        // From here on an error may as well be the launch's.
+        log->first_unread = log->list.count;
+    }
+    return moment;
+}
+
+static AttributeList *list_for(Tracer *tracer, Formula kernel) {
+    struct Attributes *log = tracer->attributes;
+    if (!symbol_in(tracer, kernel))
+        return &log->of_unknown;
+    uint32_t *position = number_map_slot(&log->kernel_positions, kernel, 0, 0);
+    if (!*position) {
+        PUSH(tracer->arena, &log->of_kernels, (AttributeList){0});
+        *position = (uint32_t)log->of_kernels.count;
+    }
+    return &log->of_kernels.items[*position - 1];
 }
 
 static Formula set_on(Tracer *tracer, Formula kernel, const void *context) {
-    Attribute attribute = *(const Attribute *)context;
-    attribute.kernel = kernel;
-    attribute.status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED},
-                                  BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
-    attribute.guard = tracer->path;
-    PUSH(tracer->arena, &tracer->attributes->list, attribute);
-    *number_map_slot(&tracer->attributes->positions, attribute.status, 0, 0) =
-        (uint32_t)++tracer->progress.attributes;
-    return attribute.status;
+    struct Attributes *log = tracer->attributes;
+    Attribute *attribute = COPY(tracer->arena, (const Attribute *)context);
+    attribute->kernel = kernel;
+    attribute->value = value_here(tracer, attribute->value);
+    attribute->status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED},
+                                   BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
+    attribute->guard = attribute->is_unread = tracer->path;
+    attribute->moment = attributes_moment(tracer, FORMULA_ZERO);
+    attribute->place = tracer->line.place;
+    attribute->clobbers = tracer->progress.clobbers;
+    attribute->is_one_time = log->initializers;
+    AttributeList *own = list_for(tracer, kernel);
+    PUSH(tracer->arena, own, attribute);
+    PUSH(tracer->arena, &log->list, attribute);
+    *number_map_slot(&log->positions, attribute->status, 0, 0) = (uint32_t)++tracer->progress.attributes;
+    return attribute->status;
 }
 
 Formula attribute_set(Tracer *tracer, Formula kernel, Formula attribute, Formula value) {
     return value_each(tracer, kernel, set_on, &(Attribute){.attribute = attribute, value});
 }
 
+// Any other call may have failed too, and code out of sight may have read the error first.
+static Formula last_error(Tracer *tracer, Formula other_error, bool clears) {
+    Conditions *all = &tracer->conditions;
+    const struct Attributes *log = tracer->attributes;
+    Condition is_refused = NEVER;
+    for (size_t i = log->list.count; i > log->first_unread && i + MAX_UNREAD_STATUSES > log->list.count;
+         i--) {
+        Attribute *attribute = log->list.items[i - 1];
+        if (attribute->clobbers != tracer->progress.clobbers ||
+            !condition_meets(all, attribute->is_unread, tracer->path))
+            continue;
+        is_refused = condition_or(all, is_refused,
+                                  condition_and(all, condition_given(all, attribute->is_unread, tracer->path),
+                                                condition_of(all, attribute->status)));
+        if (clears)
+            attribute->is_unread = condition_but_not(all, attribute->is_unread, tracer->path);
+    }
+    if (!is_refused)
+        return other_error;
+    // A narrow type needs no conversion, which would hide the status from a test. cudaErrorInvalidValue is 1.
+    return condition_choose(all, is_refused, FORMULA_ONE,
+                            value_lost(tracer, (IntType){16, SIGN_UNSIGNED},
+                                       BECAUSE(LOSS_CALL, "cudaGetLastError"), FORMULA_ZERO));
+}
+
+Formula attributes_note_call(Tracer *tracer, const char *name, Formula result) {
+    struct Attributes *log = tracer->attributes;
+    if (!log->has_hook)
+        return result;
+    log->initializers += string_equals(name, "__cxa_guard_acquire");
+    log->initializers -= log->initializers && string_equals(name, "__cxa_guard_release");
+    return word_in(name, "cudaGetLastError cudaPeekAtLastError")
+               ? last_error(tracer, result, string_equals(name, "cudaGetLastError"))
+               : result;
+}
+
 void attributes_miss_some(Tracer *tracer) {
-    tracer->attributes->may_miss_some = true;
+    tracer->attributes->may_miss_some = tracer->attributes->has_hook;
 }
 
-static bool may_set(const Tracer *tracer, const Attribute *attribute, Formula kernel, int64_t which) {
-    return (attribute->kernel == kernel || !symbol_in(tracer, attribute->kernel)) &&
-           range_within(range_of(which), tracer_term(tracer, attribute->attribute).range);
+AttributeList attributes_on(Tracer *tracer, Arena *arena, Formula kernel, int64_t which) {
+    const AttributeList own = symbol_in(tracer, kernel) ? *list_for(tracer, kernel) : (AttributeList){0};
+    const AttributeList others = tracer->attributes->of_unknown;
+    AttributeList found = {0};
+    for (size_t i = 0, j = 0; i < own.count || j < others.count;) {
+        const bool takes_own = j == others.count || (i < own.count && own.items[i]->moment.attributes <
+                                                                          others.items[j]->moment.attributes);
+        Attribute *attribute = takes_own ? own.items[i++] : others.items[j++];
+        if (range_within(range_of(which), tracer_term(tracer, attribute->attribute).range))
+            PUSH(arena, &found, attribute);
+    }
+    return found;
 }
 
-// The amount may have been another kernel's, or have come from inputs of another call.
+Attribute *attribute_of_status(const Tracer *tracer, Formula status) {
+    const uint32_t position = number_map_get(&tracer->attributes->positions, status, 0, 0);
+    return position ? tracer->attributes->list.items[position - 1] : NULL;
+}
+
+Formula attribute_is_refused(Pool *pool, Formula amount) {
+    return formula_or(pool, formula_apply(pool, OP_LESS, opt_in_most(pool), amount),
+                      formula_apply(pool, OP_LESS, amount, FORMULA_ZERO));
+}
+
+// The value may have been another kernel's, or have come from inputs of another call.
 static bool is_definite(const Tracer *tracer, const Attribute *attribute, Formula kernel) {
     return attribute->kernel == kernel && formula_is_number(&tracer->pool, attribute->attribute) &&
            !formula_has(&tracer->pool, attribute->value, HAS_INPUT | HAS_LOST | HAS_HANDLE);
 }
 
-static Formula most_opt_in(Pool *pool) {
-    return formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_OPT_IN),
-                         formula_fact(pool, FACT_KERNEL_SMEM));
+static Formula lost_size(Tracer *tracer) {
+    return value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
 }
 
-// Of several amounts the largest counts, as far as the GPU allows: one that is refused leaves another in
-// force. False if some amount is not definite.
-static bool largest_opt_in(Tracer *tracer, Formula kernel, const Attribute *left_out, Formula *largest) {
-    Pool *pool = &tracer->pool;
-    const Formula none = formula_number(pool, OPT_IN_NONE);
-    Formula previous = none;
-    bool differ = false;
-    *largest = none;
-    if (tracer->attributes->may_miss_some && map_get(&tracer->program->by_name, HOOK_PREFIX "attribute"))
-        return false;
-    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
-        const Attribute *attribute = &tracer->attributes->list.items[i];
-        if (attribute == left_out || !may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
+// 0 if none is required.
+static Formula required_size(Tracer *tracer, Arena *scratch, Formula kernel, size_t axis) {
+    const AttributeList list = attributes_on(tracer, scratch, kernel, REQUIRED_CLUSTER_WIDTH + (int64_t)axis);
+    Formula size = FORMULA_ZERO;
+    for (size_t i = 0; i < list.count; i++) {
+        const Attribute *attribute = list.items[i];
+        if (attribute->value == FORMULA_ZERO)
             continue;
-        if (!is_definite(tracer, attribute, kernel))
-            return false;
-        const Condition on_gpu =
-            condition_forget(&tracer->conditions, attribute->guard, HAS_INPUT | HAS_LOST);
-        *largest = formula_apply(pool, OP_MAX, *largest,
-                                 condition_choose(&tracer->conditions, on_gpu, attribute->value, none));
-        differ |= previous != none && previous != attribute->value;
-        previous = attribute->value;
+        if (!is_definite(tracer, attribute, kernel) || (size && size != attribute->value))
+            return lost_size(tracer);
+        size = attribute->value;
     }
-    *largest = differ ? formula_apply(pool, OP_MIN, *largest, most_opt_in(pool)) : *largest;
-    return true;
+    return size;
+}
+
+KernelSettings attributes_of(Tracer *tracer, Formula kernel) {
+    KernelSettings settings = {0};
+    if (!tracer->attributes->list.count)
+        return settings;
+    Arena *scratch = arena_new();
+    const AttributeList allowing = attributes_on(tracer, scratch, kernel, NON_PORTABLE_CLUSTER_SIZE_ALLOWED);
+    bool has_cluster = false;
+    for (size_t i = 0; i < allowing.count; i++)
+        settings.non_portable_cluster |= allowing.items[i]->value != FORMULA_ZERO;
+    for (size_t i = 0; i < AXES; i++)
+        has_cluster |= (settings.cluster[i] = required_size(tracer, scratch, kernel, i)) != FORMULA_ZERO;
+    for (size_t i = 0; has_cluster && i < AXES; i++)
+        settings.cluster[i] = settings.cluster[i] ? settings.cluster[i] : lost_size(tracer);
+    arena_free(scratch);
+    return settings;
 }
 
 static Condition refusal_of(Tracer *tracer, const Attribute *attribute) {
     return condition_and(&tracer->conditions, attribute->guard,
                          condition_of(&tracer->conditions, attribute->status));
-}
-
-// Whether the launch on the current path, or its size, is the program's answer to a refusal.
-static bool answers_refusal(Tracer *tracer, const Attribute *attribute, Formula smem) {
-    const FormulaList leaves = formula_leaves(tracer->arena, &tracer->pool.terms, smem);
-    for (size_t i = 0; i < leaves.count; i++)
-        if (leaves.items[i] == attribute->status)
-            return true;
-    return condition_implies(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
-}
-
-static Formula opt_in_without(Tracer *tracer, Formula kernel, const Attribute *refused) {
-    Pool *pool = &tracer->pool;
-    Formula others;
-    if (largest_opt_in(tracer, kernel, refused, &others))
-        return others;
-    const Formula plain = formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_BLOCK),
-                                        formula_fact(pool, FACT_KERNEL_SMEM));
-    return formula_apply(
-        pool, OP_MIN,
-        formula_apply(pool, OP_MAX,
-                      value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO),
-                      plain),
-        most_opt_in(pool));
-}
-
-// An amount that is not definite counts as enough, but not for what the program does once that is refused.
-static Formula opt_in_of(Tracer *tracer, Formula kernel, Formula smem) {
-    Formula opt_in;
-    if (largest_opt_in(tracer, kernel, NULL, &opt_in))
-        return opt_in;
-    opt_in = formula_number(&tracer->pool, OPT_IN_ENOUGH);
-    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
-        const Attribute *attribute = &tracer->attributes->list.items[i];
-        if (attribute->kernel == kernel &&
-            may_set(tracer, attribute, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE) &&
-            answers_refusal(tracer, attribute, smem))
-            opt_in = condition_choose(
-                &tracer->conditions,
-                condition_given(&tracer->conditions, refusal_of(tracer, attribute), tracer->path),
-                opt_in_without(tracer, kernel, attribute), opt_in);
-    }
-    return opt_in;
-}
-
-KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem) {
-    KernelSettings settings = {.opt_in = opt_in_of(tracer, kernel, smem)};
-    size_t axes_set = 0;
-    for (size_t i = 0; i < tracer->attributes->list.count; i++) {
-        const Attribute *attribute = &tracer->attributes->list.items[i];
-        settings.non_portable_cluster |=
-            may_set(tracer, attribute, kernel, NON_PORTABLE_CLUSTER_SIZE_ALLOWED) &&
-            attribute->value != FORMULA_ZERO;
-        for (size_t j = 0; j < AXES; j++) {
-            Formula *axis = &settings.cluster[j];
-            if (!may_set(tracer, attribute, kernel, REQUIRED_CLUSTER_WIDTH + (int64_t)j) ||
-                attribute->value == FORMULA_ZERO)
-                continue;
-            axes_set += !*axis;
-            *axis =
-                is_definite(tracer, attribute, kernel) && (!*axis || *axis == attribute->value)
-                    ? attribute->value
-                    : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
-        }
-    }
-    for (size_t j = 0; axes_set && j < AXES; j++)
-        settings.cluster[j] =
-            settings.cluster[j]
-                ? settings.cluster[j]
-                : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
-    return settings;
 }
 
 // Whether a refusal leads to some launch that would not have been made otherwise.
@@ -188,10 +230,9 @@ static bool has_fallback(Tracer *tracer, Attribute *attribute) {
 // had it.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer) {
     Pool *pool = &tracer->pool;
-    const uint32_t position = number_map_get(&tracer->attributes->positions, status, 0, 0);
-    if (!position)
+    Attribute *attribute = attribute_of_status(tracer, status);
+    if (!attribute)
         return false;
-    Attribute *attribute = &tracer->attributes->list.items[position - 1];
     const bool goes_on = figure != FIGURE_WHEN &&
                          condition_meets(&tracer->conditions, tracer->path, refusal_of(tracer, attribute));
     const bool falls_back = has_fallback(tracer, attribute);
@@ -202,7 +243,6 @@ bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure fi
     if ((figure == FIGURE_ASSUMED && !falls_back) || attribute->kernel != kernel ||
         attribute->attribute != formula_number(pool, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
         return false;
-    *answer = formula_or(pool, formula_apply(pool, OP_LESS, most_opt_in(pool), attribute->value),
-                         formula_apply(pool, OP_LESS, attribute->value, FORMULA_ZERO));
+    *answer = attribute_is_refused(pool, attribute->value);
     return true;
 }

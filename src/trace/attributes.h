@@ -1,22 +1,40 @@
-// What cudaFuncSetAttribute does. It may have been called from any function of the file, in any order.
+// What cudaFuncSetAttribute does, and what the program learns of it. opt_in.h has the opt-in to more shared
+// memory, whose order matters. Each other attribute counts for all of its kernel's launches in the file.
 #pragma once
 
 #include "launch/formulas.h"
 #include "trace/value.h"
 
+// A point in the run of a root, as the opt-in sees it.
 typedef struct {
-    Formula opt_in;
+    size_t root;
+    size_t attributes;    // how many had been set, in any root
+    size_t widened_turns; // how many had begun
+    bool may_repeat;      // it may be in a widened turn of a loop
+    Symbols calls;        // the functions that are running; none if the file sets no attribute
+    Formula site;         // of a launch; else 0
+} Moment;
+
+typedef struct {
     Formula cluster[AXES];
     bool non_portable_cluster;
 } KernelSettings;
 
-struct Attributes *attributes_new(Arena *arena);
+struct Attributes *attributes_new(Arena *arena, const Program *program);
+void attributes_begin_root(Tracer *tracer);
+void attributes_end_root(Tracer *tracer);
+// Call it once all roots have run.
+void attributes_finish(Tracer *tracer);
+// Now. `site` is that of a launch, or 0.
+Moment attributes_moment(Tracer *tracer, Formula site);
 // Records a call on the current path, and gives its status, which is a lost value.
 Formula attribute_set(Tracer *tracer, Formula kernel, Formula attribute, Formula value);
+// Takes each call of a function that is not the file's, with the result that it was given. It gives that
+// result again, or for cudaGetLastError one that tells of a refused opt-in.
+Formula attributes_note_call(Tracer *tracer, const char *name, Formula result);
 // Some code was not followed, and may have set any.
 void attributes_miss_some(Tracer *tracer);
-// What the whole file sets on the kernel, for a launch on the current path with this dynamic shared memory.
-KernelSettings attributes_of(Tracer *tracer, Formula kernel, Formula smem);
+KernelSettings attributes_of(Tracer *tracer, Formula kernel);
 // What an opt-in returned, as this figure of a launch on the current path sees it. False if the leaf is no
 // such status, or stays lost.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer);

@@ -1,5 +1,6 @@
 #include "trace/call.h"
 
+#include "trace/attributes.h"
 #include "trace/audit.h"
 #include "trace/hook.h"
 #include "trace/library.h"
@@ -101,6 +102,8 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     Formula cause = FORMULA_ZERO;
     if (is_in_sight)
         cut_off(tracer, callee);
+    else if (callee)
+        attributes_note_call(tracer, callee->name, FORMULA_ZERO);
     for (size_t i = 0; i < call->arguments.count; i++) {
         const Formula argument = call->arguments.items[i];
         const Term term = tracer_term(tracer, argument);
@@ -239,8 +242,10 @@ static Formula call_one(Tracer *tracer, Formula function, const void *context) {
         audit_raw_launch(tracer, callee);
     if (callee && tracer->usages[callee->number].kernel)
         return call_kernel(tracer, callee, call);
-    if (callee && (hook_call(tracer, callee, call, &result) || library_call(tracer, callee, call, &result)))
+    if (callee && hook_call(tracer, callee, call, &result))
         return result;
+    if (callee && library_call(tracer, callee, call, &result))
+        return attributes_note_call(tracer, callee->name, result);
     if (!callee || !can_follow(tracer, callee))
         return call_skip(tracer, callee, call);
     if (!tracer->usages[callee->number].leads_to_launch)

@@ -3,6 +3,7 @@
 #include "trace/arithmetic.h"
 #include "trace/attributes.h"
 #include "trace/export.h"
+#include "trace/opt_in.h"
 
 // cudaSharedMemoryMode and cudaLaunchAttributePortableClusterMode, which override what the function was
 // given.
@@ -19,13 +20,28 @@ static Formula has_mode(Tracer *tracer, Formula mode, int64_t wanted) {
     return value_equal(tracer, mode, formula_number(&tracer->pool, wanted), TYPE_ANY);
 }
 
+static OptIn opt_in_of(Tracer *tracer, const LaunchCall *call, Formula kernel) {
+    Pool *pool = &tracer->pool;
+    const Formula mode = value_here(tracer, call->arguments[ARGUMENT_OPT_IN]);
+    const Formula none = formula_number(pool, OPT_IN_NONE);
+    const Formula enough = formula_number(pool, OPT_IN_ENOUGH);
+    if (has_mode(tracer, mode, 0) == FORMULA_ONE)
+        return opt_in_at(tracer, &call->moment, kernel, call->arguments[ARGUMENT_SMEM]);
+    if (has_mode(tracer, mode, REQUIRE_PORTABLE) == FORMULA_ONE)
+        return (OptIn){none, enough, formula_number(pool, OPT_IN_MADE)};
+    if (has_mode(tracer, mode, ALLOW_NON_PORTABLE) == FORMULA_ONE)
+        return opt_in_of_amount(pool, enough);
+    // A mode that is not known may allow anything, or no more than the default or the kernel's opt-in.
+    return (OptIn){enough, opt_in_at(tracer, &call->moment, kernel, call->arguments[ARGUMENT_SMEM]).least,
+                   formula_number(pool, OPT_IN_NOT_MADE)};
+}
+
 static Formula finish(Tracer *tracer, Formula cooperative, const void *context) {
     const Finisher *finisher = context;
     const Formula *arguments = finisher->call->arguments;
     Pool *pool = &tracer->pool;
     Draft draft = finisher->draft;
-    const KernelSettings settings = attributes_of(tracer, draft.kernel, arguments[ARGUMENT_SMEM]);
-    const Formula opt_in = value_here(tracer, arguments[ARGUMENT_OPT_IN]);
+    const KernelSettings settings = attributes_of(tracer, draft.kernel);
     const Formula portability = value_here(tracer, arguments[ARGUMENT_NON_PORTABLE]);
     const Formula sets_cluster = formula_not(pool, has_mode(tracer, arguments[ARGUMENT_CLUSTER], 0));
     draft.figures[FIGURE_WHEN] = condition_formula(&tracer->conditions, tracer->path);
@@ -39,12 +55,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
             settings.cluster[i]
                 ? formula_if(pool, sets_cluster, arguments[ARGUMENT_CLUSTER + i], settings.cluster[i])
                 : arguments[ARGUMENT_CLUSTER + i];
-    // A mode that is not known may allow anything, and leaves the cluster unknown too.
-    draft.figures[FIGURE_OPT_IN] =
-        has_mode(tracer, opt_in, 0) == FORMULA_ONE
-            ? settings.opt_in
-            : formula_number(pool, has_mode(tracer, opt_in, REQUIRE_PORTABLE) == FORMULA_ONE ? OPT_IN_NONE
-                                                                                             : OPT_IN_ENOUGH);
+    formulas_set_opt_in(draft.figures, opt_in_of(tracer, finisher->call, draft.kernel));
     draft.launch.config.non_portable_cluster =
         has_mode(tracer, portability, 0) == FORMULA_ONE
             ? settings.non_portable_cluster

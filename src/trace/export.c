@@ -3,6 +3,7 @@
 #include "formula/facts.h"
 #include "trace/attributes.h"
 #include "trace/name.h"
+#include "trace/opt_in.h"
 #include "util/text.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     Formula kernel;
     NumberMap done;
     LIST(NamedTerm) locals;
+    Formula may_grow; // a query that it rests on may answer more in a later call
 } Exporter;
 
 // Leaves out of a figure what the path settles; and puts in, there and in the condition, what depends on the
@@ -25,6 +27,14 @@ static Formula settle(Exporter *exporter, Formula formula, Figure figure) {
     tracer->steps_left--;
     if (result != formula) {
         result = settle(exporter, result, figure);
+    } else if (term.op == OP_OF_KERNEL && formula_is_number(&tracer->pool, term.operands[0])) {
+        // An opt-in's amount may itself come of this answer, in an earlier call.
+        *slot = value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPT_IN, NULL), value_of_gpu(tracer)) + 1;
+        Formula may_grow;
+        result =
+            settle(exporter, opt_in_answer(tracer, exporter->kernel, term.operands[0], &may_grow), figure);
+        may_grow = settle(exporter, may_grow, figure);
+        exporter->may_grow = formula_or(&tracer->pool, may_grow, exporter->may_grow);
     } else if (term.op == OP_OF_KERNEL) {
         result = term.operands[0] == exporter->kernel
                      ? settle(exporter, term.operands[1], figure)
@@ -75,11 +85,13 @@ static void lose_largest(Tracer *tracer, Draft *draft) {
         if (tracer_term(tracer, draft->figures[i]).size > tracer_term(tracer, draft->figures[largest]).size)
             largest = i;
     draft->is_tested_unseen |= largest < FIGURE_GRID;
-    draft->figures[largest] =
-        largest < FIGURE_GRID ? FORMULA_ONE
-        : largest == FIGURE_OPT_IN
-            ? formula_number(&tracer->pool, OPT_IN_ENOUGH)
-            : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_TOO_LARGE, NULL), draft->figures[largest]);
+    const Formula lost = largest < FIGURE_GRID ? FORMULA_ONE
+                                               : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_TOO_LARGE, NULL),
+                                                            draft->figures[largest]);
+    if (largest < FIGURE_OPT_IN)
+        draft->figures[largest] = lost;
+    else
+        formulas_set_opt_in(draft->figures, opt_in_unknown(&tracer->pool, lost));
 }
 
 void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches) {
@@ -89,10 +101,16 @@ void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches
     Pool pool;
     Copier copier;
     bool is_plain = !draft->is_tested_unseen;
-    for (Figure i = 0; i < FIGURE_COUNT; i++) {
+    for (Figure i = 0; i < FIGURE_COUNT; i++)
         draft->figures[i] = settle(&exporter, draft->figures[i], i);
+    draft->figures[FIGURE_OPT_IN_LEAST] =
+        formula_if(&tracer->pool, exporter.may_grow, formula_number(&tracer->pool, OPT_IN_UNSURE),
+                   draft->figures[FIGURE_OPT_IN_LEAST]);
+    for (Figure i = 0; i < FIGURE_COUNT; i++)
         is_plain &= formula_is_number(&tracer->pool, draft->figures[i]);
-    }
+    const OptIn plain = opt_in_of_amount(&tracer->pool, draft->figures[FIGURE_OPT_IN]);
+    is_plain &= plain.least == draft->figures[FIGURE_OPT_IN_LEAST] &&
+                plain.stage == draft->figures[FIGURE_OPT_IN_STAGE];
     for (;; lose_largest(tracer, draft)) {
         pool = pool_new(scratch);
         copier = (Copier){&pool, &tracer->pool.terms, .done.arena = scratch};

@@ -1,5 +1,7 @@
 #include "trace/launch_call.h"
 
+#include "trace/opt_in.h"
+
 enum { HASH_FACTOR = 1000003 };
 
 struct LaunchCalls {
@@ -16,7 +18,15 @@ const LaunchCall *launch_call_at(const Tracer *tracer, size_t position) {
     return position < tracer->launch_calls->list.count ? &tracer->launch_calls->list.items[position] : NULL;
 }
 
-// Launches that differ only in their conditions are one, while no assumption lies between them.
+static bool has_same_opt_in(Tracer *tracer, const LaunchCall *earlier) {
+    const Condition path = tracer->path;
+    tracer->path = earlier->when;
+    const bool is_same = opt_in_is_unchanged(tracer, &earlier->moment, earlier->arguments[ARGUMENT_KERNEL]);
+    tracer->path = path;
+    return is_same;
+}
+
+// Launches that differ only in their conditions are one, while no assumption or new opt-in lies between them.
 void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bool is_instance) {
     LaunchCall call = {.when = tracer->path, assumptions_so_far(tracer), is_instance};
     uint64_t hash = 0;
@@ -24,12 +34,15 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
         call.arguments[i] = value_here(tracer, arguments[i]);
         hash = hash * HASH_FACTOR + call.arguments[i];
     }
+    call.moment = attributes_moment(tracer, call.arguments[ARGUMENT_SITE]);
     uint32_t *slot = number_map_slot(&tracer->launch_calls->positions, hash, tracer->root, 0);
-    const LaunchCall *earlier = *slot ? &tracer->launch_calls->list.items[*slot - 1] : NULL;
+    LaunchCall *earlier = *slot ? &tracer->launch_calls->list.items[*slot - 1] : NULL;
     if (earlier && memcmp(earlier->arguments, call.arguments, sizeof call.arguments) == 0) {
         const Condition either = condition_or(&tracer->conditions, earlier->when, call.when);
-        if (either == earlier->when || earlier->assumed.end.assumptions == call.assumed.end.assumptions) {
-            tracer->launch_calls->list.items[*slot - 1].when = either;
+        if ((either == earlier->when || earlier->assumed.end.assumptions == call.assumed.end.assumptions) &&
+            has_same_opt_in(tracer, earlier)) {
+            earlier->when = either;
+            earlier->moment = call.moment;
             return;
         }
     }
@@ -43,7 +56,8 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
     if (count == MAX_LAUNCHES_OF_KERNEL) {
         call = (LaunchCall){
             .arguments = {call.arguments[ARGUMENT_SITE], [ARGUMENT_KERNEL] = call.arguments[ARGUMENT_KERNEL]},
-            ALWAYS};
+            ALWAYS,
+            .moment = call.moment};
         for (size_t i = ARGUMENT_GRID; i < ARGUMENT_CLUSTER; i++)
             call.arguments[i] = value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_TOO_LARGE, NULL), FORMULA_ZERO);
     }

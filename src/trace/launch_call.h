@@ -3,6 +3,7 @@
 
 #include "trace/address.h"
 #include "trace/assumptions.h"
+#include "trace/attributes.h"
 
 // What the probe hands to its hooks, in their order.
 enum {
@@ -23,6 +24,7 @@ typedef struct {
     Condition when;
     AssumptionSpan assumed;
     bool is_instance; // of a launch that another root makes with inputs of its own
+    Moment moment;
 } LaunchCall;
 
 struct LaunchCalls *launch_calls_new(Arena *arena);

@@ -62,6 +62,8 @@ enum {
     MAX_BLOCK_CHOICES = 8,
     // An assumption goes with a launch if a chain of this many shared inputs joins them.
     MAX_ASSUMPTION_CHAIN = 3,
+    // cudaGetLastError is taken to tell of this many of the latest opt-ins.
+    MAX_UNREAD_STATUSES = 16,
     // The names of variables that are kept with a launch, for `inputs` to bind.
     MAX_LOCALS = 64,
     // Each target is searched anyway, so showing here that a launch is never reached is worth only a little.

@@ -36,6 +36,7 @@ static bool run_root(Tracer *tracer, Function *function, bool is_cut_off) {
     assumptions_begin_root(tracer);
     memory_begin_root(tracer);
     calls_begin_root(tracer);
+    attributes_begin_root(tracer);
     for (size_t i = 0; i < function->parameters.count; i++) {
         const Formula argument =
             argument_for(tracer, function, &function->parameters.items[i].variable, is_cut_off);
@@ -46,6 +47,7 @@ static bool run_root(Tracer *tracer, Function *function, bool is_cut_off) {
     if (function->blocks.count && !tracer_is_spent(tracer))
         memory_escape(tracer, call_follow(tracer, function, &call));
     memory_escape(tracer, call.destination);
+    attributes_end_root(tracer);
     return !tracer_is_spent(tracer);
 }
 
@@ -65,6 +67,7 @@ static Launches finish_all(Tracer *tracer, Arena *arena) {
     Launches launches = {0};
     tracer->steps_left = MAX_STEPS;
     tracer->steps_floor = 0;
+    attributes_finish(tracer);
     for (size_t i = 0; launch_call_at(tracer, i); i++) {
         const LaunchCall *call = launch_call_at(tracer, i);
         const Range site = tracer_term(tracer, call->arguments[ARGUMENT_SITE]).range;
@@ -99,7 +102,7 @@ bool trace_launches(Arena *arena, Program *program, const SourceMap *map, Launch
                      .time = 1,
                      .addresses = addresses_new(scratch, count),
                      .assumptions = assumptions_new(scratch),
-                     .attributes = attributes_new(scratch),
+                     .attributes = attributes_new(scratch, program),
                      .audit = audit_new(scratch, count, map->sites.count),
                      .calls = calls_new(scratch, count),
                      .launch_calls = launch_calls_new(scratch),

@@ -58,8 +58,9 @@ void run(size_t n) {
 SOURCE
     run -0 nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c sizes.cu
     run -0 nvcc-guard check --targets 'A100,RTX 4090' --format json saved
+    # An earlier call with a small n has lowered the limit of k<5>, and a refusal leaves that in force.
     json_is '[.kernels[] | [.name, .target] + [.launches[].outcome] | select(.[2] != "proved")]' \
-        '[["k<2>","RTX 4090","fails"],["k<6>","A100"],["k<6>","RTX 4090","fails"]]'
+        '[["k<2>","RTX 4090","fails"],["k<5>","A100","unchecked"],["k<5>","RTX 4090","unchecked"],["k<6>","A100"],["k<6>","RTX 4090","fails"]]'
 }
 
 @test "a ceiling does not give a parameter's name to what was assigned to it" {
@@ -166,7 +167,7 @@ void by_name() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if 
 void by_call() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if (is_large(device)) large<3>(); }
 void by_pointer() { const auto *device = getCurrentDeviceProperties(); if (device->totalGlobalMem > 1 << 30) large<4>(); }
 void by_version() { if (getSMVersion() > 200) large<5>(); }
-void by_query() { size_t left; cudaOccupancyAvailableDynamicSMemPerBlock(&left, k<6>, 1, 32); if (left > 1 << 20) large<6>(); }
+void by_query() { size_t left; cudaOccupancyAvailableDynamicSMemPerBlock(&left, k<6>, 1, 32); if (left > 1 << 15) large<6>(); }
 void by_input() { if (getSmallest() > 200) large<7>(); }
 void by_neighbour(Context *c) { cudaGetDeviceProperties(&c->device, 0); if (c->rows > 200) large<8>(); }
 SOURCE

@@ -44,8 +44,8 @@ void launch_all(int n) {
     cudaFuncSetAttribute(roomy, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);
     cudaFuncSetAttribute((const void *)roomy, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
     roomy<<<1, 32, 55000>>>(n);
-    // = roomy block=32 smem=55000 opt-in=min(device.sharedMemPerBlockOptin - kernel.sharedSizeBytes, 60000)
+    // = roomy block=32 smem=55000 opt-in=device.sharedMemPerBlockOptin - kernel.sharedSizeBytes < 50000 ? 60000 : 50000
     cudaFuncSetAttribute(roomy_enough, cudaFuncAttributeMaxDynamicSharedMemorySize, n);
     roomy_enough<<<1, 32, 55000>>>(n);
-    // = roomy_enough block=32 smem=55000 opt-in=?
+    // = roomy_enough block=32 smem=55000 opt-in=n
 }

@@ -9,5 +9,5 @@ void prepare(const void *kernel) {
 
 void run() {
     k<<<4, 32, 60000>>>();
-    // = k block=32 grid=4 smem=60000 cluster=? opt-in=? non-portable
+    // = k block=32 grid=4 smem=60000 cluster=? opt-in=100 non-portable
 }

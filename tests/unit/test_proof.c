@@ -68,7 +68,7 @@ static Formula parse(Pool *pool, Map *leaves, const char *text) {
 static Launch launch_of(const char *kernel, const char *text, uint32_t line) {
     static const char *const keys[FIGURE_COUNT] = {
         "when",  "assumed", "grid",    "grid.y", "grid.z",
-        "block", "block.y", "block.z", "smem",   [FIGURE_OPT_IN] = "opt_in"};
+        "block", "block.y", "block.z", "smem",   [FIGURE_OPT_IN] = "opt_in", "least", "stage"};
     const Strings settings = string_split(arena, text, ";");
     Launch launch = {ORIGIN_SOURCE,
                      {"k.cu", line, 0},
@@ -87,6 +87,8 @@ static Launch launch_of(const char *kernel, const char *text, uint32_t line) {
         if (words.count < 2)
             continue;
         const Formula formula = parse(&pool, &leaves, words.items[1]);
+        if (string_equals(key, "opt_in"))
+            formulas_set_opt_in(formulas->figures, opt_in_of_amount(&pool, formula));
         if (string_equals(key, "local"))
             PUSH(arena, &formulas->locals, (NamedTerm){"width", formula});
         for (Figure j = 0; j < FIGURE_COUNT; j++)
@@ -272,7 +274,17 @@ ROWS(an_opt_in_may_be_a_formula,
     {"light", "smem: n * 4; opt_in: n * 4", .outcome = "ceiling n<=41728 |"},
     {"light", "smem: n * 4; opt_in: if(n * 4 > 49152, n * 4, -1)", .outcome = "ceiling n<=41728 |"},
     {"light", "smem: n * 4", .outcome = "ceiling n<=12288 |"},
-    {"light", "smem: 65536; opt_in: if(lost, -1, 65536)", .outcome = "proved |"},
+    {"light", "smem: 65536; opt_in: if(lost, -1, 65536)", .outcome = "unchecked |"},
+    {"light", "smem: 65536; opt_in: 65536; stage: 1", .outcome = "proved |"},
+    {"light", "smem: 65536; opt_in: 65536; stage: 0", .outcome = "unchecked |"},
+    {"light", "smem: 65536; opt_in: 90000; least: 50000; stage: 1", .outcome = "unchecked |"},
+    {"light", "smem: 65536; opt_in: 60000; least: 50000; stage: 1", .outcome = "fails | warning shared-memory @1"},
+    {"light", "smem: 2048; opt_in: 1024", .outcome = "fails | warning shared-memory @1"},
+    {"light", "smem: 2048; opt_in: 1024; least: 1024; stage: 0", .outcome = "unchecked |"},
+    {"light", "smem: 0; least: -2", .outcome = "unchecked |"},
+    {"light", "smem: n * 4; opt_in: n", .outcome = "fails n=1 | warning shared-memory @1"},
+    {"light", "smem: n * 4; opt_in: n * 4 + 1024", .outcome = "ceiling n<=41472 |"},
+    {"light", "smem: 65536; opt_in: min(m, 1000)", .outcome = "fails | warning shared-memory @1"},
     {"light", "smem: min(n, 65536); opt_in: if(n > 60000, 65536, -1)", .outcome = "fails n=49153 | warning shared-memory @1"},
     {"light", "smem: 65536; opt_in: if(n > 9, -1, 65536)", .outcome = "fails n=10 | warning shared-memory @1"},
     {"light", "smem: if(lost, 65536, 16384); opt_in: if(lost, -1, 65536)", .outcome = "unchecked |"},
@@ -378,7 +390,10 @@ ROWS(an_entry_speaks_only_for_the_figures_that_it_states,
     {"light", "block: 128; smem: 200000", "fails | warning shared-memory @1", ENTRY("light", "block: 128")},
     {"light", "block: 128; smem: 200000", "fails | warning shared-memory @1", ENTRY("light", "block: runtime")},
     {"light", "block: 128; smem: 200000", "proved | warning stale-entry", ENTRY("light", "block: 128, dynamic_smem: 0")},
-    {"light", "smem: n; opt_in: n", "proved |", ENTRY("light", "dynamic_smem: 64 KiB")},
+    {"light", "smem: n; opt_in: n; stage: 2", "proved |", ENTRY("light", "dynamic_smem: 64 KiB")},
+    {"light", "smem: 90000; opt_in: 50000", "proved |", ENTRY("light", "opt_in: true")},
+    {"light", "smem: 200000", "fails | warning shared-memory @1", ENTRY("light", "opt_in: true")},
+    {"light", "block: 2048; smem: 90000", "fails | warning block-size @1", ENTRY("light", "opt_in: true")},
     {"light", "smem: n", "fails | error shared-memory", ENTRY("light", "dynamic_smem: 64 KiB")},
     {"heavy", "block: n; grid.y: rows", "ceiling rows<=65535 |", ENTRY("heavy", "block: 256")},
     {"heavy", "block: 1024", "unchecked |", ENTRY("heavy", "block: runtime")},
@@ -421,7 +436,7 @@ TEST(an_unchecked_launch_lists_only_what_blocks_its_proof) {
         {{"light", .launches = "block: 2048; when: n * 4 % 2 == 1"}, LOSS_GAVE_UP, 0, NULL},
         {{"light", .launches = "block: device.multiProcessorCount * 8"}, LOSS_GPU_FACT, BLOCK, "device.multiProcessorCount"},
         {{"light", .launches = "grid: n; cooperative"}, LOSS_GPU_FACT, GRID, "device.multiProcessorCount"},
-        {{"light", .launches = "smem: 65536; opt_in: m"}, LOSS_OPEN_INPUT, SMEM, "m"},
+        {{"light", .launches = "smem: 65536; opt_in: m"}, LOSS_OPT_IN, SMEM, "m"},
         {{"paired", .launches = "grid: n"}, LOSS_OPEN_INPUT, 1 << GROUP_CLUSTER, "n"},
         {{"light", .launches = "smem: min(n * u64, 49153); when: n < 100"}, LOSS_WRAP, SMEM, "n"},
         {{"light", .launches = "smem: if(size * s64 < 0, 65536, 1)"}, LOSS_WRAP, SMEM, "size"},

@@ -45,8 +45,8 @@ void launch_all(int n) {
     cudaFuncSetAttribute(by_call, cudaFuncAttributePreferredSharedMemoryCarveout, 50);
     cudaFuncSetAttribute(roomy, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);
     cudaFuncSetAttribute((const void *)roomy, cudaFuncAttributeMaxDynamicSharedMemorySize, 50000);
-    roomy<<<1, 32, 55000>>>(n);
-    // = roomy 32x1x1 1x1x1 55000 opt-in=60000
+    roomy<<<1, 32, 50000>>>(n);
+    // = roomy 32x1x1 1x1x1 50000 opt-in=50000
     cudaFuncSetAttribute(roomy_enough, cudaFuncAttributeMaxDynamicSharedMemorySize, n);
     roomy_enough<<<1, 32, 55000>>>(n);
     // = roomy_enough 32x1x1 1x1x1 55000 opt-in=?

@@ -55,7 +55,7 @@ void prepare(bool is_large) {
     else
         cudaFuncSetAttribute(several, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);
     several<<<1, 32, 60000>>>();
-    // = several 32x1x1 1x1x1 60000 opt-in=232448
+    // = several 32x1x1 1x1x1 60000 opt-in=60000
 }
 
 // A launch's own attributes can opt in, where the toolkit has them.

@@ -1,0 +1,63 @@
+#include "launch/opt_in.h"
+
+#include "formula/facts.h"
+
+// Choices share their arms, so a look at every path through a large one could take exponential time.
+enum { MAX_COVERING_SIZE = 1000, AMOUNT_BITS = 32 };
+
+OptIn opt_in_of_amount(Pool *pool, Formula amount) {
+    const Formula is_none = formula_apply(pool, OP_LESS, amount, FORMULA_ZERO);
+    return (OptIn){
+        amount, formula_is_number(pool, amount) ? formula_number(pool, OPT_IN_ENOUGH) : amount,
+        formula_if(pool, is_none, formula_number(pool, OPT_IN_NOT_MADE), formula_number(pool, OPT_IN_MADE))};
+}
+
+OptIn opt_in_unknown(Pool *pool, Formula lost) {
+    return (OptIn){formula_number(pool, OPT_IN_ENOUGH), lost, formula_number(pool, OPT_IN_NOT_MADE)};
+}
+
+static Formula extreme(Pool *pool, Operation op, Formula a, Formula b, int64_t neutral) {
+    const Formula nothing = formula_number(pool, neutral);
+    return a == nothing ? b : b == nothing ? a : formula_apply(pool, op, a, b);
+}
+
+OptIn opt_in_either(Pool *pool, OptIn a, OptIn b) {
+    return (OptIn){extreme(pool, OP_MAX, a.most, b.most, OPT_IN_NONE),
+                   extreme(pool, OP_MIN, a.least, b.least, OPT_IN_ENOUGH),
+                   formula_apply(pool, OP_MAX, a.stage, b.stage)};
+}
+
+OptIn opt_in_if(Pool *pool, Formula condition, OptIn a, OptIn b) {
+    return (OptIn){formula_if(pool, condition, a.most, b.most), formula_if(pool, condition, a.least, b.least),
+                   formula_if(pool, condition, a.stage, b.stage)};
+}
+
+Formula opt_in_most(Pool *pool) {
+    return formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_OPT_IN),
+                         formula_fact(pool, FACT_KERNEL_SMEM));
+}
+
+Formula opt_in_unconverted(const Pool *pool, Formula amount) {
+    for (const Term *term; operation_arity((term = formula_term(pool, amount))->op) == 1 &&
+                           (!term->type.bits || term->type.bits >= AMOUNT_BITS);)
+        amount = term->operands[0];
+    return amount;
+}
+
+bool opt_in_covers(const Pool *pool, Formula amount, Formula size) {
+    amount = opt_in_unconverted(pool, amount);
+    size = opt_in_unconverted(pool, size);
+    const Term *own = formula_term(pool, amount);
+    const Term *other = formula_term(pool, size);
+    if (amount == size || own->size + other->size > MAX_COVERING_SIZE)
+        return amount == size;
+    for (size_t i = 0; i < 2; i++) {
+        const bool only_adds =
+            own->op == OP_MAX ||
+            (own->op == OP_ADD && formula_term(pool, own->operands[1 - i])->range.low >= 0);
+        if (only_adds ? opt_in_covers(pool, own->operands[i], size)
+                      : other->op == OP_MIN && amount == opt_in_unconverted(pool, other->operands[i]))
+            return true;
+    }
+    return false;
+}
