@@ -55,7 +55,7 @@ _nvcc_guard() {
         fi
     elif [[ $command == explain ]] && ((COMP_CWORD == 2)); then
         words='rules registers shared-memory block-size grid-size launch-bounds local-memory parameters cluster
-            cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling'
+            cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor'
     fi
     mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "$words" -- "${word#"$prefix"}")
 }

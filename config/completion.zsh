@@ -13,7 +13,7 @@ commands=(
   'version:show the version'
 )
 rules=(rules registers shared-memory block-size grid-size launch-bounds local-memory parameters cluster
-  cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling)
+  cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor)
 architectures=(built sm_70 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90 sm_100 sm_103 sm_110 sm_120 sm_121)
 
 local manifest='--manifest=[the manifest]:manifest:_files'

@@ -28,15 +28,17 @@ static bool has_inputs(const Manifest *manifest, const Plan *plan) {
     return manifest->top_inputs.table != NULL;
 }
 
+static bool is_turned_on(const Policy *policy, RuleId rule) {
+    return policy->enforcement.is_set[rule] && policy->enforcement.severities[rule] != SEVERITY_OFF;
+}
+
 // `gpu` is NULL where the figures say nothing.
 static bool image_wants_launches(Arena *scratch, const ModuleToJudge *item, const Image *image,
                                  const Gpu *gpu, bool wants_all) {
     const Arch *arch = gpu ? gpu->arch : NULL;
     const uint32_t number = gpu ? gpu->number : 0;
     const Policy *policy = item->policy;
-    const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE ||
-                              (policy->enforcement.is_set[RULE_CEILING] &&
-                               policy->enforcement.severities[RULE_CEILING] != SEVERITY_OFF);
+    const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE || is_turned_on(policy, RULE_CEILING) || is_turned_on(policy, RULE_FLOOR);
     for (size_t i = 0; i < image->kernels.count; i++) {
         const Kernel *kernel = &image->kernels.items[i];
         const bool may_grow =

@@ -195,6 +195,25 @@ static void add_ceiling(Arena *arena, Ceilings *ceilings, Ceiling ceiling) {
     PUSH(arena, ceilings, ceiling);
 }
 
+static bool is_bounded_by_inputs(const Proof *proof) {
+    for (size_t i = 0; i < proof->floors.count; i++)
+        if (!proof->floors.items[i].is_trivial)
+            return true;
+    return proof->ceilings.count;
+}
+
+static void add_floors(const Trial *trial, const LaunchResult *own) {
+    const KernelCheck *check = trial->check;
+    Floors *floors = &trial->result->floors;
+    for (size_t i = 0; i < trial->proof->floors.count; i++) {
+        const LimitFloor *found = &trial->proof->floors.items[i];
+        PUSH(check->judge->arena, floors,
+             (Floor){found->of, found->least, found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
+    }
+    for (size_t i = 0; i < floors->count; i++)
+        kernel_check_add(check, (Details){RULE_FLOOR, FOUND_FLOOR, .launch = own, .floor = &floors->items[i]});
+}
+
 static void conclude(const Trial *trial) {
     const KernelCheck *check = trial->check;
     LaunchResult *result = trial->result;
@@ -213,7 +232,7 @@ static void conclude(const Trial *trial) {
                                                                   : VERDICT_UNCHECKED;
     result->outcome = trial->fails                 ? OUTCOME_FAILS
                       : !is_sure || trial->unknown ? OUTCOME_UNCHECKED
-                      : result->unproved           ? OUTCOME_CEILING
+                      : result->unproved || is_bounded_by_inputs(trial->proof) ? OUTCOME_CEILING
                                                    : OUTCOME_PROVED;
     if (result->outcome == OUTCOME_PROVED || result->outcome == OUTCOME_CEILING)
         result->assumes = trial->proof->assumes;
@@ -233,6 +252,8 @@ static void conclude(const Trial *trial) {
     for (size_t i = 0; i < ceilings.count; i++)
         kernel_check_add(
             check, (Details){RULE_CEILING, FOUND_CEILING, .launch = &own, .ceiling = &ceilings.items[i]});
+    if (is_sure && !trial->fails)
+        add_floors(trial, &own);
 }
 
 LaunchResult *kernel_check_add_launch(const KernelCheck *check, Launch launch) {

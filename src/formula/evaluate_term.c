@@ -15,13 +15,18 @@ Range search_evaluate(const Search *search, const Term *term, const Range *value
     const Range b = values[term->operands[1]];
     if (!operation_arity(term->op))
         return search->ignores_types && term->type.bits > 1 && !(term->traits & HAS_STATED)
-                   ? range_of_type(TYPE_ANY)
+                   ? search->ignores_masks ? RANGE_ALL : range_of_type(TYPE_ANY)
                    : term->range;
     switch (term->op) {
     case OP_WRAP:
         return search->ignores_types ? a : range_wrap(a, term->type);
     case OP_FIT:
-        return search->ignores_types ? a : range_meet(a, range_of_type(term->type));
+        return search->ignores_types     ? a
+               : search->signed_may_wrap ? range_wrap(a, term->type)
+                                         : range_meet(a, range_of_type(term->type));
+    case OP_AND:
+        return search->ignores_masks && term->range.high > SMALL_MASK ? range_join(a, range_apply(OP_AND, a, b))
+                                                                      : range_apply(OP_AND, a, b);
     case OP_IF:
         return range_is_empty(a)
                    ? a

@@ -10,6 +10,8 @@ enum {
     MAX_TERM_SIZE = 1 << 20,
     // A test of a choice is pushed into its arms, which copies them, only while the choice is this small.
     MAX_SPREAD_SIZE = 64,
+    // A sum is taken apart as a tree, and only while it is this small.
+    MAX_SUM_SIZE = 200,
     // Enough for every figure of a launch, the inputs of a witness, and the bound that is in question.
     MAX_GOALS = 40,
     // One hard question must leave steps for the launch's other bounds.

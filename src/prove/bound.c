@@ -5,6 +5,9 @@
 //     min(n, 1024)    the program caps it, and the cap is too high      fails, with the witness n = 897
 //     n               nothing caps it, so its callers have to           a ceiling of n <= 896
 //     min(?, 1024)    only a lost value breaks it                       unknown
+//
+// Almost any grid's x passes its limit for some 64-bit size that no GPU could hold. So where that neither fails
+// nor is proved, it gets no ceiling: the proof says that it assumes it.
 #include "prove/bound.h"
 
 #include "prove/ceiling.h"
@@ -35,6 +38,24 @@ static void drop_other_figures(const Counterexamples *examples, Goals *goals) {
     }
 }
 
+// With a stated range for each of its inputs, it is a bound like any other.
+static bool is_open_grid_x(const Prover *prover, const Bound *bound) {
+    return bound->kind == BOUND_LIMIT && bound->limit_kind == LIMIT_GRID && bound->first == FIGURE_GRID &&
+           !prover_is_all_stated(prover, bound->value);
+}
+
+// A 64-bit size that is divided a few times is near this limit too, so here no type bounds an input at all.
+static bool is_grid_x_capped(Prover *prover, Formula value, Formula path) {
+    Search *search = &prover->search;
+    const Goals goals =
+        goals_with(goals_with((Goals){0}, prover->figures[FIGURE_WHEN], range_of(1)), path, range_of(1));
+    search->ignores_types = search->ignores_masks = true;
+    const bool has_cap =
+        search_narrow(search, &goals) && search->values[value].high < (Wide)1 << UNCAPPED_GRID_BITS;
+    search->ignores_types = search->ignores_masks = false;
+    return has_cap;
+}
+
 // Whether the program or the manifest sets out to bound the value, as a `min` or an `if` does. These bound it
 // only by the way, and do not count: its type, an assert, another figure's need to be positive, and a total
 // that an input divides, as in 4096 / n.
@@ -42,6 +63,8 @@ static bool is_capped(const Counterexamples *examples, Formula value, Formula pa
     Prover *prover = examples->prover;
     if (!formula_has(&prover->pool, value, HAS_INPUT))
         return true;
+    if (is_open_grid_x(prover, examples->bound))
+        return is_grid_x_capped(prover, value, path);
     const Term *core = formula_term(&prover->pool, formula_core(&prover->pool, value));
     if ((core->op == OP_DIVIDE || core->op == OP_SHIFT_RIGHT) &&
         formula_is_number(&prover->pool, core->operands[0]) &&
@@ -134,6 +157,13 @@ static void leave_unknown(const Counterexamples *examples, FigureGroup group, bo
     }
 }
 
+static void assume_grid_x(Prover *prover, const Bound *bound) {
+    Pool *pool = &prover->pool;
+    const Formula is_past = formula_apply(pool, OP_LESS, bound->limit, prover_unwrapped(prover, bound->value).value);
+    prover->proof->assumes |= 1U << ASSUMES_GRID_X;
+    prover->within = formula_and(pool, formula_not(pool, is_past), prover->within);
+}
+
 static void settle(const Counterexamples *examples, FigureGroup group) {
     Prover *prover = examples->prover;
     const Bound *bound = examples->bound;
@@ -151,12 +181,17 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
         bound->limit_kind == LIMIT_SHARED_MEMORY && formula_has(&prover->pool, bound->limit, HAS_INPUT)
             ? goals_with(examples->kept, bound->value, FROM(1))
             : examples->kept;
+    const bool is_assumed = is_open_grid_x(prover, bound);
     const bool is_closed = is_clear && (is_capped(examples, bound->value, FORMULA_ONE) ||
-                                        counterexamples_rule_out(examples, kept));
+                                        (!is_assumed && counterexamples_rule_out(examples, kept)));
     if (may_fail && (is_closed ? witness_find(examples, FORMULA_ONE, false)
                                : (is_stated && witness_find(examples, FORMULA_ONE, true)) ||
                                      has_failing_arm(examples, bound->value, FORMULA_ONE, &(size_t){0})))
         return;
+    if (is_assumed) {
+        assume_grid_x(prover, bound);
+        return;
+    }
     prover->proof->unproved |= 1U << group;
     prover->open_figures |= (1U << bound->end) - (1U << bound->first);
     if (!is_clear || is_closed || bound->kind != BOUND_LIMIT || !has_ceiling(examples))
@@ -202,11 +237,16 @@ static void check_capped_wraps(const Counterexamples *examples) {
 
 void bound_prove(Prover *prover, const Bound *bound) {
     Pool *pool = &prover->pool;
-    if (bound->is_broken == FORMULA_ZERO)
+    const bool is_grid_x = is_open_grid_x(prover, bound);
+    if (bound->is_broken == FORMULA_ZERO ||
+        (is_grid_x && formula_term(pool, formula_unconverted(pool, bound->value))->range.high <=
+                          formula_term(pool, bound->limit)->range.low))
         return;
     Counterexamples examples = counterexamples_of(prover, bound);
     prover->search.gave_up = prover->needs_wrap = false;
-    if (counterexamples_ask(&examples, examples.broken) == ANSWER_NO) {
+    if (is_grid_x && counterexamples_rule_out(&examples, goals_with(examples.broken, prover->within, range_of(1))))
+        return;
+    if (!is_grid_x && counterexamples_ask(&examples, examples.broken) == ANSWER_NO) {
         check_capped_wraps(&examples);
         return;
     }

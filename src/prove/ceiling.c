@@ -5,8 +5,6 @@
 // ceiling is put on the formula itself.
 #include "prove/ceiling.h"
 
-#include <string.h>
-
 #include "formula/formula_text.h"
 #include "prove/source_names.h"
 #include "util/text.h"
@@ -21,12 +19,17 @@ Formula formula_core(const Pool *pool, Formula formula) {
                : formula;
 }
 
+typedef struct {
+    LimitCeiling ceiling;
+    Formula term;
+} Best;
+
 // Keeps the ceiling on this term if it has one that is higher than the best so far.
-static void try_term(const Counterexamples *examples, Formula term, const char *name, LimitCeiling *best) {
+static void try_term(const Counterexamples *examples, Formula term, const char *name, Best *best) {
     Prover *prover = examples->prover;
     const LimitKind limit_kind = examples->bound->limit_kind;
     const Goals broken = goals_with(examples->broken, term, FROM(0));
-    if (!name || !counterexamples_rule_out(examples, goals_with(examples->broken, term, UP_TO(best->most))) ||
+    if (!name || !counterexamples_rule_out(examples, goals_with(examples->broken, term, UP_TO(best->ceiling.most))) ||
         counterexamples_ask(examples, broken) != ANSWER_YES ||
         search_least(&prover->search, &broken, examples->all, term) != ANSWER_YES ||
         !counterexample_is_certain(examples, false))
@@ -34,9 +37,9 @@ static void try_term(const Counterexamples *examples, Formula term, const char *
     const Attempt attempt = counterexample_attempt(examples);
     const Cause cause = limits_check(&attempt, limit_kind).cause;
     const int64_t most = prover_value(prover, term) - 1;
-    if (cause && !cause_lacks_figure(cause) && most > best->most &&
+    if (cause && !cause_lacks_figure(cause) && most > best->ceiling.most &&
         !counterexamples_rule_out(examples, goals_with(examples->kept, term, UP_TO(most))))
-        *best = (LimitCeiling){name, most, limit_kind, cause};
+        *best = (Best){{name, most, limit_kind, cause}, term};
 }
 
 // The largest of the readings of one name, or FORMULA_ZERO if an earlier input has that name.
@@ -54,24 +57,12 @@ static Formula readings_of(const Counterexamples *examples, size_t index) {
     return largest;
 }
 
-// It is shown before a "<=", which binds more tightly than a choice or a mask.
-static const char *subject_of(Prover *prover, Formula term) {
-    const char *text = prover_text(prover, term, true);
-    size_t depth = 0;
-    for (const char *at = text; at && *at; at++) {
-        depth += (size_t)((*at == '(') - (*at == ')'));
-        if (!depth && at > text && at[-1] == ' ' && strchr("?&|^", *at))
-            return string_printf(prover->arena, "(%s)", text);
-    }
-    return text;
-}
-
 bool ceiling_find(const Counterexamples *examples) {
     Prover *prover = examples->prover;
     Pool *pool = &prover->pool;
     const Formula value = examples->bound->value;
     const Formula core = formula_core(pool, value);
-    LimitCeiling best = {0};
+    Best best = {0};
     for (size_t i = 0, tried = 0; i < examples->inputs.count && tried < MAX_INPUTS_TRIED; i++) {
         const Formula input = examples->inputs.items[i];
         const Formula readings =
@@ -81,18 +72,21 @@ bool ceiling_find(const Counterexamples *examples) {
             try_term(examples, readings, formula_term(pool, input)->name, &best);
     }
     // "While it is at most 1" leaves an input no room, and is most likely said of a flag.
-    if (best.most <= 1 && !formula_has(pool, examples->all, HAS_LOST)) {
+    if (best.ceiling.most <= 1 && !formula_has(pool, examples->all, HAS_LOST)) {
         if (core != value)
-            try_term(examples, core, subject_of(prover, core), &best);
-        const char *name = best.most > 1 ? NULL : subject_of(prover, value);
-        if (best.most <= 1)
+            try_term(examples, core, prover_subject(prover, core), &best);
+        const char *name = best.ceiling.most > 1 ? NULL : prover_subject(prover, value);
+        if (best.ceiling.most <= 1)
             try_term(examples, value,
                      name ? name
                           : string_printf(prover->arena, "%s(%s)", examples->bound->name,
                                           formula_inputs_text(pool->arena, &pool->terms, value)),
                      &best);
     }
-    if (best.of)
-        PUSH(prover->arena, &prover->proof->ceilings, best);
-    return best.of != NULL;
+    if (!best.ceiling.of)
+        return false;
+    PUSH(prover->arena, &prover->proof->ceilings, best.ceiling);
+    const Formula is_past = formula_apply(pool, OP_LESS, formula_number(pool, best.ceiling.most), best.term);
+    prover->within = formula_and(pool, formula_not(pool, is_past), prover->within);
+    return true;
 }

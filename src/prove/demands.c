@@ -5,7 +5,9 @@
 
 #include "formula/facts.h"
 #include "prove/bound.h"
+#include "prove/floor.h"
 #include "prove/opt_in.h"
+#include "prove/overflow.h"
 #include "prove/unknown.h"
 
 // A formula is searched only where neither the numbers beside it nor another formula have already failed.
@@ -19,6 +21,8 @@ static void prove(Prover *prover, Bound bound) {
             return;
     if (bound.kind == BOUND_LIMIT)
         bound.is_broken = formula_apply(pool, OP_LESS, bound.limit, bound.value);
+    if (bound.limit_kind == LIMIT_CLUSTER || bound.limit_kind == LIMIT_COOPERATIVE)
+        prover->breaks_whole_grid = formula_or(pool, bound.is_broken, prover->breaks_whole_grid);
     if (!cause_is_failure(limits_check(&prover->attempt, bound.limit_kind).cause))
         bound_prove(prover, &bound);
 }
@@ -41,8 +45,8 @@ static void check_divisor(Prover *prover, Formula divisor) {
     }
 }
 
-// Proofs leave out the inputs that make a dimension empty or divide by zero. But a stated range is a promise
-// that each of its values works, so there they count.
+// An input that makes a dimension empty gives a floor, and one that divides by zero never gets to the launch.
+// But a stated range is a promise that each of its values works, so there they count.
 static void check_stated_ranges(Prover *prover) {
     Pool *pool = &prover->pool;
     for (Figure i = FIGURE_GRID; i < FIGURE_SMEM; i++)
@@ -83,12 +87,6 @@ static bool leave_out_invalid(Prover *prover) {
            search_solve(&prover->search, &prover->valid, FORMULA_ZERO) != ANSWER_NO;
 }
 
-static Formula volume_of(Prover *prover, Figure first) {
-    const Formula *axes = &prover->figures[first];
-    return formula_apply(&prover->pool, OP_MULTIPLY,
-                         formula_apply(&prover->pool, OP_MULTIPLY, axes[0], axes[1]), axes[2]);
-}
-
 static void prove_block(Prover *prover) {
     Pool *pool = &prover->pool;
     const Attempt *attempt = &prover->attempt;
@@ -97,7 +95,7 @@ static void prove_block(Prover *prover) {
     Bound whole = {"block",
                    BOUND_LIMIT,
                    LIMIT_THREADS,
-                   volume_of(prover, FIGURE_BLOCK),
+                   prover_volume(prover, FIGURE_BLOCK),
                    formula_number(pool, most),
                    .first = FIGURE_BLOCK,
                    FIGURE_SMEM};
@@ -188,10 +186,10 @@ static void prove_cooperative(Prover *prover) {
     const Formula resident =
         is_shape_known
             ? formula_number(pool, attempt_resident_blocks(attempt))
-            : formula_apply(pool, OP_RESIDENT, volume_of(prover, FIGURE_BLOCK), prover->figures[FIGURE_SMEM]);
+            : formula_apply(pool, OP_RESIDENT, prover_volume(prover, FIGURE_BLOCK), prover->figures[FIGURE_SMEM]);
     // A block that no SM can hold is left to its own bounds.
     prover->valid = goals_with(prover->valid, resident, FROM(1));
-    prove(prover, (Bound){"grid", BOUND_LIMIT, LIMIT_COOPERATIVE, volume_of(prover, FIGURE_GRID),
+    prove(prover, (Bound){"grid", BOUND_LIMIT, LIMIT_COOPERATIVE, prover_volume(prover, FIGURE_GRID),
                           formula_apply(pool, OP_MULTIPLY, resident, formula_number(pool, attempt->gpu->sms)),
                           .first = FIGURE_GRID, FIGURE_CLUSTER});
 }
@@ -200,12 +198,12 @@ static void prove_grid(Prover *prover) {
     const Attempt *attempt = &prover->attempt;
     const Dim3 cluster = attempt_cluster(attempt);
     const bool is_cooperative = attempt->config.cooperative;
-    // A cooperative grid has a far lower limit of its own.
-    for (Figure i = 0; i < (Figure)AXES && !is_cooperative; i++) {
+    // A cooperative grid has a far lower limit of its own. The x is last, as the others' ceilings may settle it.
+    for (Figure turn = 1; turn <= (Figure)AXES && !is_cooperative; turn++) {
+        const Figure i = turn % AXES;
         const int64_t blocks = attempt->needs.grid_counts_clusters ? figure_max(cluster.axis[i], 1) : 1;
-        if (i || prover_is_all_stated(prover, prover->figures[FIGURE_GRID]))
-            prove_limit(prover, LIMIT_GRID, FIGURE_GRID + i,
-                        formula_number(&prover->pool, attempt->gpu->arch->max_grid.axis[i] / blocks));
+        prove_limit(prover, LIMIT_GRID, FIGURE_GRID + i,
+                    formula_number(&prover->pool, attempt->gpu->arch->max_grid.axis[i] / blocks));
     }
     if (!dim3_equals(cluster, DIM3_NONE))
         prove_cluster(prover, cluster);
@@ -222,6 +220,10 @@ void demands_prove(Prover *prover) {
         prove_block(prover);
         prove_shared_memory(prover);
         prove_grid(prover);
+        if (!proof->failures.count)
+            floors_find(prover);
+        if (!proof->failures.count && !proof->unknown && overflow_is_assumed(prover))
+            proof->assumes |= 1U << ASSUMES_NO_OVERFLOW;
     } else if (!proof->failures.count) {
         const uint32_t groups = unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
         unknown_leave(prover, groups, FORMULA_ZERO, LOSS_NO_VALUE);

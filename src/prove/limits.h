@@ -9,8 +9,17 @@ enum {
     STEPS_WORTH_A_HINT = 10000,
     // A ceiling that ignores the way to the launch is cheap, and gets these even when the rest are spent.
     STEPS_FOR_PLAIN_CEILING = 100000,
+    // The floors of one launch get their own steps, so that they cost the other bounds nothing. The memo keeps
+    // an answer only while a whole question's steps are left.
+    STEPS_FOR_FLOORS = 400000,
+    // Each part of a dimension, and each input of a part, takes a few searches. Past these, the floor is put
+    // on a formula.
+    MAX_FLOOR_SPLITS = 8,
+    MAX_FLOOR_SUBJECTS = 8,
     // No program caps a figure this high on purpose: every limit but that of the grid's x is far below it.
     UNCAPPED = 1 << 24,
+    // Nor does one cap the grid's x at 2 to this power.
+    UNCAPPED_GRID_BITS = 56,
     // Each input of a witness is held by a goal of its own, and a question has room for MAX_GOALS.
     MAX_WITNESS_INPUTS = 16,
     // Each input that is tried for a ceiling, and each arm that is tried for a cap, takes a search of its

@@ -66,6 +66,8 @@ static Proof proof_of_numbers(Arena *arena, const Launch *launch, const Needs *n
     for (FigureGroup group = 0; group < GROUP_COUNT; group++)
         if (proof.unknown & 1U << group)
             causes_add(arena, &proof.why, launch_why_unknown(launch, group), launch->loss ? 0 : 1U << group);
+    if (proof.config.grid.axis[0] == UNKNOWN)
+        proof.assumes |= 1U << ASSUMES_GRID_X | 1U << ASSUMES_NOT_EMPTY;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
         const int64_t number = *config_figure(&proof.config, i);
         proof.ranges[i] = number == UNKNOWN ? (Range){0, UINT32_MAX} : range_of(number);
@@ -93,6 +95,7 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
     }
     proof.config = prover.attempt.config;
     if (proof.is_launched && can_judge) {
+        witness_mend_reach(&prover);
         demands_prove(&prover);
         list_unbound(&prover);
     } else {

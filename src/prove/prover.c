@@ -251,6 +251,26 @@ void prover_start(Prover *prover, const Claim *claim) {
         import_stated(&binder, claim->stated, claim->source != NULL);
     prover->figures[FIGURE_WHEN] = formula_and(pool, prover->figures[FIGURE_WHEN], binder.in_domains);
     prover->agreement = agreement_of(pool);
+    prover->within = FORMULA_ONE;
+}
+
+Formula prover_volume(Prover *prover, Figure first) {
+    const Formula *axes = &prover->figures[first];
+    return formula_apply(&prover->pool, OP_MULTIPLY,
+                         formula_apply(&prover->pool, OP_MULTIPLY, axes[0], axes[1]), axes[2]);
+}
+
+Unwrapped prover_unwrapped(Prover *prover, Formula formula) {
+    Pool *pool = &prover->pool;
+    Unwrapped *done = NEW(pool->arena, Unwrapped, formula + 1);
+    const Unwrapped whole = formula_unwrapped(pool, done, formula);
+    for (size_t i = 0, count = prover->locals.count; i < count; i++) {
+        const NamedTerm local = prover->locals.items[i];
+        const Formula own = local.formula <= formula ? done[local.formula].value : FORMULA_ZERO;
+        if (own != local.formula && operation_arity(formula_term(pool, own)->op))
+            PUSH(pool->arena, &prover->locals, (NamedTerm){local.name, own});
+    }
+    return whole;
 }
 
 // Where the asserts on the way are too many to search, they are taken to pass.

@@ -1,6 +1,7 @@
 // The state of one proof: a launch's formulas, with one target's facts and all that is stated put in.
 #pragma once
 
+#include "formula/unwrapped.h"
 #include "prove/claim.h"
 #include "prove/limits.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     uint32_t open_figures;  // the set of those whose own bound was not proved
     Formula source_smem;    // before a stated figure took its place
     Goals valid;            // the launch is reached, and no figure is empty or negative
+    Formula within; // the inputs keep to the ceilings, the floors and what is assumed of dimensions so far
+    Formula breaks_whole_grid; // the grid does not suit the cluster, or cannot be resident at once
     Formula agreement;      // all readings of one input are equal
     LIST(NamedTerm) locals;
     NumberMap local_of; // a term -> 1 + its position among the locals
@@ -29,6 +32,11 @@ typedef struct {
 void prover_start(Prover *prover, const Claim *claim);
 // Solves goals whose first two are that the launch is reached. All of them count, whatever the focus is.
 Answer prover_reach(Prover *prover, Goals goals, Formula focus);
+
+// The grid's or the block's size, from the first of its figures.
+Formula prover_volume(Prover *prover, Figure first);
+// formula_unwrapped, whose terms keep the names that the source's locals give them.
+Unwrapped prover_unwrapped(Prover *prover, Formula formula);
 
 // The least that the term is in the last answer.
 static inline int64_t prover_value(const Prover *prover, Formula formula) {

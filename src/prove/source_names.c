@@ -1,5 +1,7 @@
 #include "prove/source_names.h"
 
+#include <string.h>
+
 #include "formula/formula_text.h"
 #include "util/text.h"
 
@@ -25,6 +27,17 @@ const char *prover_text(Prover *prover, Formula formula, bool is_exact) {
     const char *text =
         formula_named_text(prover->pool.arena, &prover->pool.terms, formula, SHORT_FORMULA, names, is_exact);
     return text ? string_copy(prover->arena, text) : NULL;
+}
+
+const char *prover_subject(Prover *prover, Formula term) {
+    const char *text = prover_text(prover, term, true);
+    size_t depth = 0;
+    for (const char *at = text; at && *at; at++) {
+        depth += (size_t)((*at == '(') - (*at == ')'));
+        if (!depth && at > text && at[-1] == ' ' && strchr("?&|^", *at))
+            return string_printf(prover->arena, "(%s)", text);
+    }
+    return text;
 }
 
 // True if a lost value under it has no local that could be bound in its place.

@@ -4,6 +4,7 @@
 // as far as it goes, since a fix has to cure the worst case.
 #include "prove/witness.h"
 
+#include "prove/fit.h"
 #include "prove/source_names.h"
 
 static size_t add_values(Prover *prover, Formula formula, Map *named, Witness *witness) {
@@ -99,11 +100,11 @@ static bool is_confirmed(const Counterexamples *examples) {
            (is_entrys || witness_reaches(prover, prover->search.values));
 }
 
-bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_alone) {
+static bool find(const Counterexamples *examples, Formula path, Formula wish, bool by_stated_alone) {
     Prover *prover = examples->prover;
     const Bound *bound = examples->bound;
     const Goals broken = goals_with(examples->failing, path, range_of(1));
-    Goals goals = broken;
+    Goals goals = goals_with(broken, wish, range_of(1));
     if (counterexamples_ask(examples, goals) != ANSWER_YES)
         return false;
     // What is lowered last is what the failure is laid to.
@@ -135,4 +136,31 @@ bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_
     failure.witness.fits_below = fits_below(examples, &failure.witness);
     PUSH(prover->arena, &prover->proof->failures, failure);
     return true;
+}
+
+// A witness at which the launch fails for another reason too would mislead, so it is only the last resort.
+bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_alone) {
+    Prover *prover = examples->prover;
+    Pool *pool = &prover->pool;
+    const Bound *bound = examples->bound;
+    Formula wish = fit_of_others(prover, bound->first, bound->end);
+    for (size_t i = 0; bound->kind == BOUND_EMPTY && i < examples->inputs.count; i++)
+        if (formula_has(pool, examples->inputs.items[i], HAS_INPUT))
+            wish = formula_and(pool, formula_apply(pool, OP_LESS, FORMULA_ZERO, examples->inputs.items[i]), wish);
+    return find(examples, path, wish, by_stated_alone) ||
+           (wish != FORMULA_ONE && find(examples, path, FORMULA_ONE, by_stated_alone));
+}
+
+void witness_mend_reach(Prover *prover) {
+    Proof *proof = prover->proof;
+    if (!proof->reached_by.values.count || !attempt_fails(&prover->attempt))
+        return;
+    const Formula fits = fit_of_others(prover, 0, 0);
+    const Goals agreed = goals_with(formulas_reached(prover->figures), prover->agreement, range_of(1));
+    if (fits == FORMULA_ONE || prover_reach(prover, goals_with(agreed, fits, range_of(1)), FORMULA_ZERO) != ANSWER_YES ||
+        !witness_is_exact(prover, FORMULA_ZERO))
+        return;
+    const Witness witness = witness_of(prover, FORMULA_ZERO);
+    if (!proof->confirmed || witness_reaches(prover, prover->search.values))
+        proof->reached_by = witness;
 }

@@ -1,5 +1,7 @@
 #include "report/outcome_wording.h"
 
+#include <inttypes.h>
+
 #include "report/loss_wording.h"
 #include "util/text.h"
 
@@ -8,6 +10,11 @@ enum { CEILINGS_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling) {
     return string_printf(arena, "%s <= %s", string_shorten(arena, ceiling.of, FORMULA_WIDTH),
                          number_grouped(arena, ceiling.most));
+}
+
+const char *wording_of_floor(Arena *arena, Floor floor) {
+    return string_printf(arena, "%s >= %s", string_shorten(arena, floor.of, FORMULA_WIDTH),
+                         floor.least < 0 ? string_printf(arena, "%" PRId64, floor.least) : number_grouped(arena, floor.least));
 }
 
 static const char *while_within(Arena *arena, Ceilings ceilings) {

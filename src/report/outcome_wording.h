@@ -5,6 +5,8 @@
 
 // "rows <= 524,280".
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling);
+// "n >= 256".
+const char *wording_of_floor(Arena *arena, Floor floor);
 // "fits", "fits while rows <= 524,280", "unchecked: device code can launch it" and so on; NULL if no launch
 // is known.
 const char *wording_of_outcome(Arena *arena, const KernelResult *kernel);

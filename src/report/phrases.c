@@ -68,6 +68,10 @@ const Phrases phrases[FOUND_COUNT] = {
                              "at block {block} an SM holds {resident}, {occupancy} of its warps, and the "
                              "budget is at least {fraction}",
                              .fixes = {"accept it with 'min_occupancy: {whole_occupancy}%'"}, true},
+    [FOUND_FLOOR] = {"'{kernel}'{label} fits on {target} only while {floor}", "{floor_rule}",
+                       .fixes = {"skip the launch for smaller inputs, or round a division up",
+                                 "state the inputs' ranges under 'inputs' in nvcc-guard.yaml"},
+                       true},
     [FOUND_CEILING] = {"'{kernel}'{label} fits on {target} only while {ceiling}", "{ceiling_rule}",
                        .fixes = {"cap it, or reject larger inputs before the launch",
                                  "state the inputs' ranges under 'inputs' in nvcc-guard.yaml"},

@@ -23,6 +23,7 @@ typedef enum {
     FOUND_UNMATCHED_FIGURE,
     FOUND_LOW_OCCUPANCY,
     FOUND_CEILING,
+    FOUND_FLOOR,
     FOUND_FACT_UNKNOWN,
     FOUND_INCOMPLETE,
     FOUND_UNKNOWN_KERNEL,
@@ -96,6 +97,7 @@ typedef struct Details {
     const Launch *other_launch;
     const LaunchConfig *at_witness; // of a formula's failure, whose launch has the worst figures
     const Ceiling *ceiling;
+    const Floor *floor;
     const Loss *loss;
     const struct Details *hidden; // the failure or the ceiling that something stated takes away
 

@@ -70,7 +70,7 @@ const Rule rules[RULE_COUNT] = {
                      "Bring the kernel back within the budget, or change the budget."},
     [RULE_REGRESSION] =
         {"regression", SEVERITY_ERROR, false, "A kernel is worse than in the baseline.",
-         "A launch has lost blocks per SM or has a lower ceiling, the kernel's largest block has "
+         "A launch has lost blocks per SM or has a lower ceiling or a higher floor, the kernel's largest block has "
          "shrunk, or its spills or stack have grown. New, gone and improved kernels do not fail.",
          "Undo the change, or accept it by saving a new baseline."},
     [RULE_UNLISTED] =
@@ -104,6 +104,13 @@ const Rule rules[RULE_COUNT] = {
                       "the manifest's rules turn it on.",
                       "Cap the figure and loop within the kernel, reject larger inputs before the launch, or "
                       "state the input's range under inputs."},
+    [RULE_FLOOR] = {"floor", SEVERITY_OFF, false, "A launch fits only from some size of input.",
+                    "A small enough input makes a dimension of the grid or the block 0 or negative, as an "
+                    "empty tensor does to (n + 255) / 256, and any n under 256 does to n / 256. CUDA refuses "
+                    "such a launch. Most programs have them, so the rule is off until the manifest's rules "
+                    "turn it on.",
+                    "Skip the launch when there is no work, round the division up, or state the input's "
+                    "range under inputs."},
 };
 
 bool rule_find(const char *name, RuleId *id, Error *error) {

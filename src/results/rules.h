@@ -22,6 +22,7 @@ typedef enum {
     RULE_HEADROOM,
     RULE_STALE_ENTRY,
     RULE_CEILING,
+    RULE_FLOOR,
     RULE_COUNT,
 } RuleId;
 

@@ -514,7 +514,7 @@ TEST(damaged_and_huge_formulas_are_refused) {
         {"\"terms\":[", "\"terms\":[[\"+\", 0, 0], ", "'formulas' is not valid"},
         {"\"terms\":[", string_printf(arena, "\"terms\":[%s", repeated("1, ", MAX_FORMULA_TERMS)),
          "limit of 4000 terms"},
-        {"\"outcome\": \"proved\"", "\"outcome\": 1", "outcome, ceilings or witness"}};
+        {"\"outcome\": \"proved\"", "\"outcome\": 1", "outcome, ceilings, floors, assumes or witness"}};
     for (size_t i = 0; i < COUNT_OF(damage); i++) {
         const char *text = replaced(json_of(&results), damage[i][0], damage[i][1]);
         Error error;
