@@ -38,7 +38,8 @@ static bool image_wants_launches(Arena *scratch, const ModuleToJudge *item, cons
     const Arch *arch = gpu ? gpu->arch : NULL;
     const uint32_t number = gpu ? gpu->number : 0;
     const Policy *policy = item->policy;
-    const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE || is_turned_on(policy, RULE_CEILING) || is_turned_on(policy, RULE_FLOOR);
+    const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE || is_turned_on(policy, RULE_CEILING) ||
+                              is_turned_on(policy, RULE_FLOOR);
     for (size_t i = 0; i < image->kernels.count; i++) {
         const Kernel *kernel = &image->kernels.items[i];
         const bool may_grow =

@@ -163,6 +163,7 @@ static void copy_formulas(Arena *arena, Pool *pool, const Launch *launch, Formul
     copy->locals.capacity = 0;
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         copy->figures[i] = formula_copy(&copier, formulas->figures[i]);
+    copy->doubts = doubts_copy(arena, &copier, formulas->doubts);
     for (size_t i = 0; i < copy->locals.count; i++)
         copy->locals.items[i].formula = formula_copy(&copier, formulas->locals.items[i].formula);
 }

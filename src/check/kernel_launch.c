@@ -151,7 +151,8 @@ static void report(Trial *trial, const Failure *failure) {
     const bool is_failure = cause_is_failure(problem.cause);
     const bool is_formula = failure->witness.figure;
     const bool is_entrys = is_entrys_problem(trial, failure, problem.cause);
-    if (is_failure && !is_entrys && (proof->is_doubted || proof->dismissed & groups_of_limit(limit_kind))) {
+    if (is_failure && !is_entrys &&
+        (proof->excused & 1U << limit_kind || proof->dismissed & groups_of_limit(limit_kind))) {
         trial->unknown |= groups_of_limit(limit_kind);
         if (proof->dismissed & groups_of_limit(limit_kind))
             doubt(trial, (Loss){.reason = LOSS_RUNTIME}, groups_of_limit(limit_kind));
@@ -208,10 +209,12 @@ static void add_floors(const Trial *trial, const LaunchResult *own) {
     for (size_t i = 0; i < trial->proof->floors.count; i++) {
         const LimitFloor *found = &trial->proof->floors.items[i];
         PUSH(check->judge->arena, floors,
-             (Floor){found->of, found->least, found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
+             (Floor){found->of, found->least,
+                     found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
     }
     for (size_t i = 0; i < floors->count; i++)
-        kernel_check_add(check, (Details){RULE_FLOOR, FOUND_FLOOR, .launch = own, .floor = &floors->items[i]});
+        kernel_check_add(check,
+                         (Details){RULE_FLOOR, FOUND_FLOOR, .launch = own, .floor = &floors->items[i]});
 }
 
 static void conclude(const Trial *trial) {
@@ -230,10 +233,10 @@ static void conclude(const Trial *trial) {
     result->verdict = trial->fails                                ? VERDICT_FAILS
                       : is_sure && !(result->unproved & ~excused) ? VERDICT_FITS
                                                                   : VERDICT_UNCHECKED;
-    result->outcome = trial->fails                 ? OUTCOME_FAILS
-                      : !is_sure || trial->unknown ? OUTCOME_UNCHECKED
+    result->outcome = trial->fails                                             ? OUTCOME_FAILS
+                      : !is_sure || trial->unknown                             ? OUTCOME_UNCHECKED
                       : result->unproved || is_bounded_by_inputs(trial->proof) ? OUTCOME_CEILING
-                                                   : OUTCOME_PROVED;
+                                                                               : OUTCOME_PROVED;
     if (result->outcome == OUTCOME_PROVED || result->outcome == OUTCOME_CEILING)
         result->assumes = trial->proof->assumes;
     if (result->outcome == OUTCOME_UNCHECKED) {

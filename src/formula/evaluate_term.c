@@ -25,8 +25,9 @@ Range search_evaluate(const Search *search, const Term *term, const Range *value
                : search->signed_may_wrap ? range_wrap(a, term->type)
                                          : range_meet(a, range_of_type(term->type));
     case OP_AND:
-        return search->ignores_masks && term->range.high > SMALL_MASK ? range_join(a, range_apply(OP_AND, a, b))
-                                                                      : range_apply(OP_AND, a, b);
+        return search->ignores_masks && term->range.high > SMALL_MASK
+                   ? range_join(a, range_apply(OP_AND, a, b))
+                   : range_apply(OP_AND, a, b);
     case OP_IF:
         return range_is_empty(a)
                    ? a

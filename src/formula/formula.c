@@ -45,13 +45,14 @@ Formula formula_fact(Pool *pool, uint32_t fact) {
 }
 
 Formula formula_input(Pool *pool, IntType type, const char *name, uint32_t tag, uint32_t traits) {
-    return append(pool,
-                  (Term){range_of_type(type), OP_INPUT, .type = type, .name = name, .tag = tag,
-                         .traits = (uint8_t)(HAS_INPUT | (traits & (HAS_GPU_INPUT | HAS_CALL_RESULT)))});
+    return append(
+        pool,
+        (Term){range_of_type(type), OP_INPUT, .type = type, .name = name, .tag = tag,
+               .traits = (uint8_t)(HAS_INPUT | (traits & (HAS_GPU_INPUT | HAS_QUERY | HAS_CALL_RESULT)))});
 }
 
 Formula formula_lost(Pool *pool, IntType type, uint32_t traits, const Loss *loss) {
-    const uint8_t on_gpu = traits & (HAS_FACT | HAS_GPU_INPUT) ? HAS_GPU_INPUT : 0;
+    const uint8_t on_gpu = traits_of_gpu(traits);
     return append(
         pool, (Term){range_of_type(type), OP_LOST, .type = type, .loss = loss, .traits = HAS_LOST | on_gpu});
 }

@@ -15,11 +15,17 @@ enum {
     HAS_INPUT = 1,
     HAS_LOST = 2,
     HAS_FACT = 4,
-    HAS_GPU_INPUT = 8, // an input or a lost value that describes the GPU
+    HAS_GPU_INPUT = 8, // an input or a lost value that may describe the GPU
     HAS_CALL_RESULT = 16,
     HAS_HANDLE = 32,
     HAS_STATED = 64, // an input whose values the manifest states; it does not count as HAS_INPUT
+    HAS_QUERY = 128, // with HAS_GPU_INPUT: it came of a query, and is not only named so
 };
+
+// What a value that is computed from one with these traits keeps of them.
+static inline uint8_t traits_of_gpu(uint32_t traits) {
+    return traits & (HAS_FACT | HAS_QUERY) ? HAS_GPU_INPUT | HAS_QUERY : traits & HAS_GPU_INPUT;
+}
 
 typedef struct {
     Range range; // a number's value; for any other term, what it can be whatever its leaves are

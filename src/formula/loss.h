@@ -26,7 +26,9 @@ typedef enum {
     LOSS_GAVE_UP,       // the search ran out of steps
     LOSS_OPEN_INPUT,    // some inputs break it, and neither a cap nor a ceiling says which ones count
     LOSS_GPU_INPUT,     // it rests on an input that may describe the GPU
-    LOSS_TESTED_UNSEEN, // a test of its figure was handed to a function out of sight, which may have thrown
+    LOSS_TESTED_UNSEEN, // a test of its figure leads to a function out of sight, which may not return
+    LOSS_LOST_TEST,     // a test of its figure was not followed
+    LOSS_NO_ENUMERATOR, // it breaks only for a value that its enum has no name for
     LOSS_WRAP,          // it breaks only once a value has wrapped, as a negative one does in an unsigned type
     LOSS_NEAR_LIMIT,    // it is so near a limit that some chips of the target run it, and others do not
     LOSS_OPT_IN,        // it fits some of the opt-ins that may be in force, and not others

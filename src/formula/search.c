@@ -66,7 +66,8 @@ static void narrow_operands(Question *question, State state, Formula formula) {
         const bool is_exact =
             need & EXACT && !is_allowed &&
             (term->op == OP_FIT || !range_within(term->range, (Range){-SMALL_MASK, SMALL_MASK}));
-        const bool is_same = (term->op == OP_FIT && !question->search->signed_may_wrap) || is_exact || question->search->ignores_types ||
+        const bool is_same = (term->op == OP_FIT && !question->search->signed_may_wrap) || is_exact ||
+                             question->search->ignores_types ||
                              (value.low + modulus > a.high && value.high - modulus < a.low);
         require(question, state, term->operands[0], is_same ? value : RANGE_ALL, is_exact ? need : NEEDED);
     } else if (operation_arity(term->op) == 2) {

@@ -13,13 +13,13 @@ typedef struct {
     int64_t steps_left; // for all of its questions together
     int64_t (*resident_blocks)(const void *context, int64_t threads, int64_t dynamic_smem); // or NULL
     const void *context;
-    Memo *memo;         // or NULL
-    bool ignores_types; // as if every number but a stated input could be of any size
+    Memo *memo;           // or NULL
+    bool ignores_types;   // as if every number but a stated input could be of any size
     bool ignores_masks;   // and as if no number had a largest value, nor a wide mask gave it one
     bool signed_may_wrap; // as the hardware has it; only for hurried questions, which the memo does not keep
-    bool caps_may_wrap; // an exact goal allows a wrap under a min or a remainder, or of an input's sign
-    bool focus_only;    // goals that share no leaf with the focus are taken to be met
-    const Range *hint;  // an earlier answer, for `hint_count` terms; the next is often near it
+    bool caps_may_wrap;   // an exact goal allows a wrap under a min or a remainder, or of an input's sign
+    bool focus_only;      // goals that share no leaf with the focus are taken to be met
+    const Range *hint;    // an earlier answer, for `hint_count` terms; the next is often near it
     size_t hint_count;
     bool is_hurried; // it only narrows, and splits a little
     bool gave_up;    // some question was undecided

@@ -15,4 +15,13 @@ enum {
     MAX_BLOCKS_TO_FIRE = 4,
     // The characters between `R"` and `(` in a raw string, as C++ limits them.
     MAX_RAW_DELIMITER = 16,
+    // An enumerator whose expression is nested deeper, or which starts a later run of values, is no witness.
+    MAX_ENUMERATOR_DEPTH = 16,
+    MAX_ENUMERATOR_RUNS = 24,
+    // How far a query's result is traced: through so many functions that are defined out of order, so far
+    // into
+    // one expression, and so far down a chain of `else if`.
+    MAX_QUERIED_ROUNDS = 5,
+    MAX_QUERIED_TOKENS = 200,
+    MAX_QUERIED_ARMS = 16,
 };

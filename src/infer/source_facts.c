@@ -1,6 +1,8 @@
 #include "infer/source_facts.h"
 
+#include "infer/enums.h"
 #include "infer/members.h"
+#include "infer/queried.h"
 #include "infer/typedefs.h"
 
 static void note_runtime_function(const Declaration *declaration, Map *functions) {
@@ -9,11 +11,10 @@ static void note_runtime_function(const Declaration *declaration, Map *functions
 }
 
 SourceFacts source_facts_find(const Tokens *tokens, const Outline *outline, Bytes preprocessed) {
-    SourceFacts facts = {members_find(tokens, preprocessed),
-                         volatiles_find(tokens, outline),
-                         typedefs_find(tokens),
-                         {.arena = tokens->arena},
-                         {.arena = tokens->arena}};
+    SourceFacts facts = {
+        members_find(tokens, preprocessed), volatiles_find(tokens, outline), typedefs_find(tokens),
+        {.arena = tokens->arena},           {.arena = tokens->arena},        enums_find(tokens, outline),
+        queried_find(tokens, outline)};
     for (size_t i = 0; i < outline->count; i++) {
         const Declaration *declaration = &outline->items[i];
         if (declaration->is_runtime_function)

@@ -6,6 +6,7 @@
 #include "formula/range.h"
 #include "util/bytes.h"
 #include "util/map.h"
+#include "util/text.h"
 
 typedef enum { KIND_INTEGER, KIND_POINTER, KIND_AGGREGATE, KIND_OTHER } Kind;
 
@@ -183,6 +184,12 @@ typedef enum {
     RUNTIME_INSPECTS_KERNEL, // it takes a kernel or its handle, and neither launches, keeps nor returns it
 } RuntimeKind;
 
+// Something that is declared with an enum's type, or returns one.
+typedef struct {
+    LIST(Range) values; // its enumerators, as far as they are known
+    bool has_namesake;  // something else of its name is no enum
+} EnumUse;
+
 // What the compiler's output does not say, and infer/ reads from the source.
 typedef struct {
     Map members;   // Memberships, by a field's name
@@ -193,7 +200,15 @@ typedef struct {
     // The set of the plain names of the function and class templates that are explicitly instantiated. Any
     // operator is "operator".
     Map explicit_instantiations;
+    // An EnumUse, by the plain name of a field, variable or function, or by source_local_key.
+    Map enum_uses;
+    Map queried; // the set of the fields, variables and functions whose values come from a query
 } SourceFacts;
+
+// For a parameter or a local variable. Both names are plain.
+static inline const char *source_local_key(Arena *arena, const char *function, const char *name) {
+    return string_printf(arena, "%s(%s", function, name);
+}
 
 typedef struct {
     Arena *arena;

@@ -88,7 +88,7 @@ bool formulas_equal(const Formulas *a, const Formulas *b) {
     if (!a || !b || a == b)
         return a == b;
     bool is_equal = a->terms.count == b->terms.count && a->locals.count == b->locals.count &&
-                    a->is_tested_unseen == b->is_tested_unseen &&
+                    a->is_tested_unseen == b->is_tested_unseen && doubts_equal(a->doubts, b->doubts) &&
                     memcmp(a->figures, b->figures, sizeof a->figures) == 0;
     for (size_t i = 0; is_equal && i < a->terms.count; i++)
         is_equal = terms_equal(&a->terms.items[i], &b->terms.items[i]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formula/search.h"
+#include "launch/doubts.h"
 #include "launch/launch.h"
 #include "launch/opt_in.h"
 
@@ -32,7 +33,8 @@ struct Formulas {
     Terms terms;
     LIST(NamedTerm) locals;
     Formula figures[FIGURE_COUNT];
-    bool is_tested_unseen; // a test of a figure was handed to a function out of sight, which may have thrown
+    Doubts doubts;
+    bool is_tested_unseen; // any failure is in doubt
 };
 
 // For the grid, the block, the dynamic shared memory or the cluster.

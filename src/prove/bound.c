@@ -6,8 +6,8 @@
 //     n               nothing caps it, so its callers have to           a ceiling of n <= 896
 //     min(?, 1024)    only a lost value breaks it                       unknown
 //
-// Almost any grid's x passes its limit for some 64-bit size that no GPU could hold. So where that neither fails
-// nor is proved, it gets no ceiling: the proof says that it assumes it.
+// Almost any grid's x passes its limit for some 64-bit size that no GPU could hold. So where that neither
+// fails nor is proved, it gets no ceiling: the proof says that it assumes it.
 #include "prove/bound.h"
 
 #include "prove/ceiling.h"
@@ -159,7 +159,8 @@ static void leave_unknown(const Counterexamples *examples, FigureGroup group, bo
 
 static void assume_grid_x(Prover *prover, const Bound *bound) {
     Pool *pool = &prover->pool;
-    const Formula is_past = formula_apply(pool, OP_LESS, bound->limit, prover_unwrapped(prover, bound->value).value);
+    const Formula is_past =
+        formula_apply(pool, OP_LESS, bound->limit, prover_unwrapped(prover, bound->value).value);
     prover->proof->assumes |= 1U << ASSUMES_GRID_X;
     prover->within = formula_and(pool, formula_not(pool, is_past), prover->within);
 }
@@ -168,8 +169,9 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
     Prover *prover = examples->prover;
     const Bound *bound = examples->bound;
     const bool is_stated = formula_has(&prover->pool, examples->all, HAS_STATED);
-    const bool is_clear = !doubt_clouds(examples) && examples->inputs.count <= MAX_WITNESS_INPUTS;
-    const bool may_fail = is_clear && !(prover->proof->dismissed & 1U << group) && !doubt_excuses(examples);
+    const bool is_clear =
+        (examples->sure || !doubt_clouds(examples)) && examples->inputs.count <= MAX_WITNESS_INPUTS;
+    const bool may_fail = is_clear && !(prover->proof->dismissed & 1U << group) && examples->sure;
     if (bound->kind == BOUND_EMPTY) {
         if (!(may_fail && witness_find(examples, FORMULA_ONE, true)) &&
             prover_is_all_stated(prover, examples->all))
@@ -194,7 +196,8 @@ static void settle(const Counterexamples *examples, FigureGroup group) {
     }
     prover->proof->unproved |= 1U << group;
     prover->open_figures |= (1U << bound->end) - (1U << bound->first);
-    if (!is_clear || is_closed || bound->kind != BOUND_LIMIT || !has_ceiling(examples))
+    if (!is_clear || is_closed || doubt_clouds(examples) || bound->kind != BOUND_LIMIT ||
+        !has_ceiling(examples))
         leave_unknown(examples, group, is_closed);
 }
 
@@ -244,7 +247,8 @@ void bound_prove(Prover *prover, const Bound *bound) {
         return;
     Counterexamples examples = counterexamples_of(prover, bound);
     prover->search.gave_up = prover->needs_wrap = false;
-    if (is_grid_x && counterexamples_rule_out(&examples, goals_with(examples.broken, prover->within, range_of(1))))
+    if (is_grid_x &&
+        counterexamples_rule_out(&examples, goals_with(examples.broken, prover->within, range_of(1))))
         return;
     if (!is_grid_x && counterexamples_ask(&examples, examples.broken) == ANSWER_NO) {
         check_capped_wraps(&examples);
@@ -254,5 +258,6 @@ void bound_prove(Prover *prover, const Bound *bound) {
     for (size_t i = 0; i < leaves.count; i++)
         if (formula_term(pool, leaves.items[i])->op == OP_INPUT)
             PUSH(pool->arena, &examples.inputs, leaves.items[i]);
+    doubt_narrow(&examples);
     settle(&examples, figure_group_of_limit(bound->limit_kind));
 }

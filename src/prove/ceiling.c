@@ -29,7 +29,8 @@ static void try_term(const Counterexamples *examples, Formula term, const char *
     Prover *prover = examples->prover;
     const LimitKind limit_kind = examples->bound->limit_kind;
     const Goals broken = goals_with(examples->broken, term, FROM(0));
-    if (!name || !counterexamples_rule_out(examples, goals_with(examples->broken, term, UP_TO(best->ceiling.most))) ||
+    if (!name ||
+        !counterexamples_rule_out(examples, goals_with(examples->broken, term, UP_TO(best->ceiling.most))) ||
         counterexamples_ask(examples, broken) != ANSWER_YES ||
         search_least(&prover->search, &broken, examples->all, term) != ANSWER_YES ||
         !counterexample_is_certain(examples, false))

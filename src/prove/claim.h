@@ -46,10 +46,11 @@ typedef struct {
     Range ranges[FIGURE_COUNT]; // each figure lies within these
     LaunchConfig config;        // the figures that are numbers on this target
     bool is_launched;
-    // limits_check judges the numbers in `config`. These four say what to make of it if they fail.
-    bool is_doubted;    // the program may never reach the launch with them
+    // limits_check judges the numbers in `config`. These five say what to make of it if they fail.
+    bool is_doubted;    // the program may never reach the launch on this GPU
+    uint32_t excused;   // the set of LimitKind whose failure by these numbers is in doubt
     uint32_t confirmed; // the set of FigureGroup that rest only on facts and stated inputs
-    Causes doubts;      // why it is doubted
+    Causes doubts;      // the reasons for those two
     Witness reached_by; // inputs that lead to the launch
     // These four are sets of FigureGroup.
     uint32_t stated;    // the stated launch gives them

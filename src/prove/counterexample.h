@@ -29,6 +29,8 @@ typedef struct {
     Goals kept;    // it is made and keeps the bound
     Goals failing; // all that a witness must meet, which is more than `broken`
     FormulaList inputs;
+    Formula sure; // where a failure is beyond doubt; doubt.c sets these two
+    Causes doubts;
 } Counterexamples;
 
 Answer counterexamples_ask(const Counterexamples *examples, Goals goals);

@@ -183,10 +183,10 @@ static void prove_cooperative(Prover *prover) {
                           LOSS_NO_VALUE);
         return;
     }
-    const Formula resident =
-        is_shape_known
-            ? formula_number(pool, attempt_resident_blocks(attempt))
-            : formula_apply(pool, OP_RESIDENT, prover_volume(prover, FIGURE_BLOCK), prover->figures[FIGURE_SMEM]);
+    const Formula resident = is_shape_known
+                                 ? formula_number(pool, attempt_resident_blocks(attempt))
+                                 : formula_apply(pool, OP_RESIDENT, prover_volume(prover, FIGURE_BLOCK),
+                                                 prover->figures[FIGURE_SMEM]);
     // A block that no SM can hold is left to its own bounds.
     prover->valid = goals_with(prover->valid, resident, FROM(1));
     prove(prover, (Bound){"grid", BOUND_LIMIT, LIMIT_COOPERATIVE, prover_volume(prover, FIGURE_GRID),
@@ -198,7 +198,8 @@ static void prove_grid(Prover *prover) {
     const Attempt *attempt = &prover->attempt;
     const Dim3 cluster = attempt_cluster(attempt);
     const bool is_cooperative = attempt->config.cooperative;
-    // A cooperative grid has a far lower limit of its own. The x is last, as the others' ceilings may settle it.
+    // A cooperative grid has a far lower limit of its own. The x is last, as the others' ceilings may settle
+    // it.
     for (Figure turn = 1; turn <= (Figure)AXES && !is_cooperative; turn++) {
         const Figure i = turn % AXES;
         const int64_t blocks = attempt->needs.grid_counts_clusters ? figure_max(cluster.axis[i], 1) : 1;

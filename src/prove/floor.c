@@ -83,8 +83,8 @@ static bool is_input(const Pool *pool, Formula formula) {
 
 static bool is_plain(const Pool *pool, Formula formula) {
     const Term *term = formula_term(pool, formula);
-    return term->op == OP_INPUT ||
-           (term->op == OP_SUBTRACT && is_input(pool, term->operands[0]) && is_input(pool, term->operands[1]));
+    return term->op == OP_INPUT || (term->op == OP_SUBTRACT && is_input(pool, term->operands[0]) &&
+                                    is_input(pool, term->operands[1]));
 }
 
 static bool is_empty_number(const Pool *pool, Formula formula) {
@@ -154,7 +154,8 @@ static void add_floor(const Part *part, Formula subject, const char *name, Wide 
         prover_note_unbound(prover, subject, false);
     for (size_t i = 0; i < proof->floors.count; i++) {
         if (string_equals(proof->floors.items[i].of, name)) {
-            proof->floors.items[i] = floor.least > proof->floors.items[i].least ? floor : proof->floors.items[i];
+            proof->floors.items[i] =
+                floor.least > proof->floors.items[i].least ? floor : proof->floors.items[i];
             return;
         }
     }
@@ -202,7 +203,8 @@ static bool settle_by_empty_inputs(const Part *part, const Subjects *subjects) {
             return false;
     }
     if (ask(part, with_floors(empty, subjects, floors, SIZE_MAX)) != ANSWER_NO ||
-        leaves_nothing(part, with_floors(formulas_reached(part->prover->figures), subjects, floors, SIZE_MAX)))
+        leaves_nothing(part,
+                       with_floors(formulas_reached(part->prover->figures), subjects, floors, SIZE_MAX)))
         return false;
     for (size_t i = subjects->count; !is_tight && i--;) {
         Wide most = 0;
@@ -266,7 +268,8 @@ static bool settle_by_formula(const Part *part) {
     return name || !formula_has(pool, part->whole, HAS_LOST);
 }
 
-// Here `is_empty` is still that of the whole dimension. False if the part may be empty in spite of the floors.
+// Here `is_empty` is still that of the whole dimension. False if the part may be empty in spite of the
+// floors.
 static bool settle(Part part, size_t *splits) {
     Pool *pool = &part.prover->pool;
     part.value = formula_unconverted(pool, part.value);
@@ -297,8 +300,8 @@ static bool settle(Part part, size_t *splits) {
            (answer == ANSWER_YES && (settle_by_inputs(&part) || settle_by_formula(&part)));
 }
 
-// For a size_t n of 0, (n - 1) / 256 + 1 is 1 in whole numbers, and an empty grid in the program. What gets no
-// floor here is an overflow like any other.
+// For a size_t n of 0, (n - 1) / 256 + 1 is 1 in whole numbers, and an empty grid in the program. What gets
+// no floor here is an overflow like any other.
 static void settle_underflow(Part part, Formula underflows, Formula fails) {
     Pool *pool = &part.prover->pool;
     part.is_empty = formula_and(pool, underflows, fails);
@@ -314,9 +317,9 @@ static void settle_dimension(Prover *prover, Figure figure) {
     const Formula fails = formula_not(pool, fit_of_dimension(prover, figure));
     const Formula is_positive = at_least(pool, whole.value, 1);
     // Further below 0 it has overflowed. A wrap on the way may leave a dimension that works after all.
-    const Formula is_empty =
-        formula_and(pool, formula_and(pool, formula_not(pool, is_positive), at_least(pool, whole.value, INT32_MIN)),
-                    whole.value == original ? FORMULA_ONE : fails);
+    const Formula is_empty = formula_and(
+        pool, formula_and(pool, formula_not(pool, is_positive), at_least(pool, whole.value, INT32_MIN)),
+        whole.value == original ? FORMULA_ONE : fails);
     const Part part = {prover, figure, whole.value, whole.value, FORMULA_ONE, .is_empty = is_empty};
     if (settle(part, &(size_t){0})) {
         settle_underflow(part, whole.underflows, fails);

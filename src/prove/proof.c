@@ -46,7 +46,7 @@ static void list_unbound(Prover *prover) {
     const uint32_t unproved = prover->proof->unproved;
     uint32_t open = prover->open_figures;
     uint32_t explained = 0;
-    if (!unproved && !(prover->proof->is_doubted && attempt_fails(&prover->attempt)))
+    if (!unproved && !(prover->proof->excused && attempt_fails(&prover->attempt)))
         return;
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++)
         explained |= open & 1U << i ? 1U << figure_group_of(i) : 0;

@@ -193,6 +193,7 @@ static void import_source(Binder *binder, const Formulas *formulas) {
             *position = (uint32_t)prover->locals.count;
         }
     }
+    prover->doubts = doubts_copy(scratch, &importer.copier, formulas->doubts);
     prover->is_tested_unseen = formulas->is_tested_unseen;
 }
 

@@ -21,11 +21,13 @@ typedef struct {
     Goals valid;            // the launch is reached, and no figure is empty or negative
     Formula within; // the inputs keep to the ceilings, the floors and what is assumed of dimensions so far
     Formula breaks_whole_grid; // the grid does not suit the cluster, or cannot be resident at once
-    Formula agreement;      // all readings of one input are equal
+    Formula agreement;         // all readings of one input are equal
     LIST(NamedTerm) locals;
     NumberMap local_of; // a term -> 1 + its position among the locals
+    Doubts doubts;
     bool is_tested_unseen;
-    bool needs_wrap; // the bound in hand had a counterexample, but not one that witness_is_exact
+    bool has_no_witness; // every failure is in doubt
+    bool needs_wrap;     // the bound in hand had a counterexample, but not one that witness_is_exact
 } Prover;
 
 // Start the prover with its arena, proof, pool and search, and the attempt's GPU and needs.

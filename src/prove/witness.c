@@ -146,7 +146,8 @@ bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_
     Formula wish = fit_of_others(prover, bound->first, bound->end);
     for (size_t i = 0; bound->kind == BOUND_EMPTY && i < examples->inputs.count; i++)
         if (formula_has(pool, examples->inputs.items[i], HAS_INPUT))
-            wish = formula_and(pool, formula_apply(pool, OP_LESS, FORMULA_ZERO, examples->inputs.items[i]), wish);
+            wish = formula_and(pool, formula_apply(pool, OP_LESS, FORMULA_ZERO, examples->inputs.items[i]),
+                               wish);
     return find(examples, path, wish, by_stated_alone) ||
            (wish != FORMULA_ONE && find(examples, path, FORMULA_ONE, by_stated_alone));
 }
@@ -157,7 +158,8 @@ void witness_mend_reach(Prover *prover) {
         return;
     const Formula fits = fit_of_others(prover, 0, 0);
     const Goals agreed = goals_with(formulas_reached(prover->figures), prover->agreement, range_of(1));
-    if (fits == FORMULA_ONE || prover_reach(prover, goals_with(agreed, fits, range_of(1)), FORMULA_ZERO) != ANSWER_YES ||
+    if (fits == FORMULA_ONE ||
+        prover_reach(prover, goals_with(agreed, fits, range_of(1)), FORMULA_ZERO) != ANSWER_YES ||
         !witness_is_exact(prover, FORMULA_ZERO))
         return;
     const Witness witness = witness_of(prover, FORMULA_ZERO);

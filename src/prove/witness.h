@@ -5,7 +5,8 @@
 
 // Adds a failure to the proof if it finds one in which the condition `path` holds.
 bool witness_find(const Counterexamples *examples, Formula path, bool by_stated_alone);
-// Where the launch's numbers fail, moves `reached_by` to inputs with which its formulas fit, if there are any.
+// Where the launch's numbers fail, moves `reached_by` to inputs with which its formulas fit, if there are
+// any.
 void witness_mend_reach(Prover *prover);
 // The inputs that the last answer needed, with their values in it: first those under the formula, then those
 // that lead to the launch.

@@ -14,7 +14,8 @@ const char *wording_of_ceiling(Arena *arena, Ceiling ceiling) {
 
 const char *wording_of_floor(Arena *arena, Floor floor) {
     return string_printf(arena, "%s >= %s", string_shorten(arena, floor.of, FORMULA_WIDTH),
-                         floor.least < 0 ? string_printf(arena, "%" PRId64, floor.least) : number_grouped(arena, floor.least));
+                         floor.least < 0 ? string_printf(arena, "%" PRId64, floor.least)
+                                         : number_grouped(arena, floor.least));
 }
 
 static const char *while_within(Arena *arena, Ceilings ceilings) {

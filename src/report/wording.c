@@ -73,7 +73,8 @@ static const char *fill_from_launch(Arena *arena, const char *name, const Detail
     SLOT("ceiling_rule", SAY("past that it breaks the rule %s", rules[details->ceiling->rule].name));
     SLOT("floor", wording_of_floor(arena, *details->floor));
     SLOT("floor_rule", SAY("below that the %s is empty, which breaks the rule %s",
-                           figure_group_names[figure_group_of_rule(details->floor->rule)], rules[details->floor->rule].name));
+                           figure_group_names[figure_group_of_rule(details->floor->rule)],
+                           rules[details->floor->rule].name));
     SLOT("unproved", wording_of_unproved(arena, result));
     SLOT("add_entry", wording_of_entry(arena, details->kernel, result));
     SLOT("cure", result->why.count ? wording_of_cure(result->why.items[0].loss->reason) : "");

@@ -5,6 +5,7 @@
 
 #include "formula/facts.h"
 #include "launch/formulas.h"
+#include "results/json_doubts.h"
 #include "results/json_loss.h"
 #include "util/text.h"
 
@@ -91,6 +92,7 @@ json_t *formulas_value(Arena *arena, const Formulas *formulas) {
         json_array_append_new(member_of(object, "locals", json_array),
                               json_pack("[si]", string_as_utf8(arena, local->name), local->formula));
     }
+    doubts_add(object, formulas);
     if (formulas->is_tested_unseen)
         json_object_set_new(object, "tested_unseen", json_true());
     return object;
@@ -128,7 +130,7 @@ static bool read_term(Arena *arena, const json_t *value, const FormulaList *earl
     for (size_t i = 0; i < arity; i++)
         if (!read_reference(json_array_get(value, i + (arity == 1 ? 2 : 1)), earlier, &term->operands[i]))
             return false;
-    term->traits = json_is_true(json_array_get(value, 2)) ? HAS_GPU_INPUT : 0;
+    term->traits = json_is_true(json_array_get(value, 2)) ? HAS_GPU_INPUT | HAS_QUERY : 0;
     switch (term->op) {
     case OP_NUMBER:
         term->range = range_of((uint64_t)json_integer_value(first));
@@ -159,6 +161,8 @@ static bool read_formulas(Arena *arena, Pool *pool, const json_t *value, Formula
         Term term;
         if (!read_term(arena, json_array_get(terms, i), &earlier, &term))
             return false;
+        if (term.traits && doubts_term_is_guessed(value, i))
+            term.traits = HAS_GPU_INPUT;
         const Formula formula = formula_rebuild(pool, &term);
         PUSH(pool->arena, &earlier, formula);
     }
@@ -174,6 +178,8 @@ static bool read_formulas(Arena *arena, Pool *pool, const json_t *value, Formula
                                 &formulas->figures[members[i].first + j]))
                 return false;
     }
+    if (!doubts_read(arena, value, &earlier, formulas))
+        return false;
     formulas->is_tested_unseen = json_is_true(json_object_get(value, "tested_unseen"));
     formulas->terms = formula_keep_terms(arena, pool);
     const json_t *locals = json_object_get(value, "locals");

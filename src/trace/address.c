@@ -65,10 +65,8 @@ const Address *address_of_symbol(Tracer *tracer, Symbol *symbol) {
 const Address *address_in(Tracer *tracer, Formula value) {
     const Term term = tracer_term(tracer, value);
     if (term.op == OP_INPUT) {
-        const Object pointee = {.pointer = value,
-                                .escaped_at = 1,
-                                .is_outside = true,
-                                .describes_gpu = term.traits & HAS_GPU_INPUT};
+        const Object pointee = {
+            .pointer = value, .escaped_at = 1, .is_outside = true, .gpu_traits = traits_of_gpu(term.traits)};
         Formula *start = number_map_slot(&tracer->addresses->pointees, value, 0, 0);
         value = *start = *start ? *start : address_of_new(tracer, pointee)->handle;
     }

@@ -15,7 +15,7 @@ typedef struct {
     bool is_outside;              // what it holds at first is an input
     bool is_volatile;
     bool is_constant;
-    bool describes_gpu; // all of it does, as a cudaDeviceProp
+    uint8_t gpu_traits; // of all that is read from it, as from a cudaDeviceProp
 } Object;
 
 // Which of these members tell two places of an object apart is for addressing.c to say.

@@ -2,6 +2,8 @@
 // through one another, or that ask about the GPU, go with it.
 #include "trace/assumptions.h"
 
+#include "trace/doubts.h"
+
 typedef struct {
     Condition guard;
     Formula holds;
@@ -12,7 +14,6 @@ typedef LIST(Assumption) Assumptions;
 
 struct AssumptionLog {
     Assumptions made;
-    Assumptions unseen_tests;
     AssumptionMark root; // where the current root's begin
     NumberMap guards;    // by what holds and the root: where it was last assumed
     LIST(FormulaList) leaf_lists;
@@ -25,7 +26,7 @@ struct AssumptionLog *assumptions_new(Arena *arena) {
 
 AssumptionSpan assumptions_so_far(const Tracer *tracer) {
     const struct AssumptionLog *log = tracer->assumptions;
-    return (AssumptionSpan){log->root, {log->made.count, log->unseen_tests.count}};
+    return (AssumptionSpan){log->root, {log->made.count, doubts_so_far(tracer)}};
 }
 
 void assumptions_begin_root(Tracer *tracer) {
@@ -38,6 +39,7 @@ void assumption_add(Tracer *tracer, Condition guard, Formula holds) {
     const bool is_of_status = test.op == OP_EQUAL && test.operands[1] == FORMULA_ZERO &&
                               tracer_term(tracer, test.operands[0]).op == OP_LOST &&
                               !(test.traits & HAS_GPU_INPUT);
+    doubts_note_check(tracer, guard, holds);
     if (holds == FORMULA_ONE || is_of_status)
         return;
     Condition *made = number_map_slot(&tracer->assumptions->guards, holds, tracer->root, 0);
@@ -45,10 +47,6 @@ void assumption_add(Tracer *tracer, Condition guard, Formula holds) {
         PUSH(tracer->arena, &tracer->assumptions->made, (Assumption){guard, .holds = holds});
         *made = guard;
     }
-}
-
-void assumption_add_unseen_test(Tracer *tracer, Formula test) {
-    PUSH(tracer->arena, &tracer->assumptions->unseen_tests, (Assumption){tracer->path, .holds = test});
 }
 
 void assumptions_group(Tracer *tracer, AssumptionMark since, Condition guard) {
@@ -97,19 +95,13 @@ static bool bears_on(Slice *slice, const Assumption *assumption) {
     return bears;
 }
 
-Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figures, size_t count,
-                        bool *is_tested_unseen) {
+Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figures, size_t count) {
     Conditions *all = &tracer->conditions;
     Slice slice = {tracer, {.arena = arena_new()}};
     const struct AssumptionLog *log = tracer->assumptions;
     Formula assumed = FORMULA_ONE;
-    // Nearly every test of a size bears on the grid's x, and none of those is meant to keep it in bounds.
-    for (size_t i = 1; i < count; i++)
+    for (size_t i = 0; i < count; i++)
         include(&slice, figures[i]);
-    for (size_t i = span.first.unseen_tests; i < span.end.unseen_tests; i++)
-        *is_tested_unseen |= bears_on(&slice, &log->unseen_tests.items[i]) &&
-                             condition_meets(all, tracer->path, log->unseen_tests.items[i].guard);
-    include(&slice, figures[0]);
     include(&slice, condition_formula(all, tracer->path));
     Assumptions open = {0};
     for (size_t i = span.end.assumptions; i-- > span.first.assumptions;) {

@@ -2,6 +2,8 @@
 
 #include "trace/attributes.h"
 #include "trace/audit.h"
+#include "trace/callees.h"
+#include "trace/doubts.h"
 #include "trace/hook.h"
 #include "trace/library.h"
 #include "trace/memory.h"
@@ -96,22 +98,36 @@ static void cut_off(Tracer *tracer, Symbol *callee) {
     state->is_cut_off = true;
 }
 
+// A string that is made of the GPU's name describes the GPU.
+static void lend_gpu_traits(const Tracer *tracer, Formula self) {
+    const Address *address = handle_in(tracer, self).address;
+    if (address && !address->parent && !address->object->is_outside && !address->object->symbol)
+        address->object->gpu_traits = traits_of_gpu(HAS_FACT);
+}
+
+// The result may be a test of what the call was given, unless it is a status or an address.
+static Formula result_of(Tracer *tracer, const Symbol *callee, const Call *call, Formula result) {
+    if (call->type.kind != KIND_POINTER && !(callee && callee_gives_status(tracer->program, callee)))
+        for (size_t i = 0; i < call->arguments.count; i++)
+            doubts_note_source(tracer, result, call->arguments.items[i]);
+    return result;
+}
+
 // For a callee, perhaps NULL, that is not followed.
 static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     const bool is_in_sight = callee && callee->function && !callee->is_replaceable;
-    Formula cause = FORMULA_ZERO;
+    const bool asks_gpu = arguments_gpu_traits(tracer, call->arguments) & HAS_QUERY;
+    const Formula chief = asks_gpu ? value_of_gpu(tracer) : value_chief_cause(tracer, call->arguments);
+    const Formula cause = traits_of_gpu(tracer_term(tracer, chief).traits) ? chief : FORMULA_ZERO;
     if (is_in_sight)
         cut_off(tracer, callee);
     else if (callee)
         attributes_note_call(tracer, callee->name, FORMULA_ZERO);
-    for (size_t i = 0; i < call->arguments.count; i++) {
-        const Formula argument = call->arguments.items[i];
-        const Term term = tracer_term(tracer, argument);
-        memory_escape(tracer, argument);
-        cause = term.traits & (HAS_FACT | HAS_GPU_INPUT) ? argument : cause;
-        if (operation_arity(term.op) && range_within(term.range, (Range){0, 1}))
-            assumption_add_unseen_test(tracer, argument);
-    }
+    for (size_t i = 0; i < call->arguments.count; i++)
+        memory_escape(tracer, call->arguments.items[i]);
+    if (asks_gpu && callee && callee_is_of_standard_library(callee))
+        lend_gpu_traits(tracer, call->arguments.items[0]);
+    doubts_note_call(tracer, callee, call->arguments);
     memory_clobber(tracer);
     const Loss loss = BECAUSE(call->type.precision ? LOSS_FLOATING_POINT : LOSS_CALL,
                               callee ? symbol_name(tracer, callee) : NULL);
@@ -120,10 +136,11 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     else if (call->destination)
         memory_store_inputs(tracer, call->destination, call->size, cause);
     if (is_in_sight || call->destination)
-        return value_lost(tracer, call->type.integer, loss, cause);
+        return result_of(tracer, callee, call, value_lost(tracer, call->type.integer, loss, cause));
     if (call->type.kind == KIND_AGGREGATE)
         return memory_copy(tracer, address_of_new(tracer, (Object){.depth = SIZE_MAX, .is_outside = true}));
     const Formula input = input_of_call(tracer, call->type.integer, callee, call->arguments);
+    result_of(tracer, callee, call, input);
     return call->type.precision ? value_lost(tracer, TYPE_ANY, loss, input) : input;
 }
 

@@ -2,6 +2,7 @@
 
 #include "trace/arithmetic.h"
 #include "trace/attributes.h"
+#include "trace/doubts.h"
 #include "trace/export.h"
 #include "trace/opt_in.h"
 
@@ -45,9 +46,8 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     const Formula portability = value_here(tracer, arguments[ARGUMENT_NON_PORTABLE]);
     const Formula sets_cluster = formula_not(pool, has_mode(tracer, arguments[ARGUMENT_CLUSTER], 0));
     draft.figures[FIGURE_WHEN] = condition_formula(&tracer->conditions, tracer->path);
-    draft.figures[FIGURE_ASSUMED] =
-        assumptions_for(tracer, finisher->call->assumed, &arguments[ARGUMENT_GRID],
-                        ARGUMENT_COUNT - ARGUMENT_GRID, &draft.is_tested_unseen);
+    draft.figures[FIGURE_ASSUMED] = assumptions_for(
+        tracer, finisher->call->assumed, &arguments[ARGUMENT_GRID], ARGUMENT_COUNT - ARGUMENT_GRID);
     for (size_t i = 0; i < FIGURE_CLUSTER - FIGURE_GRID; i++)
         draft.figures[FIGURE_GRID + i] = arguments[ARGUMENT_GRID + i];
     for (size_t i = 0; i < AXES; i++)
@@ -64,6 +64,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     for (size_t i = 0; !formula_is_number(pool, cooperative) && i < AXES; i++)
         draft.figures[FIGURE_CLUSTER + i] =
             value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
+    draft.is_tested_unseen = !doubts_for(tracer, finisher->call, draft.figures, &draft.doubts);
     draft_export(tracer, &draft, finisher->arena, finisher->launches);
     return FORMULA_ZERO;
 }

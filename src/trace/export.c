@@ -80,6 +80,11 @@ static void keep_terms(Arena *arena, const Exporter *exporter, Copier *copier, F
 
 // Without all of its condition, a launch can still be proved, but not shown to fail.
 static void lose_largest(Tracer *tracer, Draft *draft) {
+    if (draft->doubts.count) {
+        draft->doubts.count = 0;
+        draft->is_tested_unseen = true;
+        return;
+    }
     Figure largest = FIGURE_ASSUMED;
     for (Figure i = 0; i < FIGURE_COUNT; i++)
         if (tracer_term(tracer, draft->figures[i]).size > tracer_term(tracer, draft->figures[largest]).size)
@@ -100,9 +105,11 @@ void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches
     Formulas formulas = {0};
     Pool pool;
     Copier copier;
-    bool is_plain = !draft->is_tested_unseen;
+    bool is_plain = !draft->is_tested_unseen && !draft->doubts.count;
     for (Figure i = 0; i < FIGURE_COUNT; i++)
         draft->figures[i] = settle(&exporter, draft->figures[i], i);
+    for (size_t i = 0; i < draft->doubts.count; i++)
+        draft->doubts.items[i].where = settle(&exporter, draft->doubts.items[i].where, FIGURE_WHEN);
     draft->figures[FIGURE_OPT_IN_LEAST] =
         formula_if(&tracer->pool, exporter.may_grow, formula_number(&tracer->pool, OPT_IN_UNSURE),
                    draft->figures[FIGURE_OPT_IN_LEAST]);
@@ -116,6 +123,7 @@ void draft_export(Tracer *tracer, Draft *draft, Arena *arena, Launches *launches
         copier = (Copier){&pool, &tracer->pool.terms, .done.arena = scratch};
         for (Figure i = 0; i < FIGURE_COUNT; i++)
             formulas.figures[i] = formula_copy(&copier, draft->figures[i]);
+        formulas.doubts = doubts_copy(arena, &copier, draft->doubts);
         if (pool.terms.count <= MAX_FORMULA_TERMS)
             break;
     }

@@ -9,6 +9,7 @@ typedef struct {
     Launch launch;
     Formula kernel;
     Formula figures[FIGURE_COUNT];
+    Doubts doubts;
     bool is_tested_unseen;
 } Draft;
 

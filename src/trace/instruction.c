@@ -69,19 +69,16 @@ static void run_store(Tracer *tracer, const Instruction *instruction, Formula po
 }
 
 static Formula run_unknown(Tracer *tracer, const Instruction *instruction) {
-    Formula cause = FORMULA_ZERO;
+    FormulaList operands = {0};
     for (size_t i = 0; i < instruction->count; i++) {
         const Formula operand =
             instruction->operands[i].kind ? operand_at(tracer, instruction, i) : FORMULA_ZERO;
         memory_escape(tracer, operand);
-        if (formula_has(&tracer->pool, operand,
-                        cause ? HAS_FACT | HAS_GPU_INPUT : HAS_FACT | HAS_GPU_INPUT | HAS_LOST) &&
-            !formula_has(&tracer->pool, cause, HAS_FACT | HAS_GPU_INPUT))
-            cause = operand;
+        PUSH(tracer->arena, &operands, operand);
     }
-    return value_lost(tracer, instruction->type.integer,
-                      BECAUSE(instruction->type.precision ? LOSS_FLOATING_POINT : LOSS_OPERATION, NULL),
-                      cause);
+    return value_lost_of(tracer, instruction->type.integer,
+                         BECAUSE(instruction->type.precision ? LOSS_FLOATING_POINT : LOSS_OPERATION, NULL),
+                         operands);
 }
 
 static Formula evaluate(Tracer *tracer, const Instruction *instruction) {

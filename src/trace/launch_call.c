@@ -41,6 +41,8 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
         const Condition either = condition_or(&tracer->conditions, earlier->when, call.when);
         if ((either == earlier->when || earlier->assumed.end.assumptions == call.assumed.end.assumptions) &&
             has_same_opt_in(tracer, earlier)) {
+            if (either != earlier->when)
+                earlier->assumed = call.assumed;
             earlier->when = either;
             earlier->moment = call.moment;
             return;

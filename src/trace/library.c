@@ -74,7 +74,8 @@ static Formula fill(Tracer *tracer, Formula pointer, const void *context) {
                                                  tracer->usages[address->object->symbol->number].kernel)))
         return FORMULA_ZERO;
     const Address *start = address_start(tracer, address->object);
-    address->object->describes_gpu |= filling->tells_of_gpu && address == start;
+    if (filling->tells_of_gpu && address == start)
+        address->object->gpu_traits = traits_of_gpu(HAS_FACT);
     if (filling->gives_inputs && address->field && (!address->index || !address->field->size))
         memory_store_inputs(tracer, pointer, address->field->size ? address->field->size : SIZE_WHOLE, cause);
     else if (filling->gives_inputs && address == start)
@@ -236,8 +237,11 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
         *result = first;
     else if (string_starts_with(name, "ato") || call->type.kind == KIND_POINTER)
         *result = input_of_call(tracer, call->type.integer, callee, call->arguments);
+    else if (string_starts_with(name, "str") && arguments_gpu_traits(tracer, call->arguments) & HAS_QUERY)
+        *result = value_lost(tracer, call->type.integer, loss, value_of_gpu(tracer));
     else if (!word_in(name, queries))
-        *result = value_lost(tracer, call->type.integer, loss, is_runtimes ? FORMULA_ZERO : first);
+        *result =
+            value_lost_of(tracer, call->type.integer, loss, is_runtimes ? (FormulaList){0} : call->arguments);
     if (word_in(name, "calloc realloc"))
         memory_store_lost(tracer, *result, SIZE_WHOLE, loss, FORMULA_ZERO);
     return true;

@@ -64,6 +64,14 @@ enum {
     MAX_ASSUMPTION_CHAIN = 3,
     // cudaGetLastError is taken to tell of this many of the latest opt-ins.
     MAX_UNREAD_STATUSES = 16,
+    // A launch weighs the latest so many calls out of sight and lost checks before it. Past so many terms of
+    // them, any failure of it is in doubt.
+    MAX_NOTES_WEIGHED = 200,
+    MAX_DOUBT_STEPS = 50000,
+    // A lost value is traced to a figure through so many terms and other lost values.
+    MAX_SOURCE_DEPTH = 500,
+    // A smaller number is in a figure and in a test by chance, as the 2 of `tensor.size(2)` is.
+    LEAST_TELLING_NUMBER = 65,
     // The names of variables that are kept with a launch, for `inputs` to bind.
     MAX_LOCALS = 64,
     // Each target is searched anyway, so showing here that a launch is never reached is worth only a little.

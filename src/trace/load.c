@@ -1,5 +1,6 @@
 #include "trace/load.h"
 
+#include "trace/doubts.h"
 #include "trace/name.h"
 #include "trace/variable.h"
 
@@ -22,12 +23,12 @@ static Formula read_lost(Tracer *tracer, const Address *address, const Load *loa
     const Symbol *symbol = address->object->symbol;
     const char *whole = address_name(tracer, address);
     const char *name = address->field ? address->field->name : whole;
-    const bool is_of_gpu = (symbol && tracer->usages[symbol->number].may_hold_fact) ||
-                           (name && name_describes_gpu(tracer->arena, name));
+    const uint8_t traits = address_gpu_traits(tracer, address) | name_gpu_traits(tracer, name) |
+                           (symbol && tracer->usages[symbol->number].may_hold_fact ? HAS_GPU_INPUT : 0);
     loss.detail = loss.detail ? loss.detail : whole ? whole : address_name(tracer, load->asked);
-    const Formula lost =
-        value_lost(tracer, load->type.integer, loss, is_of_gpu ? value_of_gpu(tracer) : cause);
-    if (is_of_gpu)
+    const Formula lost = value_lost(tracer, load->type.integer, loss, cause);
+    formula_term(&tracer->pool, lost)->traits |= traits;
+    if (traits)
         value_name(tracer, lost, whole);
     return lost;
 }
@@ -42,9 +43,12 @@ static Formula read_input(Tracer *tracer, const Address *address, const Load *lo
     const char *name = address_name(tracer, address);
     name = name ? name : address_name(tracer, load->asked);
     name = !name && load->asked->field ? load->asked->field->name : name;
-    const bool is_of_gpu =
-        address->object->describes_gpu || formula_has(&tracer->pool, cause, HAS_FACT | HAS_GPU_INPUT);
-    return input_new(tracer, load->type.integer, name ? name : "value", true, is_of_gpu ? HAS_GPU_INPUT : 0);
+    const uint8_t traits = address_gpu_traits(tracer, address) | address_gpu_traits(tracer, load->asked) |
+                           traits_of_gpu(tracer_term(tracer, cause).traits);
+    const Formula input = input_new(tracer, load->type.integer, name ? name : "value", true, traits);
+    const EnumUse *use = enum_at(tracer, load->asked);
+    doubts_note_enum(tracer, input, use || load->asked->field ? use : enum_at(tracer, address));
+    return input;
 }
 
 // What nothing in sight wrote: an input, or with a loss a lost value. Reading it again, with nothing in

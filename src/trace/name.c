@@ -1,18 +1,13 @@
 #include "trace/name.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
+#include "formula/gpu_words.h"
 #include "kernel/name.h"
+#include "trace/callees.h"
+#include "trace/doubts.h"
 #include "trace/frame.h"
 #include "util/text.h"
-
-static const char gpu_words[] =
-    "cc arch sm sms nsm smpb smpbo capability major minor pascal volta turing ampere hopper blackwell";
-static const char *const gpu_phrases[] = {
-    "maxshared",      "maxsmem", "maxdynamicshared", "sharedmemper", "smemper",
-    "smemlimit",      "optin",   "warpsize",         "maxthread",    "computecap",
-    "multiprocessor", "maxgrid", "maxblock",         "deviceprop",   "smemcapacity"};
 
 struct Names {
     Map tags;              // by what an input is a reading of
@@ -30,32 +25,64 @@ struct Names *names_new(Arena *arena, size_t symbol_count) {
                                         .of_symbols = NEW(arena, const char *, symbol_count)}));
 }
 
-// As in getSMVersion, but not within numSMs.
-static bool starts_word(const char *at) {
-    return isupper((uint8_t)*at) && (islower((uint8_t)at[-1]) || (islower((uint8_t)at[1]) && at[1] != 's'));
+uint8_t name_gpu_traits(const Tracer *tracer, const char *name) {
+    return name && gpu_topics_of_name(tracer->arena, name) ? HAS_GPU_INPUT : 0;
 }
 
-bool name_describes_gpu(Arena *arena, const char *name) {
-    Text words = {.arena = arena};
-    Text letters = {.arena = arena};
-    for (const char *at = name; *at; at++) {
-        const char lower = (char)tolower((uint8_t)*at);
-        const bool is_letter = lower >= 'a' && lower <= 'z';
-        if (!is_letter || (at > name && starts_word(at)))
-            text_add_char(&words, ' ');
-        if (is_letter) {
-            text_add_char(&words, lower);
-            text_add_char(&letters, lower);
-        }
+// Clang adds digits to a name that its function has used before.
+static const void *fact_of_name(const Tracer *tracer, const Map *facts, const char *name) {
+    const void *own = name && facts->table ? map_get(facts, name) : NULL;
+    if (own || !name || !facts->table || !tracer->program->has_layouts)
+        return own;
+    size_t length = strlen(name);
+    while (!own && length > 1 && is_digit(name[length - 1]))
+        own = map_get(facts, string_slice(tracer->arena, name, --length));
+    return own;
+}
+
+static uint8_t queried_traits(const Tracer *tracer, const char *name) {
+    return fact_of_name(tracer, &tracer->program->source.queried, name) ? traits_of_gpu(HAS_FACT) : 0;
+}
+
+uint8_t address_gpu_traits(const Tracer *tracer, const Address *address) {
+    const Symbol *symbol = address->object->symbol;
+    uint8_t traits =
+        address->object->gpu_traits | (symbol ? queried_traits(tracer, symbol_name(tracer, symbol)) : 0);
+    for (; address; address = address->parent)
+        traits |= address->field ? queried_traits(tracer, address->field->name) : 0;
+    return traits;
+}
+
+uint8_t arguments_gpu_traits(const Tracer *tracer, FormulaList arguments) {
+    uint8_t traits = 0;
+    for (size_t i = 0; i < arguments.count; i++) {
+        const Address *pointee = handle_in(tracer, arguments.items[i]).address;
+        traits |= traits_of_gpu(tracer_term(tracer, arguments.items[i]).traits);
+        traits |= pointee ? address_gpu_traits(tracer, pointee) : 0;
     }
-    for (size_t i = 0; i < COUNT_OF(gpu_phrases); i++)
-        if (strstr(text_string(&letters), gpu_phrases[i]))
-            return true;
-    const Strings list = string_split(arena, text_string(&words), " ");
-    for (size_t i = 0; i < list.count; i++)
-        if (word_in(list.items[i], gpu_words) && !(i && word_in(list.items[i - 1], "row col column k mn")))
-            return true;
-    return false;
+    return traits;
+}
+
+const EnumUse *enum_of_local(const Tracer *tracer, const Function *function, const char *name) {
+    const char *owner = symbol_name(tracer, function->symbol);
+    owner = string_starts_with(owner, "operator") ? "operator" : owner;
+    return fact_of_name(tracer, &tracer->program->source.enum_uses,
+                        source_local_key(tracer->arena, owner, name));
+}
+
+const EnumUse *enum_at(const Tracer *tracer, const Address *address) {
+    const Map *uses = &tracer->program->source.enum_uses;
+    const Object *object = address->object;
+    const char *field = address->field ? address->field->name : NULL;
+    if (!uses->table || (field && !string_equals(field, "_M_elems")))
+        return fact_of_name(tracer, uses, field);
+    if (object->symbol)
+        return fact_of_name(tracer, uses, symbol_name(tracer, object->symbol));
+    const char *name = object->pointer ? tracer_term(tracer, object->pointer).name : object->name;
+    const EnumUse *use = NULL;
+    for (const Frame *frame = tracer->frame; name && frame && !use; frame = frame->caller)
+        use = enum_of_local(tracer, frame->function, name);
+    return use;
 }
 
 // Inputs with one key are readings of one thing.
@@ -63,8 +90,7 @@ static Formula input_keyed(Tracer *tracer, IntType type, const char *name, const
     uint32_t *tag = MAP_OBTAIN(&tracer->names->tags, key, uint32_t);
     *tag = *tag ? *tag : ++tracer->time;
     tracer->progress.leaves++;
-    return formula_input(&tracer->pool, type, name, *tag,
-                         traits | (name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0));
+    return formula_input(&tracer->pool, type, name, *tag, traits | name_gpu_traits(tracer, name));
 }
 
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits) {
@@ -125,6 +151,18 @@ const char *address_name(const Tracer *tracer, const Address *address) {
                : name;
 }
 
+// A function that is called for a limit, as getMaxThreads() is, stands for a query in another file.
+static uint8_t result_gpu_traits(const Tracer *tracer, const Symbol *callee, FormulaList arguments) {
+    if (!callee)
+        return arguments_gpu_traits(tracer, arguments);
+    const char *name = symbol_name(tracer, callee);
+    if (gpu_topics_of_name(tracer->arena, name) & (TOPIC_THREADS | TOPIC_BLOCKS))
+        return traits_of_gpu(HAS_FACT);
+    return callee_gives_status(tracer->program, callee)
+               ? 0
+               : queried_traits(tracer, name) | arguments_gpu_traits(tracer, arguments);
+}
+
 Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, FormulaList arguments) {
     Arena *arena = tracer->arena;
     const bool is_method = callee && string_starts_with(callee->name, "_ZNK") && arguments.count;
@@ -132,12 +170,9 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
     const char *owner = self ? without_library_member(arena, address_name(tracer, self)) : NULL;
     Text shown = {.arena = arena};
     Text others = {.arena = arena};
-    uint32_t traits = HAS_CALL_RESULT;
+    const uint32_t traits = HAS_CALL_RESULT | result_gpu_traits(tracer, callee, arguments);
     for (size_t i = owner != NULL; i < arguments.count; i++) {
         const Term term = tracer_term(tracer, arguments.items[i]);
-        const Address *pointee = handle_in(tracer, arguments.items[i]).address;
-        if (term.traits & (HAS_FACT | HAS_GPU_INPUT) || (pointee && pointee->object->describes_gpu))
-            traits |= HAS_GPU_INPUT;
         if (term.op == OP_NUMBER)
             text_add_item(&shown, ", ", string_printf(arena, "%" PRId64, (int64_t)term.range.low));
         else if (term.op == OP_INPUT && !input_is_provisional(tracer, arguments.items[i]))
@@ -153,6 +188,12 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
         input_keyed(tracer, type, name,
                     string_printf(arena, "%s%s%s", name, text_string(&shown), text_string(&others)), traits);
     *number_map_slot(&tracer->names->provisional, input, 0, 0) = true;
+    if (callee)
+        doubts_note_enum(
+            tracer, input,
+            fact_of_name(tracer, &tracer->program->source.enum_uses, symbol_name(tracer, callee)));
+    if (self && !self->object->is_outside && !self->object->symbol && callee_is_of_standard_library(callee))
+        doubts_note_own(tracer, input);
     return input;
 }
 
@@ -167,15 +208,15 @@ void value_name(Tracer *tracer, Formula value, const char *name) {
         Term *input = formula_term(&tracer->pool, value);
         const char *earlier = input->name;
         input->name = name;
-        input->traits |= name_describes_gpu(tracer->arena, name) ? HAS_GPU_INPUT : 0;
+        input->traits |= name_gpu_traits(tracer, name);
         *number_map_slot(&tracer->names->provisional, value, 0, 0) = false;
         name = earlier;
     }
     if (string_equals(tracer_term(tracer, value).name, name) ||
         (*number_map_slot(&tracer->names->newest, value, string_hash(name), 1))++)
         return;
-    if (tracer_term(tracer, value).op == OP_LOST && name_describes_gpu(tracer->arena, name))
-        formula_term(&tracer->pool, value)->traits |= HAS_GPU_INPUT;
+    if (tracer_term(tracer, value).op == OP_LOST)
+        formula_term(&tracer->pool, value)->traits |= name_gpu_traits(tracer, name);
     const LocalName local = {name, value_names(tracer, value)};
     PUSH(tracer->arena, &tracer->names->locals, COPY(tracer->arena, &local));
     *number_map_slot(&tracer->names->newest, value, 0, 0) = (uint32_t)tracer->names->locals.count;

@@ -18,7 +18,13 @@ bool input_is_provisional(const Tracer *tracer, Formula leaf);
 const char *symbol_name(const Tracer *tracer, const Symbol *symbol);
 // NULL if its object has none.
 const char *address_name(const Tracer *tracer, const Address *address);
-bool name_describes_gpu(Arena *arena, const char *name);
+// These three give HAS_GPU_INPUT for what may describe the GPU, and HAS_QUERY too if a query set it.
+uint8_t name_gpu_traits(const Tracer *tracer, const char *name);
+uint8_t address_gpu_traits(const Tracer *tracer, const Address *address);
+uint8_t arguments_gpu_traits(const Tracer *tracer, FormulaList arguments);
+// These two give NULL for what is not declared as an enum.
+const EnumUse *enum_of_local(const Tracer *tracer, const Function *function, const char *name);
+const EnumUse *enum_at(const Tracer *tracer, const Address *address);
 void value_name(Tracer *tracer, Formula value, const char *name);
 // The newest first; NULL if it has none.
 const LocalName *value_names(const Tracer *tracer, Formula value);

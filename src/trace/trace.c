@@ -3,6 +3,7 @@
 #include "trace/attributes.h"
 #include "trace/audit.h"
 #include "trace/call.h"
+#include "trace/doubts.h"
 #include "trace/draft.h"
 #include "trace/memory.h"
 #include "trace/name.h"
@@ -18,11 +19,13 @@ static Formula argument_for(Tracer *tracer, const Function *function, const Loca
                           BECAUSE(LOSS_TOO_LARGE, symbol_name(tracer, function->symbol)), FORMULA_ZERO);
     if (parameter->type.kind == KIND_AGGREGATE)
         return memory_copy(tracer, address_of_new(tracer, (Object){name, .is_outside = true}));
-    return parameter->type.kind == KIND_OTHER
-               ? value_lost(tracer, TYPE_ANY,
-                            BECAUSE(parameter->type.precision ? LOSS_FLOATING_POINT : LOSS_OPERATION, NULL),
-                            FORMULA_ZERO)
-               : input_new(tracer, parameter->type.integer, name, false, 0);
+    if (parameter->type.kind == KIND_OTHER)
+        return value_lost(tracer, TYPE_ANY,
+                          BECAUSE(parameter->type.precision ? LOSS_FLOATING_POINT : LOSS_OPERATION, NULL),
+                          FORMULA_ZERO);
+    const Formula input = input_new(tracer, parameter->type.integer, name, false, 0);
+    doubts_note_enum(tracer, input, enum_of_local(tracer, function, name));
+    return input;
 }
 
 // False if the steps ran out.
@@ -105,6 +108,7 @@ bool trace_launches(Arena *arena, Program *program, const SourceMap *map, Launch
                      .attributes = attributes_new(scratch, program),
                      .audit = audit_new(scratch, count, map->sites.count),
                      .calls = calls_new(scratch, count),
+                     .doubts = doubts_new(scratch),
                      .launch_calls = launch_calls_new(scratch),
                      .memory = memory_new(scratch),
                      .names = names_new(scratch, count),

@@ -48,6 +48,7 @@ typedef struct {
     struct Attributes *attributes;
     struct Audit *audit;
     struct Calls *calls;
+    struct DoubtLog *doubts;
     struct LaunchCalls *launch_calls;
     struct Memory *memory;
     struct Names *names;

@@ -1,6 +1,7 @@
 #include "trace/value.h"
 
 #include "formula/facts.h"
+#include "trace/doubts.h"
 
 // That of the first lost value under it, or NULL.
 static const Loss *first_loss(const Pool *pool, Formula formula) {
@@ -15,8 +16,30 @@ Formula value_lost(Tracer *tracer, IntType type, Loss loss, Formula cause) {
     const Loss *earlier = loss.detail ? NULL : first_loss(&tracer->pool, cause);
     loss.place = loss.place.file ? loss.place : tracer->line.place;
     tracer->progress.leaves++;
-    return formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits,
-                        earlier && earlier->detail ? earlier : COPY(tracer->arena, &loss));
+    const Formula lost = formula_lost(&tracer->pool, type, tracer_term(tracer, cause).traits,
+                                      earlier && earlier->detail ? earlier : COPY(tracer->arena, &loss));
+    doubts_note_source(tracer, lost, cause);
+    return lost;
+}
+
+static int weight_as_cause(const Tracer *tracer, Formula value) {
+    const uint8_t traits = tracer_term(tracer, value).traits;
+    return traits_of_gpu(traits) + (traits & HAS_LOST);
+}
+
+Formula value_chief_cause(const Tracer *tracer, FormulaList sources) {
+    Formula chief = FORMULA_ZERO;
+    for (size_t i = 0; i < sources.count; i++)
+        if (weight_as_cause(tracer, sources.items[i]) > weight_as_cause(tracer, chief))
+            chief = sources.items[i];
+    return chief;
+}
+
+Formula value_lost_of(Tracer *tracer, IntType type, Loss loss, FormulaList sources) {
+    const Formula lost = value_lost(tracer, type, loss, value_chief_cause(tracer, sources));
+    for (size_t i = 0; i < sources.count; i++)
+        doubts_note_source(tracer, lost, sources.items[i]);
+    return lost;
 }
 
 Formula value_of_gpu(Tracer *tracer) {

@@ -18,6 +18,10 @@ Formula definition_value(Tracer *tracer, const Definition *definition);
 // its cause's, if that has one, so that `erf(x) * 2` is laid to erf(). The value rests on the GPU if its
 // cause does.
 Formula value_lost(Tracer *tracer, IntType type, Loss loss, Formula cause);
+// The same for one that is computed from several values.
+Formula value_lost_of(Tracer *tracer, IntType type, Loss loss, FormulaList sources);
+// The one of them that says most about what is computed from them all.
+Formula value_chief_cause(const Tracer *tracer, FormulaList sources);
 #define BECAUSE(kind, what) ((Loss){.reason = (kind), .detail = (what)})
 // A cause that rests on the GPU.
 Formula value_of_gpu(Tracer *tracer);

@@ -68,7 +68,8 @@ static Formula parse(Pool *pool, Map *leaves, const char *text) {
 static Launch launch_of(const char *kernel, const char *text, uint32_t line) {
     static const char *const keys[FIGURE_COUNT] = {
         "when",  "assumed", "grid",    "grid.y", "grid.z",
-        "block", "block.y", "block.z", "smem",   [FIGURE_OPT_IN] = "opt_in", "least", "stage"};
+        "block", "block.y", "block.z", "smem",   [FIGURE_OPT_IN] = "opt_in",
+        "least", "stage"};
     const Strings settings = string_split(arena, text, ";");
     Launch launch = {ORIGIN_SOURCE,
                      {"k.cu", line, 0},
