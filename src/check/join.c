@@ -11,25 +11,21 @@
 
 #include <inttypes.h>
 
+#include "check/other_attributes.h"
 #include "check/plan.h"
 #include "check/selection.h"
-#include "formula/facts.h"
-#include "launch/formulas.h"
 #include "util/text.h"
-
-// The size that needs no opt-in, on every architecture with clusters.
-enum { PORTABLE_CLUSTER = 8 };
 
 typedef enum { COPY_NONE, COPY_UNLINKED, COPY_BARE, COPY_FINAL } CopyRank;
 
 // All that is known of one symbol.
 typedef struct {
     Launches launches;
+    Launches attributes; // the records of what each file sets on it
     CopyRank best;
-    const char *home;   // what tells apart the first of the best copies
-    const char *source; // the first that is known to define it
+    const char *home; // what tells apart the first of the best copies
+    Strings sources;  // those that are known to define it
     bool has_several_homes;
-    bool has_several_sources;
 } Symbol;
 
 // False if an equal launch is there. Launches are kept by their place, so that few are compared.
@@ -56,6 +52,23 @@ void join_add_launch(Join *join, const Policy *policy, Launch launch) {
     PUSH(join->arena, &symbol->launches, launch);
 }
 
+void join_add_attributes(Join *join, Launches records) {
+    join->by_symbol.arena = join->arena;
+    for (size_t i = 0; i < records.count; i++) {
+        if (!records.items[i].symbol || !records.items[i].source)
+            continue;
+        Symbol *symbol = MAP_OBTAIN(&join->by_symbol, records.items[i].symbol, Symbol);
+        PUSH(join->arena, &symbol->attributes, records.items[i]);
+    }
+}
+
+void join_add_sources(Join *join, Sources sources) {
+    join->read_sources.arena = join->arena;
+    for (size_t i = 0; i < sources.count; i++)
+        if (sources.items[i].status == READING_DONE)
+            map_add(&join->read_sources, sources.items[i].file);
+}
+
 Launches launches_without_kernel(Arena *arena, const Results *saved) {
     Launches launches = {0};
     for (size_t i = 0; i < saved->without_kernel.count; i++)
@@ -78,6 +91,8 @@ void join_add_saved_launches(Join *join, const Policy *policy, const Results *sa
     const Launches launches = launches_without_kernel(join->arena, saved);
     for (size_t i = 0; i < launches.count; i++)
         join_add_launch(join, policy, launches.items[i]);
+    join_add_attributes(join, saved->attributes);
+    join_add_sources(join, saved->sources);
 }
 
 Definition definition_of_saved(const KernelResult *kernel) {
@@ -127,8 +142,10 @@ void join_add_kernel(Join *join, Definition definition) {
         symbol->has_several_homes = false;
     }
     symbol->has_several_homes |= rank == symbol->best && !string_equals(home, symbol->home);
-    symbol->source = symbol->source ? symbol->source : definition.source;
-    symbol->has_several_sources |= definition.source && !string_equals(definition.source, symbol->source);
+    // Which they are matters only to the records.
+    if (definition.source && (symbol->sources.count < 2 || symbol->attributes.count) &&
+        !strings_contain(&symbol->sources, definition.source))
+        PUSH(join->arena, &symbol->sources, definition.source);
 }
 
 void join_add_module(Join *join, Judge *judge, ModuleToJudge *item, bool is_bare) {
@@ -145,61 +162,29 @@ void join_add_module(Join *join, Judge *judge, ModuleToJudge *item, bool is_bare
     }
 }
 
-static Formula lost_attribute(Arena *arena, Pool *pool, const Launch *launch, const char *attribute) {
-    const Loss loss = {LOSS_OTHER_FILE, launch->place, attribute};
-    return formula_lost(pool, (IntType){32, SIGN_SIGNED}, 0, COPY(arena, &loss));
+// Where several sources define the kernel, they may be of different programs, and nothing says which of them
+// another file's opt-in is for.
+static Launch with_attributes(const Join *join, const Symbol *symbol, const Needs *needs, Launch launch) {
+    if (!symbol->has_several_homes && symbol->sources.count < 2)
+        return launch_with_other_attributes(join->arena, launch, needs, symbol->attributes);
+    for (size_t i = 0; i < symbol->attributes.count; i++)
+        if (!strings_contain(&symbol->sources, symbol->attributes.items[i].source))
+            return launch_with_unknown_attributes(join->arena, launch, needs);
+    return launch;
 }
 
-static void copy_formulas(Arena *arena, Pool *pool, const Launch *launch, Formulas *copy) {
-    const Formulas *formulas = launch->formulas;
-    if (!formulas) {
-        formulas_of_launch(pool, launch, copy->figures);
-        return;
-    }
-    Copier copier = {pool, &formulas->terms, .done.arena = pool->arena};
-    *copy = *formulas;
-    copy->locals.items =
-        arena_copy(arena, formulas->locals.items, formulas->locals.count * sizeof(NamedTerm));
-    copy->locals.capacity = 0;
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
-        copy->figures[i] = formula_copy(&copier, formulas->figures[i]);
-    copy->doubts = doubts_copy(arena, &copier, formulas->doubts);
-    for (size_t i = 0; i < copy->locals.count; i++)
-        copy->locals.items[i].formula = formula_copy(&copier, formulas->locals.items[i].formula);
+Launch join_attributes(const Join *join, Definition definition, const Needs *needs, Launch launch) {
+    const Symbol *symbol = symbol_of(join, definition);
+    return symbol ? with_attributes(join, symbol, needs, launch) : launch;
 }
 
-// The kernel's own file may opt in to more shared memory, or to larger clusters, and that is out of this
-// launch's sight. Wherever the launch needs more than its own file allows, the figure becomes a lost one.
-static Launch with_attributes_in_doubt(Arena *arena, Launch launch, const Needs *needs) {
-    const int64_t cluster = dim3_volume(launch.config.cluster);
-    const bool needs_cluster =
-        !launch.config.non_portable_cluster &&
-        (cluster == UNKNOWN || figure_max(cluster, dim3_volume(needs->cluster_dims)) > PORTABLE_CLUSTER);
-    if (launch.loss || (!launch.config.dynamic_smem && !needs_cluster))
-        return launch;
-    Pool pool = pool_new(arena_new());
-    Formulas *formulas = NEW(arena, Formulas, 1);
-    copy_formulas(arena, &pool, &launch, formulas);
-    Formula *figures = formulas->figures;
-    const Formula opt_in = figures[FIGURE_OPT_IN];
-    if (formula_is_number(&pool, opt_in) || formula_term(&pool, opt_in)->op == OP_IF) {
-        const Formula usual = formula_fact(&pool, FACT_SMEM_BLOCK);
-        const Formula left = formula_apply(&pool, OP_SUBTRACT, usual, formula_fact(&pool, FACT_KERNEL_SMEM));
-        const Formula is_none = formula_apply(&pool, OP_LESS, opt_in, FORMULA_ZERO);
-        const Formula allowed = formula_if(&pool, is_none, left, opt_in);
-        const Formula needs_more = formula_apply(&pool, OP_LESS, allowed, figures[FIGURE_SMEM]);
-        const OptIn unknown = opt_in_unknown(&pool, lost_attribute(arena, &pool, &launch, "opt_in"));
-        formulas_set_opt_in(figures, opt_in_if(&pool, needs_more, unknown, formulas_opt_in(figures)));
-    }
-    if (needs_cluster) {
-        figures[FIGURE_CLUSTER] = lost_attribute(arena, &pool, &launch, "non_portable_cluster");
-        launch.config.non_portable_cluster = true;
-    }
-    formulas->terms = formula_keep_terms(arena, &pool);
-    arena_free(pool.arena);
-    launch.formulas = formulas->terms.count > MAX_FORMULA_TERMS ? NULL : formulas;
-    return launch.formulas ? launch
-                           : launch_lost(arena, launch.symbol, (Loss){LOSS_TOO_LARGE, .place = launch.place});
+static Launch as_joined(const Join *join, const Symbol *symbol, const Needs *needs, const Launch *made) {
+    if (symbol->has_several_homes || symbol->sources.count > 1)
+        return launch_lost(join->arena, made->symbol, (Loss){LOSS_SEVERAL_KERNELS, .place = made->place});
+    const Launch launch = with_attributes(join, symbol, needs, *made);
+    return symbol->sources.count && map_get(&join->read_sources, symbol->sources.items[0])
+               ? launch
+               : launch_with_unknown_attributes(join->arena, launch, needs);
 }
 
 Launches join_launches_of(Join *join, Definition definition, const Needs *needs, Launches known) {
@@ -218,10 +203,7 @@ Launches join_launches_of(Join *join, Definition definition, const Needs *needs,
         // A link has joined its own objects already, and an early release did so with no doubts.
         if (!add_if_new(&by_place, made))
             continue;
-        const Launch launch =
-            symbol->has_several_homes || symbol->has_several_sources
-                ? launch_lost(join->arena, made->symbol, (Loss){LOSS_SEVERAL_KERNELS, .place = made->place})
-                : with_attributes_in_doubt(join->arena, *made, needs);
+        const Launch launch = as_joined(join, symbol, needs, made);
         if (launches_equal(&launch, made) || add_if_new(&by_place, &launch))
             PUSH(join->arena, &launches, launch);
     }
@@ -242,7 +224,11 @@ Strings join_into_module(Join *join, ModuleToJudge *item, bool is_bare) {
                 continue;
             Launches *own = MAP_OBTAIN(&item->launches, kernel->symbol, Launches);
             const Launches joined = join_launches_of(join, definition, &kernel->needs, *own);
-            PUSH_ALL(join->arena, own, joined);
+            Launches all = {0};
+            for (size_t k = 0; k < own->count; k++)
+                PUSH(join->arena, &all, join_attributes(join, definition, &kernel->needs, own->items[k]));
+            PUSH_ALL(join->arena, &all, joined);
+            *own = all;
             if (joined.count)
                 PUSH(join->arena, &gained, kernel->symbol);
         }

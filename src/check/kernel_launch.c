@@ -203,14 +203,24 @@ static bool is_bounded_by_inputs(const Proof *proof) {
     return proof->ceilings.count;
 }
 
+// Of the floors on one input, the highest counts.
+static void add_floor(Arena *arena, Floors *floors, Floor floor) {
+    for (size_t i = 0; i < floors->count; i++)
+        if (string_equals(floors->items[i].of, floor.of)) {
+            floors->items[i] = floor.least > floors->items[i].least ? floor : floors->items[i];
+            return;
+        }
+    PUSH(arena, floors, floor);
+}
+
 static void add_floors(const Trial *trial, const LaunchResult *own) {
     const KernelCheck *check = trial->check;
     Floors *floors = &trial->result->floors;
     for (size_t i = 0; i < trial->proof->floors.count; i++) {
         const LimitFloor *found = &trial->proof->floors.items[i];
-        PUSH(check->judge->arena, floors,
-             (Floor){found->of, found->least,
-                     found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
+        add_floor(check->judge->arena, floors,
+                  (Floor){found->of, found->least,
+                          found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
     }
     for (size_t i = 0; i < floors->count; i++)
         kernel_check_add(check,

@@ -55,16 +55,9 @@ static bool is_kept(const KernelCheck *check, const Details *trouble, size_t fir
 
 // The source's launch, made only when its figures of these groups lie within the ranges.
 static Launch narrowed(Arena *arena, Launch launch, uint32_t groups, const Range *ranges) {
-    const Formulas *all = launch.formulas;
-    Formulas *own = COPY(arena, all);
     Pool pool = pool_new(arena);
-    Copier copier = {&pool, &all->terms, .done.arena = arena};
-    memset(&own->locals, 0, sizeof own->locals);
-    for (size_t i = 0; i < all->locals.count; i++)
-        PUSH(arena, &own->locals,
-             (NamedTerm){all->locals.items[i].name, formula_copy(&copier, all->locals.items[i].formula)});
-    for (Figure i = 0; i < FIGURE_COUNT; i++)
-        own->figures[i] = formula_copy(&copier, all->figures[i]);
+    const Formulas copy = formulas_copy(arena, &pool, launch.formulas);
+    Formulas *own = COPY(arena, &copy);
     for (Figure i = FIGURE_GRID; i < FIGURE_OPT_IN; i++) {
         if (!(groups & 1U << figure_group_of(i)))
             continue;

@@ -75,6 +75,7 @@ static void take_from_objects(Finder *finder) {
     for (size_t i = 0; i < finder->build->sidecars.count; i++) {
         const Results *sidecar = &finder->build->sidecars.items[i];
         note_kernels_of(finder, sidecar);
+        join_add_attributes(&finder->join, sidecar->attributes);
         for (size_t j = 0; j < sidecar->sources.count; j++) {
             PUSH(arena, &finder->judge->results->sources, sidecar->sources.items[j]);
             LAST(&finder->judge->results->sources)->input = finder->input;
@@ -200,6 +201,27 @@ static bool awaits_lto(const DeviceCode *code) {
     return false;
 }
 
+// Takes the records of attributes out from among the launches. Both are marked with the source, so that the
+// join does not count a launch's own attributes a second time.
+static Launches take_attributes(Arena *arena, const char *file, Launches *launches) {
+    Launches records = {0};
+    Map symbols = {.arena = arena};
+    size_t count = 0;
+    for (size_t i = 0; i < launches->count; i++)
+        if (launches->items[i].only_sets_attributes)
+            map_add(&symbols, launches->items[i].symbol);
+    for (size_t i = 0; i < launches->count; i++) {
+        Launch launch = launches->items[i];
+        launch.source = launch.symbol && map_get(&symbols, launch.symbol) ? file : NULL;
+        if (launch.only_sets_attributes)
+            PUSH(arena, &records, launch);
+        else
+            launches->items[count++] = launch;
+    }
+    launches->count = count;
+    return records;
+}
+
 static void take_from_source(Finder *finder, const char *source) {
     Build *build = finder->build;
     Arena *arena = build->arena;
@@ -209,6 +231,8 @@ static void take_from_source(Finder *finder, const char *source) {
     const bool is_read = build->inference && is_worth_reading(finder->judge, source, policy, finder->code);
     SourceResult record = {path_for_report(arena, source), finder->input, .status = READING_SKIPPED};
     Launches launches = is_read ? read_source(finder, source, policy, &record) : (Launches){0};
+    const Launches attributes = take_attributes(arena, record.file, &launches);
+    join_add_attributes(&finder->join, attributes);
     PUSH(arena, &results->sources, record);
     if (!is_read && finder->output->sources.count + build->sidecars.count == 1)
         return;
@@ -233,8 +257,10 @@ static void take_from_source(Finder *finder, const char *source) {
     // The device link, or a later check under another manifest, may need those that are not judged now.
     const Phase phase = build->invocation.phase;
     if (build->invocation.relocatable ||
-        (phase != PHASE_DEVICE_LINK && phase != PHASE_LIBRARY && phase != PHASE_LINK))
+        (phase != PHASE_DEVICE_LINK && phase != PHASE_LIBRARY && phase != PHASE_LINK)) {
         PUSH_ALL(arena, &results->inferred, launches);
+        PUSH_ALL(arena, &results->attributes, attributes);
+    }
 }
 
 // A file that has the kernel and was not read, or NULL.
@@ -284,6 +310,7 @@ void build_find_launches(Build *build, const Output *output, Judge *judge, Devic
     take_from_objects(&finder);
     for (size_t i = 0; i < output->sources.count; i++)
         take_from_source(&finder, output->sources.items[i]);
+    join_add_sources(&finder.join, judge->results->sources);
     for (size_t i = 0; i < code->modules.count; i++)
         join_add_module(&finder.join, judge, &code->modules.items[i], false);
     for (size_t i = 0; i < code->modules.count; i++)

@@ -26,6 +26,7 @@ void dump_launches(Arena *arena, const char *source, Launches launches) {
     for (size_t i = 0; dump_folder() && i < launches.count; i++) {
         const Launch *launch = &launches.items[i];
         const int64_t smem = launch->config.dynamic_smem;
+        text_add(&text, launch->only_sets_attributes ? "the attributes that are set at " : "");
         text_printf(&text, "%s:%" PRIu32 ": %s<<<%s, %s, %s>>>\n%s", launch->place.file, launch->place.line,
                     launch->symbol ? name_demangle(arena, launch->symbol) : "?",
                     dim3_text(arena, launch->config.grid), dim3_text(arena, launch->config.block),

@@ -96,7 +96,7 @@ static void start_join(Judge *judge, Join *join, const FileToJudge *files, size_
         if (record)
             join_add_saved_launches(join, files[i].policy, record);
     }
-    for (size_t i = 0; join->pending.count && i < count; i++) {
+    for (size_t i = 0; join->by_symbol.table && i < count; i++) {
         const Results *saved = files[i].file->saved;
         for (size_t j = 0; saved && j < saved->kernels.count; j++)
             join_add_kernel(join, definition_of_saved(&saved->kernels.items[j]));

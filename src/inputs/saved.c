@@ -1,5 +1,7 @@
 #include "inputs/saved.h"
 
+#include <inttypes.h>
+
 #include "check/module_check.h"
 #include "inputs/restore.h"
 #include "util/text.h"
@@ -14,7 +16,7 @@ static bool was_read(Arena *arena, const Results *saved, const SourceIndex *sour
 ModulesToJudge saved_modules(Join *join, const Results *saved, const Policy *policy) {
     Arena *arena = join->arena;
     const ModulesToJudge modules = restore_modules(arena, saved, policy);
-    if (!join->pending.count)
+    if (!join->by_symbol.table)
         return modules;
     const SourceIndex sources = source_index_of(arena, saved);
     for (size_t i = 0; i < modules.count; i++) {
@@ -73,29 +75,70 @@ static bool has_read_launch(const KernelResult *kernel) {
     return false;
 }
 
-// Gives the keys of the kernels that had no launch until now.
+static const char *key_of_line(Arena *arena, const char *kernel_key, Place place) {
+    return string_printf(arena, "%s\n%" PRIu32 " %s", kernel_key, place.line, place.file ? place.file : "");
+}
+
+// Takes from the kernel the launches at each line where another file's attributes change one, to be judged
+// again.
+static Launches take_changed(const Join *join, KernelResult *kernel, Map *outdated) {
+    const Definition definition = definition_of_saved(kernel);
+    const LaunchResults all = kernel->launches;
+    const char *key = results_kernel_key(join->arena, kernel->input, kernel->symbol, kernel->target);
+    Launches changed = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        const Launch *launch = &all.items[i].launch;
+        const Launch now = join_attributes(join, definition, &kernel->needs, *launch);
+        if (!origins[launch->origin].is_stated && !launches_equal(launch, &now))
+            map_add(outdated, key_of_line(join->arena, key, launch->place));
+    }
+    kernel->launches = (LaunchResults){0};
+    for (size_t i = 0; i < all.count; i++) {
+        Launch launch = all.items[i].launch;
+        launch.symbol = kernel->symbol;
+        if (!launch.loss && !origins[launch.origin].is_stated &&
+            map_get(outdated, key_of_line(join->arena, key, launch.place)))
+            PUSH(join->arena, &changed, join_attributes(join, definition, &kernel->needs, launch));
+        else
+            PUSH(join->arena, &kernel->launches, all.items[i]);
+    }
+    return changed;
+}
+
+// Gives the keys of the lines that were judged again, and of the kernels that had no launch until now.
 static Map join_adopted(Judge *judge, Join *join, const Policy *policy, const Results *saved, size_t first) {
     Arena *arena = judge->arena;
     const SourceIndex sources = source_index_of(arena, saved);
-    Map found = {.arena = arena};
+    Map outdated = {.arena = arena};
     for (size_t i = first; i < judge->results->kernels.count; i++) {
         KernelResult *kernel = &judge->results->kernels.items[i];
         if (!kernel->target || kernel->ignored || !map_get(&join->by_symbol, kernel->symbol))
             continue;
         Launches joined = join_launches_of(join, definition_of_saved(kernel), &kernel->needs,
                                            restore_launches(arena, kernel));
-        if (!joined.count)
-            continue;
         // An entry that was in force stands for the launches of its own file.
         const bool had_launch = has_read_launch(kernel);
+        const Launches changed = take_changed(join, kernel, &outdated);
+        PUSH_ALL(arena, &joined, changed);
+        if (!joined.count)
+            continue;
         if (!had_launch && !was_read(arena, saved, &sources, kernel->input, kernel->source))
             PUSH(arena, &joined,
                  join_skipped_launch(arena, kernel->symbol, kernel->source ? kernel->source : kernel->input));
         judge_joined(judge, policy, joined, kernel);
         if (!had_launch && has_read_launch(kernel))
-            map_add(&found, results_kernel_key(arena, kernel->input, kernel->symbol, kernel->target));
+            map_add(&outdated, results_kernel_key(arena, kernel->input, kernel->symbol, kernel->target));
     }
-    return found;
+    return outdated;
+}
+
+static bool is_outdated(const Map *outdated, const Finding *finding) {
+    if (!outdated->table)
+        return false;
+    Arena *arena = outdated->arena;
+    const char *kernel = results_kernel_key(arena, finding->input, finding->symbol, finding->target);
+    return map_get(outdated, key_of_line(arena, kernel, finding->place)) ||
+           (finding->rule == RULE_UNLISTED && map_get(outdated, kernel));
 }
 
 bool saved_adopt(Judge *judge, Join *join, const Policy *policy, const Results *saved, const char *target) {
@@ -109,15 +152,11 @@ bool saved_adopt(Judge *judge, Join *join, const Policy *policy, const Results *
         if (kernel->target && (kernel->arch || kernel_verdict(kernel) == VERDICT_UNCHECKED))
             judge_note_code(judge, kernel->target);
     }
-    const Map found = join->pending.count ? join_adopted(judge, join, policy, saved, before) : (Map){0};
+    const Map outdated = join->by_symbol.table ? join_adopted(judge, join, policy, saved, before) : (Map){0};
     for (size_t i = 0; i < saved->findings.count; i++) {
         Finding finding = saved->findings.items[i];
         finding.mode = policy->enforcement.mode;
-        // Its compile said that no launch of it was known.
-        const bool is_outdated =
-            finding.rule == RULE_UNLISTED && found.table &&
-            map_get(&found, results_kernel_key(judge->arena, finding.input, finding.symbol, finding.target));
-        if (!is_outdated && (!target || string_equals(finding.target, target)))
+        if (!is_outdated(&outdated, &finding) && (!target || string_equals(finding.target, target)))
             PUSH(judge->arena, &results->findings, finding);
     }
     return results->kernels.count > before;

@@ -84,6 +84,19 @@ static bool terms_equal(const Term *a, const Term *b) {
            memcmp(a->operands, b->operands, sizeof a->operands) == 0 && string_equals(a->name, b->name);
 }
 
+Formulas formulas_copy(Arena *arena, Pool *pool, const Formulas *formulas) {
+    Copier copier = {pool, &formulas->terms, .done.arena = pool->arena};
+    Formulas copy = {.is_tested_unseen = formulas->is_tested_unseen};
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        copy.figures[i] = formula_copy(&copier, formulas->figures[i]);
+    copy.doubts = doubts_copy(arena, &copier, formulas->doubts);
+    for (size_t i = 0; i < formulas->locals.count; i++) {
+        const NamedTerm local = formulas->locals.items[i];
+        PUSH(arena, &copy.locals, (NamedTerm){local.name, formula_copy(&copier, local.formula)});
+    }
+    return copy;
+}
+
 bool formulas_equal(const Formulas *a, const Formulas *b) {
     if (!a || !b || a == b)
         return a == b;

@@ -51,6 +51,8 @@ bool formulas_settle(Search *search, const Formula figures[FIGURE_COUNT], Launch
 // Formulas that say what the launch's config does, with a lost value for each unknown figure.
 void formulas_of_launch(Pool *pool, const Launch *launch, Formula figures[FIGURE_COUNT]);
 void formulas_of_config(Pool *pool, LaunchConfig config, Formula figures[FIGURE_COUNT]);
+// The same formulas in another pool. Its `terms` are left for the caller to set, once the pool is complete.
+Formulas formulas_copy(Arena *arena, Pool *pool, const Formulas *formulas);
 // These two take NULL.
 bool formulas_equal(const Formulas *a, const Formulas *b);
 const char *formulas_text(Arena *arena, const Formulas *formulas);

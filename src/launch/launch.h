@@ -53,6 +53,9 @@ typedef struct {
     StatedKeys states;
     const Formulas *formulas; // NULL if it is always made, and the config says all that is known
     const Loss *loss;         // why nothing is known of its figures, or NULL
+    const char *source;       // the file that was compiled, if that sets attributes on the kernel; else NULL
+    // It is no launch, but the record of what its file sets on a kernel that other files can launch too.
+    bool only_sets_attributes;
 } Launch;
 
 typedef LIST(Launch) Launches;

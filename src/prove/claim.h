@@ -63,6 +63,7 @@ typedef struct {
     LIST(LimitFloor) floors;
     LIST(Failure) failures;    // of the figures that are not numbers
     Strings unbound;           // the inputs that the user could state to settle it
+    bool reads_sms;            // a formula has the GPU's count of SMs
     const char *missing_fact;  // something that the user stated needs it, and the target does not tell it
     const Domain *empty_input; // it has no value on this target
 } Proof;

@@ -142,7 +142,6 @@ static bool zero_is_no_value(const Part *part, Formula subject) {
            ask(part, goals_with(goals_of(part, FORMULA_ONE), subject, range_of(0))) != ANSWER_NO;
 }
 
-// Of the floors on one name, the highest counts.
 static void add_floor(const Part *part, Formula subject, const char *name, Wide least) {
     Prover *prover = part->prover;
     Proof *proof = prover->proof;
@@ -152,13 +151,6 @@ static void add_floor(const Part *part, Formula subject, const char *name, Wide 
     hold(part, subject, at_least(&prover->pool, subject, least));
     if (!floor.is_trivial && !proof->unknown)
         prover_note_unbound(prover, subject, false);
-    for (size_t i = 0; i < proof->floors.count; i++) {
-        if (string_equals(proof->floors.items[i].of, name)) {
-            proof->floors.items[i] =
-                floor.least > proof->floors.items[i].least ? floor : proof->floors.items[i];
-            return;
-        }
-    }
     PUSH(prover->arena, &proof->floors, floor);
 }
 

@@ -8,6 +8,7 @@
 #include "prove/doubt.h"
 #include "prove/opt_in.h"
 #include "prove/source_names.h"
+#include "prove/variants.h"
 #include "prove/witness.h"
 
 // Finds whether the launch is made, and what a failure of its numbers would rest on.
@@ -75,10 +76,7 @@ static Proof proof_of_numbers(Arena *arena, const Launch *launch, const Needs *n
     return proof;
 }
 
-Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim) {
-    const Launch *only = !claim->source ? claim->stated : !claim->stated ? claim->source : NULL;
-    if (only && !only->formulas)
-        return proof_of_numbers(arena, only, needs);
+static Proof proof_of_formulas(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim) {
     Arena *scratch = arena_new();
     Proof proof = {0};
     Prover prover = {arena, &proof, pool_new(scratch), .attempt = {.gpu = gpu, .needs = *needs}};
@@ -104,7 +102,24 @@ Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *cl
             causes_add(arena, &proof.why, loss_of(gpu->arch ? LOSS_KERNEL_FIGURES : LOSS_ARCHITECTURE), 0);
         prover_note_unbound(&prover, prover.figures[FIGURE_WHEN], true);
     }
+    if (prover.bound_figures)
+        proof.assumes |= 1U << ASSUMES_STATED;
     arena_free(scratch);
+    return proof;
+}
+
+Proof proof_of(Arena *arena, const Gpu *gpu, const Needs *needs, const Claim *claim) {
+    const Launch *only = !claim->source ? claim->stated : !claim->stated ? claim->source : NULL;
+    Proof proof = only && !only->formulas ? proof_of_numbers(arena, only, needs)
+                                          : proof_of_formulas(arena, gpu, needs, claim);
+    if (proof.reads_sms && gpu->most_sms) {
+        Gpu largest = *gpu;
+        largest.sms = gpu->most_sms;
+        const Proof other = proof_of_formulas(arena, &largest, needs, claim);
+        proof_add_variant(arena, &proof, &other, &(Attempt){&largest, *needs, other.config});
+    }
+    if (claim->stated)
+        proof.assumes |= 1U << ASSUMES_STATED;
     return proof;
 }
 

@@ -123,6 +123,7 @@ static Formula read_name(Binder *binder, const char *name, const Domain *domain,
 static Formula fact_on_target(const Importer *importer, uint32_t fact) {
     Prover *prover = importer->binder->prover;
     const int64_t value = fact_value(&prover->attempt, fact);
+    prover->proof->reads_sms |= fact == FACT_SMS;
     if (value != UNKNOWN)
         return formula_number(&prover->pool, value);
     if (!importer->is_source)

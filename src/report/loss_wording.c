@@ -73,7 +73,8 @@ static const LossWords loss_words[LOSS_COUNT] = {
     [LOSS_SEVERAL_KERNELS] = {"@ launches a kernel of this name, which several sources define",
                               .cure = "check the results of each program by themselves"},
     [LOSS_OTHER_FILE] = {"the launch ^ may need an opt-in, which another file could make",
-                         .cure = "make the opt-in in the file that makes the launch"},
+                         .cure = "read every file with NVCC_GUARD_INFER=always, or set the attribute in the "
+                                 "file that makes the launch"},
 };
 
 static const char *place_text(Arena *arena, Place place) {

@@ -183,27 +183,28 @@ static void write_targets(const Report *report, TargetSummaries targets) {
         write_section(report, &table, targets.count - shown);
 }
 
-static void write_ceilings(const Report *report, LowCeilings ceilings) {
+static void write_edges(const Report *report, const char *title, Edges edges) {
     Arena *arena = report->arena;
     Text table = {.arena = arena};
-    text_add(&table,
-             "\n### Lowest ceilings\n\n| Kernel | Fits only while | On | Launch | Rule |\n| --- | --- | "
-             "--- | --- | --- |\n");
+    text_printf(
+        &table,
+        "\n### %s\n\n| Kernel | Fits only while | On | Launch | Rule |\n| --- | --- | --- | --- | --- |\n",
+        title);
     size_t shown = 0;
-    for (; shown < ceilings.count && shown < MAX_SUMMARY_ROWS; shown++) {
-        const LowCeiling *low = &ceilings.items[shown];
-        add_code_cell(&table, low->kernel, MAX_CELL_WIDTH);
-        add_code_cell(&table, wording_of_ceiling(arena, low->ceiling), MAX_CELL_WIDTH);
-        add_code_cell(&table, strings_join(arena, low->targets, ", "), MAX_CELL_WIDTH);
+    for (; shown < edges.count && shown < MAX_SUMMARY_ROWS; shown++) {
+        const Edge *edge = &edges.items[shown];
+        add_code_cell(&table, edge->kernel, MAX_CELL_WIDTH);
+        add_code_cell(&table, wording_of_edge(arena, edge), MAX_CELL_WIDTH);
+        add_code_cell(&table, strings_join(arena, edge->targets, ", "), MAX_CELL_WIDTH);
         add_code_cell(&table,
-                      low->place.file
-                          ? string_printf(arena, "%s:%u", low->place.file, (unsigned)low->place.line)
+                      edge->place.file
+                          ? string_printf(arena, "%s:%u", edge->place.file, (unsigned)edge->place.line)
                           : NULL,
                       MAX_CELL_WIDTH);
-        text_printf(&table, "| `%s` |\n", rules[low->ceiling.rule].name);
+        text_printf(&table, "| `%s` |\n", rules[edge->rule].name);
     }
     if (shown)
-        write_section(report, &table, ceilings.count - shown);
+        write_section(report, &table, edges.count - shown);
 }
 
 static void write_obstacles(const Report *report, const Summary *summary) {
@@ -244,7 +245,11 @@ void report_markdown(const Report *report) {
             overview_summary(arena, report->results));
     write_targets(report, summary.targets);
     write_findings(report);
-    write_ceilings(report, summary.ceilings);
+    write_edges(report, "Lowest ceilings", summary.ceilings);
+    write_edges(report, "Highest floors", summary.floors);
+    const Strings assumed = wording_of_assumptions(arena, &summary);
+    if (assumed.count)
+        fprintf(report->out, "\n### Assumed\n\n- %s\n", strings_join(arena, assumed, "\n- "));
     write_obstacles(report, &summary);
     const Strings steps = wording_of_first_steps(arena, &summary);
     if (steps.count || summary.inputs.count || summary.entries.count)

@@ -5,7 +5,7 @@
 #include "report/loss_wording.h"
 #include "util/text.h"
 
-enum { CEILINGS_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 120 };
+enum { EDGES_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 120 };
 
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling) {
     return string_printf(arena, "%s <= %s", string_shorten(arena, ceiling.of, FORMULA_WIDTH),
@@ -18,13 +18,46 @@ const char *wording_of_floor(Arena *arena, Floor floor) {
                                          : number_grouped(arena, floor.least));
 }
 
-static const char *while_within(Arena *arena, Ceilings ceilings) {
+const char *wording_of_edge(Arena *arena, const Edge *edge) {
+    return edge->is_floor ? wording_of_floor(arena, (Floor){edge->of, edge->value, edge->rule})
+                          : wording_of_ceiling(arena, (Ceiling){edge->of, edge->value, edge->rule});
+}
+
+static const char *while_within(Arena *arena, const KernelResult *kernel) {
+    const Ceilings ceilings = kernel_ceilings(arena, kernel);
+    const Floors floors = kernel_floors(arena, kernel);
+    const size_t count = ceilings.count + floors.count;
     Text text = {.arena = arena};
-    for (size_t i = 0; i < ceilings.count && i < CEILINGS_SHOWN; i++)
-        text_add_item(&text, " and ", wording_of_ceiling(arena, ceilings.items[i]));
-    if (ceilings.count > CEILINGS_SHOWN)
-        text_printf(&text, " and %zu more", ceilings.count - CEILINGS_SHOWN);
-    return string_printf(arena, "fits while %s", text_string(&text));
+    for (size_t i = 0; i < count && i < EDGES_SHOWN; i++)
+        text_add_item(&text, " and ",
+                      i < ceilings.count ? wording_of_ceiling(arena, ceilings.items[i])
+                                         : wording_of_floor(arena, floors.items[i - ceilings.count]));
+    if (count > EDGES_SHOWN)
+        text_printf(&text, " and %zu more", count - EDGES_SHOWN);
+    return string_printf(arena, "fits while %s",
+                         count ? text_string(&text) : "its inputs keep to their floors");
+}
+
+Strings wording_of_assumptions(Arena *arena, const Summary *summary) {
+    Strings lines = {0};
+    Text counts = {.arena = arena};
+    if (summary->with_floors)
+        PUSH(arena, &lines,
+             string_printf(
+                 arena,
+                 "a floor, such as that an input is not empty, for %s kernel%s: the rule 'floor' lists them",
+                 number_grouped(arena, summary->with_floors), plural(summary->with_floors)));
+    for (Premise premise = 0; premise < ASSUMES_COUNT; premise++) {
+        const int64_t count = summary->premises[premise];
+        if (count)
+            text_add_item(&counts, ", ",
+                          string_printf(arena, "%s for %s%s%s", premise_names[premise],
+                                        number_grouped(arena, count), counts.length ? "" : " kernel",
+                                        counts.length ? "" : plural(count)));
+    }
+    if (counts.length)
+        PUSH(arena, &lines, text_string(&counts));
+    return lines;
 }
 
 const char *wording_of_groups(Arena *arena, uint32_t groups) {
@@ -56,7 +89,7 @@ const char *wording_of_outcome(Arena *arena, const KernelResult *kernel) {
     case OUTCOME_PROVED:
         return "fits";
     case OUTCOME_CEILING:
-        return while_within(arena, kernel_ceilings(arena, kernel));
+        return while_within(arena, kernel);
     case OUTCOME_FAILS:
         return "fails";
     default:

@@ -7,6 +7,9 @@
 const char *wording_of_ceiling(Arena *arena, Ceiling ceiling);
 // "n >= 256".
 const char *wording_of_floor(Arena *arena, Floor floor);
+const char *wording_of_edge(Arena *arena, const Edge *edge);
+// How many proofs rest on a floor and on each assumption, in at most two lines.
+Strings wording_of_assumptions(Arena *arena, const Summary *summary);
 // "fits", "fits while rows <= 524,280", "unchecked: device code can launch it" and so on; NULL if no launch
 // is known.
 const char *wording_of_outcome(Arena *arena, const KernelResult *kernel);

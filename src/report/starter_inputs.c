@@ -10,7 +10,8 @@ enum { NAME_WIDTH = 40 };
 typedef struct {
     const char *name;
     const Ceiling *ceiling; // the lowest that is on it alone, else the lowest on a formula of it
-    const char *kernel;     // that has the ceiling, or that is unchecked without it
+    const Floor *floor;     // the highest that is on it or on a formula of it
+    const char *kernel;     // that has the ceiling or else the floor, or that is unchecked without it
 } OpenInput;
 
 typedef struct {
@@ -42,14 +43,20 @@ static void note_input(OpenInputs *inputs, const char *name, const KernelResult 
     }
     for (size_t i = 0; i < launch->ceilings.count; i++)
         if (is_tighter(input, &launch->ceilings.items[i]))
-            *input = (OpenInput){name, &launch->ceilings.items[i], kernel->name};
+            *input = (OpenInput){name, &launch->ceilings.items[i], .kernel = kernel->name};
+    for (size_t i = 0; !input->ceiling && i < launch->floors.count; i++) {
+        const Floor *floor = &launch->floors.items[i];
+        if (mentions(floor->of, name) && (!input->floor || floor->least > input->floor->least))
+            *input = (OpenInput){name, .floor = floor, kernel->name};
+    }
 }
 
 // Those that leave a kernel unchecked come first.
 static int compare_inputs(const void *left, const void *right) {
     const OpenInput *a = *(const OpenInput *const *)left;
     const OpenInput *b = *(const OpenInput *const *)right;
-    return !a->ceiling == !b->ceiling ? strcmp(a->name, b->name) : a->ceiling ? 1 : -1;
+    const int order = (a->ceiling || a->floor) - (b->ceiling || b->floor);
+    return order ? order : strcmp(a->name, b->name);
 }
 
 static void add_input(Text *text, const OpenInput *input) {
@@ -58,6 +65,8 @@ static void add_input(Text *text, const OpenInput *input) {
     text_printf(text, "#   %s:", string_printable(arena, input->name));
     if (input->ceiling)
         text_printf(text, " # '%s' fits only while %s\n", kernel, wording_of_ceiling(arena, *input->ceiling));
+    else if (input->floor)
+        text_printf(text, " # '%s' fits only while %s\n", kernel, wording_of_floor(arena, *input->floor));
     else
         text_printf(text, " # '%s' is unchecked without it\n", kernel);
 }

@@ -9,7 +9,7 @@
 #include "util/text.h"
 
 // With these, the summary format of any library is one screen.
-enum { CEILINGS_SHOWN = 3, OBSTACLES_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
+enum { EDGES_SHOWN = 3, OBSTACLES_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
 enum { INPUTS_SHOWN = 6, NAME_WIDTH = 32, HEADLINE_WIDTH = 130, INDENT = 2, HANG = 4 };
 
 static void write_item(const Report *report, const char *text) {
@@ -35,27 +35,36 @@ static void write_targets(const Report *report, TargetSummaries targets) {
     layout_table(report, table, 1);
 }
 
-static void write_ceilings(const Report *report, const Summary *summary) {
+static void write_section(const Report *report, const char *title, Strings items) {
+    if (items.count)
+        fprintf(report->out, "\n%s:\n", title);
+    for (size_t i = 0; i < items.count; i++)
+        write_item(report, items.items[i]);
+}
+
+static void write_edges(const Report *report, const Summary *summary, Edges edges, const char *first,
+                        const char *kind) {
     Arena *arena = report->arena;
-    if (summary->ceilings.count > CEILINGS_SHOWN)
-        fprintf(report->out, "\nthe lowest of %s ceilings:\n",
-                number_grouped(arena, (int64_t)summary->ceilings.count));
-    else if (summary->ceilings.count)
-        fputs("\nceilings:\n", report->out);
-    for (size_t i = 0; i < summary->ceilings.count && i < CEILINGS_SHOWN; i++) {
-        const LowCeiling *low = &summary->ceilings.items[i];
+    Strings lines = {0};
+    for (size_t i = 0; i < edges.count && i < EDGES_SHOWN; i++) {
+        const Edge *edge = &edges.items[i];
         Text line = {.arena = arena};
-        text_printf(&line, "'%s' fits only while %s", string_shorten(arena, low->kernel, NAME_WIDTH),
-                    wording_of_ceiling(arena, low->ceiling));
-        if (low->targets.count < summary->targets.count)
+        text_printf(&line, "'%s' fits only while %s", string_shorten(arena, edge->kernel, NAME_WIDTH),
+                    wording_of_edge(arena, edge));
+        if (edge->targets.count < summary->targets.count)
             text_printf(&line, " on %s",
-                        string_shorten(arena, strings_join(arena, low->targets, ", "), NAME_WIDTH));
-        if (low->place.file)
-            text_printf(&line, " (%s:%" PRIu32 ")", string_shorten(arena, low->place.file, NAME_WIDTH),
-                        low->place.line);
-        text_printf(&line, " [%s]", rules[low->ceiling.rule].name);
-        write_item(report, text_string(&line));
+                        string_shorten(arena, strings_join(arena, edge->targets, ", "), NAME_WIDTH));
+        if (edge->place.file)
+            text_printf(&line, " (%s:%" PRIu32 ")", string_shorten(arena, edge->place.file, NAME_WIDTH),
+                        edge->place.line);
+        text_printf(&line, " [%s]", rules[edge->rule].name);
+        PUSH(arena, &lines, text_string(&line));
     }
+    write_section(report,
+                  edges.count > EDGES_SHOWN ? string_printf(arena, "the %s of %s %s", first,
+                                                            number_grouped(arena, (int64_t)edges.count), kind)
+                                            : kind,
+                  lines);
 }
 
 static void write_remedies(const Report *report, const char *advice, Remedies remedies) {
@@ -79,15 +88,11 @@ void text_write_summary(const Report *report) {
     const Summary summary = summary_of(arena, results);
     if (summary.targets.count)
         write_targets(report, summary.targets);
-    write_ceilings(report, &summary);
-    const Strings uses = wording_of_input_uses(arena, results, INPUTS_SHOWN);
-    fputs(uses.count ? "\nstated inputs:\n" : "", report->out);
-    for (size_t i = 0; i < uses.count; i++)
-        write_item(report, uses.items[i]);
-    const Strings obstacles = wording_of_obstacles(arena, results, &summary, OBSTACLES_SHOWN);
-    fputs(obstacles.count ? "\nunchecked:\n" : "", report->out);
-    for (size_t i = 0; i < obstacles.count; i++)
-        write_item(report, obstacles.items[i]);
+    write_edges(report, &summary, summary.ceilings, "lowest", "ceilings");
+    write_edges(report, &summary, summary.floors, "highest", "floors");
+    write_section(report, "assumed", wording_of_assumptions(arena, &summary));
+    write_section(report, "stated inputs", wording_of_input_uses(arena, results, INPUTS_SHOWN));
+    write_section(report, "unchecked", wording_of_obstacles(arena, results, &summary, OBSTACLES_SHOWN));
     const Strings steps = wording_of_first_steps(arena, &summary);
     if (steps.count || summary.inputs.count || summary.entries.count)
         fputs("\nto check more:\n", report->out);

@@ -149,34 +149,51 @@ static void note_proofs(Difference *difference, const KernelResult *before, cons
     }
 }
 
-static int compare_ceilings(const void *left, const void *right) {
-    const Ceiling *a = left;
-    const Ceiling *b = right;
-    return string_equals(a->of, b->of) ? figure_compare(a->most, b->most) : string_compare(a->of, b->of);
+// A ceiling or a floor. `room` grows with the inputs that it allows, so a floor's is its negative.
+typedef struct {
+    const char *of;
+    int64_t room;
+} Allowance;
+
+typedef LIST(Allowance) Allowances;
+
+static int compare_allowances(const void *left, const void *right) {
+    const Allowance *a = left;
+    const Allowance *b = right;
+    return string_equals(a->of, b->of) ? figure_compare(a->room, b->room) : string_compare(a->of, b->of);
 }
 
-static Ceilings sorted_ceilings(Arena *arena, const KernelResult *kernel) {
-    Ceilings ceilings = {0};
-    for (size_t i = 0; i < kernel->launches.count; i++)
-        PUSH_ALL(arena, &ceilings, kernel->launches.items[i].ceilings);
-    SORT(&ceilings, compare_ceilings);
-    return ceilings;
+static Allowances sorted_allowances(Arena *arena, const KernelResult *kernel, bool of_floors) {
+    Allowances all = {0};
+    for (size_t i = 0; i < kernel->launches.count; i++) {
+        const LaunchResult *launch = &kernel->launches.items[i];
+        for (size_t j = 0; !of_floors && j < launch->ceilings.count; j++)
+            PUSH(arena, &all, (Allowance){launch->ceilings.items[j].of, launch->ceilings.items[j].most});
+        for (size_t j = 0; of_floors && j < launch->floors.count; j++)
+            PUSH(arena, &all,
+                 (Allowance){launch->floors.items[j].of, -figure_or_zero(launch->floors.items[j].least)});
+    }
+    SORT(&all, compare_allowances);
+    return all;
 }
 
 // How many from this position on are of one input.
-static size_t run_of(Ceilings ceilings, size_t first, const char *of) {
+static size_t run_of(Allowances all, size_t first, const char *of) {
     size_t end = first;
-    while (end < ceilings.count && string_equals(ceilings.items[end].of, of))
+    while (end < all.count && string_equals(all.items[end].of, of))
         end++;
     return end - first;
 }
 
-// An input's ceilings are paired from the lowest, so that the order of the launches does not matter. If
-// their number has changed, only the lowest are.
-static void note_ceilings(Difference *difference, const KernelResult *before, const KernelResult *after) {
+// An input's ceilings, or its floors, are paired from the tightest, so that the order of the launches does
+// not matter. If their number has changed, only the tightest are. A baseline from before floors has none to
+// pair.
+static void note_allowances(Difference *difference, const KernelResult *before, const KernelResult *after,
+                            bool of_floors) {
     Arena *arena = difference->arena;
-    const Ceilings old = sorted_ceilings(arena, before);
-    const Ceilings now = sorted_ceilings(arena, after);
+    const Allowances old = sorted_allowances(arena, before, of_floors);
+    const Allowances now = sorted_allowances(arena, after, of_floors);
+    const int sign = of_floors ? -1 : 1;
     for (size_t i = 0, j = 0; i < old.count && j < now.count;) {
         const char *of =
             string_compare(old.items[i].of, now.items[j].of) < 0 ? old.items[i].of : now.items[j].of;
@@ -184,9 +201,11 @@ static void note_ceilings(Difference *difference, const KernelResult *before, co
         const size_t now_run = run_of(now, j, of);
         const size_t pairs = old_run == now_run ? now_run : old_run && now_run;
         for (size_t k = 0; k < pairs; k++)
-            if (old.items[i + k].most != now.items[j + k].most)
-                note(difference, string_printf(arena, "ceiling of %s", string_quotable(arena, of)), NULL,
-                     old.items[i + k].most, now.items[j + k].most, -1);
+            if (old.items[i + k].room != now.items[j + k].room)
+                note(difference,
+                     string_printf(arena, "%s of %s", of_floors ? "floor" : "ceiling",
+                                   string_quotable(arena, of)),
+                     NULL, sign * old.items[i + k].room, sign * now.items[j + k].room, -sign);
         i += old_run;
         j += now_run;
     }
@@ -220,7 +239,8 @@ static void compare(Arena *arena, Results *now, const Enforcement *enforcement, 
     Difference difference = measure(arena, before, after);
     if (has_proofs) {
         note_proofs(&difference, before, after);
-        note_ceilings(&difference, before, after);
+        note_allowances(&difference, before, after, false);
+        note_allowances(&difference, before, after, true);
     }
     if (!difference.shifts.count || !after->target || after->ignored)
         return;

@@ -72,6 +72,7 @@ const JsonField launch_result_fields[] = {
     FIELD("unbound", AS_TEXTS, unbound, IF_SET),
     FIELD("formulas", AS_FORMULAS, launch.formulas, IF_SET),
     FIELD("loss", AS_LOSS, launch.loss, IF_SET),
+    FIELD("source", AS_TEXT, launch.source, IF_SET),
     {0},
 };
 #undef RECORD
@@ -111,16 +112,14 @@ const JsonField target_summary_fields[] = {
 };
 #undef RECORD
 
-#define RECORD LowCeiling
-const JsonField low_ceiling_fields[] = {
-    FIELD("of", AS_TEXT, ceiling.of, REQUIRED),
-    FIELD("most", AS_FIGURE, ceiling.most, REQUIRED),
-    CHOICE("rule", ceiling.rule, rules, REQUIRED),
-    FIELD("kernel", AS_TEXT, kernel, REQUIRED),
-    FIELD("targets", AS_TEXTS, targets, REQUIRED),
-    PLACE_FIELDS(place),
-    {0},
-};
+#define EDGE_FIELDS(key)                                                                                     \
+    FIELD("of", AS_TEXT, of, REQUIRED), FIELD(key, AS_FIGURE, value, REQUIRED),                              \
+        CHOICE("rule", rule, rules, REQUIRED), FIELD("kernel", AS_TEXT, kernel, REQUIRED),                   \
+        FIELD("targets", AS_TEXTS, targets, REQUIRED), PLACE_FIELDS(place)
+
+#define RECORD Edge
+const JsonField low_ceiling_fields[] = {EDGE_FIELDS("most"), {0}};
+const JsonField high_floor_fields[] = {EDGE_FIELDS("least"), {0}};
 #undef RECORD
 
 #define RECORD Remedy
@@ -150,7 +149,9 @@ const JsonField change_fields[] = {
 
 #define SOURCE_LAUNCH_FIELDS                                                                                 \
     FIELD("symbol", AS_TEXT, symbol, ALWAYS), PLACE_FIELDS(place), CONFIG_FIELDS(config),                    \
-        FIELD("formulas", AS_FORMULAS, formulas, IF_SET), FIELD("loss", AS_LOSS, loss, IF_SET)
+        FIELD("formulas", AS_FORMULAS, formulas, IF_SET), FIELD("loss", AS_LOSS, loss, IF_SET),              \
+        FIELD("source", AS_TEXT, source, IF_SET),                                                            \
+        FIELD("only_sets_attributes", AS_FLAG, only_sets_attributes, IF_SET)
 
 #define RECORD Launch
 const JsonField source_launch_fields[] = {SOURCE_LAUNCH_FIELDS, {0}};

@@ -53,5 +53,6 @@ extern const JsonField source_fields[];
 extern const JsonField sidecar_fields[];
 extern const JsonField target_summary_fields[];
 extern const JsonField low_ceiling_fields[];
+extern const JsonField high_floor_fields[];
 extern const JsonField remedy_fields[];
 extern const JsonField input_use_fields[];

@@ -205,6 +205,7 @@ static bool read_root(Reader *reader, const json_t *root, Results *results) {
            READ_TABLE("sources", source_fields, &results->sources) &&
            READ_TABLE("launches_without_kernel", without_kernel_fields, &results->without_kernel) &&
            READ_TABLE("inferred", source_launch_fields, &results->inferred) &&
+           READ_TABLE("attributes", source_launch_fields, &results->attributes) &&
            read_record(reader, root, sidecar_fields, results);
 }
 

@@ -131,6 +131,8 @@ static void write_summary(FILE *out, FormulaTable *table, const Summary summary)
     WRITE_TABLE("summary", target_summary_fields, summary.targets);
     if (summary.ceilings.count)
         WRITE_TABLE("lowest_ceilings", low_ceiling_fields, summary.ceilings);
+    if (summary.floors.count)
+        WRITE_TABLE("highest_floors", high_floor_fields, summary.floors);
     if (summary.inputs.count)
         WRITE_TABLE("inputs_to_bind", remedy_fields, summary.inputs);
     if (summary.entries.count)
@@ -156,6 +158,8 @@ void json_write_results(FILE *out, const Results *results) {
         WRITE_TABLE("launches_without_kernel", without_kernel_fields, results->without_kernel);
     if (results->inferred.count)
         WRITE_TABLE("inferred", source_launch_fields, results->inferred);
+    if (results->attributes.count)
+        WRITE_TABLE("attributes", source_launch_fields, results->attributes);
     formula_table_write(table, out);
     if (json_object_size(paths)) {
         fputs(",\n ", out);

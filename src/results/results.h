@@ -193,6 +193,7 @@ typedef struct {
     const char *source_path;
     SidecarLinks links;
     Launches inferred;
+    Launches attributes; // what its sources set on kernels that other files can launch too
 } Results;
 
 // The figure that a ceiling with this rule is on.

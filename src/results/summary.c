@@ -15,6 +15,7 @@ typedef struct {
     Summary summary;
     Map targets;
     Map ceilings;
+    Map floors;
     Map inputs;
     Map entries;
     Map obstacles;
@@ -57,6 +58,35 @@ Ceilings kernel_ceilings(Arena *arena, const KernelResult *kernel) {
     return lowest;
 }
 
+// Results do not say which floor gave a launch the outcome `ceiling`. One of 1 on a lone input never does.
+static bool is_telling(const LaunchResult *launch, Floor floor) {
+    return launch->outcome == OUTCOME_CEILING && (floor.least > 1 || strchr(floor.of, ' ') ||
+                                                  (!launch->ceilings.count && launch->floors.count == 1));
+}
+
+static int compare_floors(const void *left, const void *right) {
+    const Floor *a = left;
+    const Floor *b = right;
+    return a->least != b->least ? figure_compare(b->least, a->least) : string_compare(a->of, b->of);
+}
+
+Floors kernel_floors(Arena *arena, const KernelResult *kernel) {
+    Floors all = {0};
+    Floors highest = {0};
+    Map seen = {.arena = arena};
+    for (size_t i = 0; i < kernel->launches.count; i++) {
+        const LaunchResult *launch = &kernel->launches.items[i];
+        for (size_t j = 0; j < launch->floors.count; j++)
+            if (is_telling(launch, launch->floors.items[j]))
+                PUSH(arena, &all, launch->floors.items[j]);
+    }
+    SORT(&all, compare_floors);
+    for (size_t i = 0; i < all.count; i++)
+        if (map_add(&seen, all.items[i].of))
+            PUSH(arena, &highest, all.items[i]);
+    return highest;
+}
+
 static Code code_of(const KernelResult *kernel) {
     if (kernel->arch || kernel->needs.registers != UNKNOWN || kernel->caveat)
         return kernel->basis == BASIS_ESTIMATE ||
@@ -79,22 +109,40 @@ static void count_on_target(Tally *tally, const KernelResult *kernel) {
     target->codes[code_of(kernel)]++;
 }
 
-static void note_ceiling(Tally *tally, const KernelResult *kernel, Place place, Ceiling ceiling) {
-    LowCeilings *ceilings = &tally->summary.ceilings;
-    const LowCeiling found = {ceiling, kernel->name, place, .targets = {0}};
+// Negative if the first leaves less room.
+static int compare_tightness(const Edge *a, const Edge *b) {
+    return a->is_floor ? figure_compare(b->value, a->value) : figure_compare(a->value, b->value);
+}
+
+static void note_edge(Tally *tally, const char *target, Edge found) {
+    Edges *edges = found.is_floor ? &tally->summary.floors : &tally->summary.ceilings;
     const char *key =
-        string_printf(tally->scratch, "%s\n%s", name_of_template(tally->scratch, kernel->name), ceiling.of);
-    size_t *position = MAP_OBTAIN(&tally->ceilings, key, size_t);
-    if (!*position || !ceilings->items) {
-        PUSH(tally->arena, ceilings, found);
-        *position = ceilings->count;
+        string_printf(tally->scratch, "%s\n%s", name_of_template(tally->scratch, found.kernel), found.of);
+    size_t *position = MAP_OBTAIN(found.is_floor ? &tally->floors : &tally->ceilings, key, size_t);
+    if (!*position || !edges->items) {
+        PUSH(tally->arena, edges, found);
+        *position = edges->count;
     }
-    LowCeiling *lowest = &ceilings->items[*position - 1];
-    if (ceiling.most < lowest->ceiling.most)
-        *lowest = found;
-    if (ceiling.most == lowest->ceiling.most && string_equals(lowest->kernel, kernel->name) &&
-        !strings_contain(&lowest->targets, kernel->target))
-        PUSH(tally->arena, &lowest->targets, kernel->target);
+    Edge *tightest = &edges->items[*position - 1];
+    if (compare_tightness(&found, tightest) < 0)
+        *tightest = found;
+    if (found.value == tightest->value && string_equals(tightest->kernel, found.kernel) &&
+        !strings_contain(&tightest->targets, target))
+        PUSH(tally->arena, &tightest->targets, target);
+}
+
+static void note_edges(Tally *tally, const KernelResult *kernel, const LaunchResult *launch) {
+    for (size_t i = 0; launch->outcome == OUTCOME_CEILING && i < launch->ceilings.count; i++) {
+        const Ceiling own = launch->ceilings.items[i];
+        note_edge(tally, kernel->target,
+                  (Edge){own.of, own.most, own.rule, false, kernel->name, .place = launch->launch.place});
+    }
+    for (size_t i = 0; i < launch->floors.count; i++) {
+        const Floor own = launch->floors.items[i];
+        if (is_telling(launch, own))
+            note_edge(tally, kernel->target,
+                      (Edge){own.of, own.least, own.rule, true, kernel->name, .place = launch->launch.place});
+    }
 }
 
 static void count_remedy(Arena *arena, Remedies *remedies, Map *positions, const char *name,
@@ -187,6 +235,8 @@ static void count_remedies(Tally *tally, const Rows rows) {
 // The rows are of one kernel. Where two machines each built it for a target, the worse comes first.
 static void count_kernel(Tally *tally, const Rows rows) {
     Outcome worst = OUTCOME_NOT_LAUNCHED;
+    uint32_t assumes = 0;
+    bool has_floor = false;
     for (size_t i = 0; i < rows.count; i++) {
         const KernelResult *kernel = rows.items[i];
         if (!i || !string_equals(kernel->target, rows.items[i - 1]->target)) {
@@ -195,10 +245,14 @@ static void count_kernel(Tally *tally, const Rows rows) {
         }
         for (size_t j = 0; j < kernel->launches.count; j++) {
             const LaunchResult *launch = &kernel->launches.items[j];
-            for (size_t k = 0; launch->outcome == OUTCOME_CEILING && k < launch->ceilings.count; k++)
-                note_ceiling(tally, kernel, launch->launch.place, launch->ceilings.items[k]);
+            note_edges(tally, kernel, launch);
+            assumes |= launch->assumes;
+            has_floor |= launch->floors.count > 0;
         }
     }
+    for (Premise premise = 0; worst <= OUTCOME_CEILING && premise < ASSUMES_COUNT; premise++)
+        tally->summary.premises[premise] += assumes >> premise & 1;
+    tally->summary.with_floors += worst <= OUTCOME_CEILING && has_floor;
     tally->summary.kernels++;
     tally->summary.outcomes[worst]++;
     count_remedies(tally, rows);
@@ -260,10 +314,11 @@ static int compare_targets(const void *left, const void *right) {
     return THEN(order, string_compare(a->target, b->target));
 }
 
-static int compare_low_ceilings(const void *left, const void *right) {
-    const LowCeiling *a = left;
-    const LowCeiling *b = right;
-    int order = compare_ceilings(&a->ceiling, &b->ceiling);
+static int compare_edges(const void *left, const void *right) {
+    const Edge *a = left;
+    const Edge *b = right;
+    int order = compare_tightness(a, b);
+    THEN(order, string_compare(a->of, b->of));
     return THEN(order, string_compare(a->kernel, b->kernel));
 }
 
@@ -296,9 +351,16 @@ Sources summary_failed_sources(Arena *arena, const Results *results) {
 Summary summary_of(Arena *arena, const Results *results) {
     Arena *scratch = arena_new();
     const Map empty = {.arena = scratch};
-    Tally tally = {arena, scratch, .targets = empty,
-                   empty, empty,   empty,
-                   empty, empty,   source_index_of(scratch, results)};
+    Tally tally = {arena,
+                   scratch,
+                   .targets = empty,
+                   empty,
+                   empty,
+                   empty,
+                   empty,
+                   empty,
+                   empty,
+                   source_index_of(scratch, results)};
     tally.summary.infers_always = results->infers_always;
     for (size_t i = 0; i < results->without_kernel.count; i++)
         tally.summary.reasons |= launch_reasons(&results->without_kernel.items[i]);
@@ -309,7 +371,8 @@ Summary summary_of(Arena *arena, const Results *results) {
         count_kernel(&tally, (Rows){rows.items + first, .count = end - first});
     }
     SORT(&tally.summary.targets, compare_targets);
-    SORT(&tally.summary.ceilings, compare_low_ceilings);
+    SORT(&tally.summary.ceilings, compare_edges);
+    SORT(&tally.summary.floors, compare_edges);
     SORT(&tally.summary.inputs, compare_remedies);
     SORT(&tally.summary.entries, compare_remedies);
     SORT(&tally.summary.obstacles, compare_obstacles);

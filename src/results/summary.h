@@ -14,13 +14,17 @@ typedef struct {
     int64_t codes[CODE_COUNT];
 } TargetSummary;
 
-// The lowest of the ceilings that one template's launches put on one input or formula.
+// The lowest of the ceilings, or the highest of the floors, that one template's launches put on one input or
+// formula.
 typedef struct {
-    Ceiling ceiling;
+    const char *of;
+    int64_t value;
+    RuleId rule;
+    bool is_floor;
     const char *kernel;
     Place place;
-    Strings targets; // those on which it is this low
-} LowCeiling;
+    Strings targets; // those on which it is this tight
+} Edge;
 
 // An input to bind, or a template that needs an entry, and how many unchecked kernels wait for it.
 typedef struct {
@@ -38,15 +42,20 @@ typedef struct {
 
 typedef LIST(Obstacle) Obstacles;
 typedef LIST(TargetSummary) TargetSummaries;
-typedef LIST(LowCeiling) LowCeilings;
+typedef LIST(Edge) Edges;
 typedef LIST(Remedy) Remedies;
 
 typedef struct {
     int64_t kernels;
     int64_t outcomes[OUTCOME_COUNT]; // each kernel by its worst target
     TargetSummaries targets;         // oldest architecture first
-    LowCeilings ceilings;            // lowest first
-    Remedies inputs;                 // these two have the most kernels first
+    Edges ceilings;                  // lowest first
+    Edges floors;                    // highest first, of those that keep a launch from being proved
+    // Of the kernels that are proved or have ceilings: how many rest on each Premise, and how many need an
+    // input not to be empty.
+    int64_t premises[ASSUMES_COUNT];
+    int64_t with_floors;
+    Remedies inputs; // these two have the most kernels first
     Remedies entries;
     Obstacles obstacles; // the most kernels first
     uint64_t reasons;    // the set of LossReason among them, and among the launches without a kernel
@@ -64,6 +73,8 @@ Outcome kernel_outcome(const KernelResult *kernel);
 const LaunchResult *kernel_explained_launch(const KernelResult *kernel);
 // The lowest for each input or formula over the kernel's launches, lowest first.
 Ceilings kernel_ceilings(Arena *arena, const KernelResult *kernel);
+// The same for the floors that keep a launch from being proved, highest first.
+Floors kernel_floors(Arena *arena, const KernelResult *kernel);
 // The sources whose launches could not be read, each once.
 Sources summary_failed_sources(Arena *arena, const Results *results);
 // Ignored kernels are not counted.

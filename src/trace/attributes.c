@@ -140,7 +140,9 @@ void attributes_miss_some(Tracer *tracer) {
 }
 
 AttributeList attributes_on(Tracer *tracer, Arena *arena, Formula kernel, int64_t which) {
-    const AttributeList own = symbol_in(tracer, kernel) ? *list_for(tracer, kernel) : (AttributeList){0};
+    const uint32_t position = number_map_get(&tracer->attributes->kernel_positions, kernel, 0, 0);
+    const AttributeList own =
+        position ? tracer->attributes->of_kernels.items[position - 1] : (AttributeList){0};
     const AttributeList others = tracer->attributes->of_unknown;
     AttributeList found = {0};
     for (size_t i = 0, j = 0; i < own.count || j < others.count;) {
@@ -186,6 +188,15 @@ static Formula required_size(Tracer *tracer, Arena *scratch, Formula kernel, siz
         size = attribute->value;
     }
     return size;
+}
+
+bool attributes_first_for(const Tracer *tracer, size_t position, Formula *kernel, Place *place) {
+    const struct Attributes *log = tracer->attributes;
+    if (position >= log->of_kernels.count)
+        return false;
+    *kernel = log->of_kernels.items[position].items[0]->kernel;
+    *place = log->of_kernels.items[position].items[0]->place;
+    return true;
 }
 
 KernelSettings attributes_of(Tracer *tracer, Formula kernel) {

@@ -34,6 +34,8 @@ Formula attribute_set(Tracer *tracer, Formula kernel, Formula attribute, Formula
 Formula attributes_note_call(Tracer *tracer, const char *name, Formula result);
 // Some code was not followed, and may have set any.
 void attributes_miss_some(Tracer *tracer);
+// The first call for each kernel that has any, by its position. False past the last.
+bool attributes_first_for(const Tracer *tracer, size_t position, Formula *kernel, Place *place);
 KernelSettings attributes_of(Tracer *tracer, Formula kernel);
 // What an opt-in returned, as this figure of a launch on the current path sees it. False if the leaf is no
 // such status, or stays lost.

@@ -117,3 +117,26 @@ void draft_launches(Tracer *tracer, const LaunchCall *call, Place place, Arena *
     tracer->path = call->when;
     value_each(tracer, call->arguments[ARGUMENT_KERNEL], finish_for_kernel, &finisher);
 }
+
+void draft_attribute_records(Tracer *tracer, Arena *arena, Launches *launches) {
+    // A call in another file is in none of this file's roots.
+    const Moment elsewhere = {.root = SIZE_MAX};
+    Formula kernel;
+    Place place;
+    tracer->path = ALWAYS;
+    for (size_t i = 0; attributes_first_for(tracer, i, &kernel, &place); i++) {
+        const Symbol *symbol = symbol_in(tracer, kernel);
+        const char *name = tracer->usages[symbol->number].kernel;
+        if (!name || symbol->is_internal)
+            continue;
+        const KernelSettings settings = attributes_of(tracer, kernel);
+        const Dim3 one = {{1, 1, 1}};
+        const LaunchConfig config = {one, one, .non_portable_cluster = settings.non_portable_cluster};
+        Draft draft = {{ORIGIN_SOURCE, place, name, .config = config, .only_sets_attributes = true},
+                       .kernel = kernel};
+        formulas_of_config(&tracer->pool, config, draft.figures);
+        memcpy(&draft.figures[FIGURE_CLUSTER], settings.cluster, sizeof settings.cluster);
+        formulas_set_opt_in(draft.figures, opt_in_at(tracer, &elsewhere, kernel, FORMULA_ZERO));
+        draft_export(tracer, &draft, arena, launches);
+    }
+}

@@ -88,6 +88,8 @@ static Launches finish_all(Tracer *tracer, Arena *arena) {
         }
     }
     audit_finish(tracer, arena, &launches);
+    tracer->steps_left = MAX_STEPS;
+    draft_attribute_records(tracer, arena, &launches);
     SORT(&launches, compare_launches);
     return launches;
 }

@@ -178,8 +178,9 @@ static void show(Text *text, const char *heading, Place place, const char *launc
 static void compare(Expectations expectations, Launches launches, const char *copy, Text *faults) {
     bool *is_met = NEW(arena, bool, expectations.count);
     for (size_t i = 0; i < launches.count; i++) {
-        bool is_expected = false;
-        for (size_t j = 0; j < expectations.count; j++)
+        // tests/cli/other_files.bats has the records of attributes.
+        bool is_expected = launches.items[i].only_sets_attributes;
+        for (size_t j = 0; !launches.items[i].only_sets_attributes && j < expectations.count; j++)
             if (is_met_by(&expectations.items[j], &launches.items[i]))
                 is_expected = is_met[j] = true;
         if (!is_expected)

@@ -1,0 +1,113 @@
+#include "check/other_attributes.h"
+
+#include "formula/facts.h"
+#include "launch/formulas.h"
+#include "util/text.h"
+
+// The size that needs no opt-in, on every architecture with clusters.
+enum { PORTABLE_CLUSTER = 8 };
+
+// A launch whose formulas are being changed.
+typedef struct {
+    Arena *arena;
+    Launch launch;
+    Pool pool;
+    Formulas formulas;
+} Edit;
+
+static void edit_begin(Edit *edit, Arena *arena, Launch launch) {
+    *edit = (Edit){arena, launch, .pool = pool_new(arena_new())};
+    if (launch.formulas)
+        edit->formulas = formulas_copy(arena, &edit->pool, launch.formulas);
+    else
+        formulas_of_launch(&edit->pool, &launch, edit->formulas.figures);
+}
+
+static Launch edit_end(Edit *edit) {
+    Launch launch = edit->launch;
+    edit->formulas.terms = formula_keep_terms(edit->arena, &edit->pool);
+    arena_free(edit->pool.arena);
+    launch.formulas = COPY(edit->arena, &edit->formulas);
+    return edit->formulas.terms.count <= MAX_FORMULA_TERMS
+               ? launch
+               : launch_lost(edit->arena, launch.symbol, (Loss){LOSS_TOO_LARGE, .place = launch.place});
+}
+
+static Formula lost_attribute(Edit *edit, const char *attribute) {
+    const Loss loss = {LOSS_OTHER_FILE, edit->launch.place, attribute};
+    return formula_lost(&edit->pool, (IntType){32, SIGN_SIGNED}, 0, COPY(edit->arena, &loss));
+}
+
+static bool needs_larger_cluster(const Launch *launch, const Needs *needs) {
+    const int64_t cluster = dim3_volume(launch->config.cluster);
+    return !launch->config.non_portable_cluster &&
+           (cluster == UNKNOWN || figure_max(cluster, dim3_volume(needs->cluster_dims)) > PORTABLE_CLUSTER);
+}
+
+// A header's code is in each source that includes it, and is no other file's.
+static bool is_own(const Launch *record, Launches records, const char *source) {
+    for (size_t i = 0; source && i < records.count; i++)
+        if (string_equals(records.items[i].source, source) &&
+            records.items[i].place.line == record->place.line &&
+            string_equals(records.items[i].place.file, record->place.file))
+            return true;
+    return false;
+}
+
+// An opt-in on the way to the launch is the last one, whatever came before it.
+static void add_opt_in(Edit *edit, const Launch *record) {
+    Pool *pool = &edit->pool;
+    Formula *figures = edit->formulas.figures;
+    const Formulas other = formulas_copy(pool->arena, pool, record->formulas);
+    const OptIn own = formulas_opt_in(figures);
+    const Formula is_made = formula_apply(pool, OP_EQUAL, own.stage, formula_number(pool, OPT_IN_MADE));
+    formulas_set_opt_in(
+        figures, opt_in_if(pool, is_made, own, opt_in_either(pool, own, formulas_opt_in(other.figures))));
+}
+
+Launch launch_with_other_attributes(Arena *arena, Launch launch, const Needs *needs, Launches records) {
+    for (size_t i = 0; !launch.loss && i < records.count; i++) {
+        const Launch *record = &records.items[i];
+        const bool opts_in = launch.config.dynamic_smem && record->config.opt_in && record->formulas;
+        const bool sets_cluster = !dim3_equals(record->config.cluster, DIM3_NONE);
+        if (is_own(record, records, launch.source))
+            continue;
+        launch.config.non_portable_cluster |=
+            record->config.non_portable_cluster && needs_larger_cluster(&launch, needs);
+        if (!opts_in && !sets_cluster)
+            continue;
+        Edit edit;
+        edit_begin(&edit, arena, launch);
+        if (opts_in)
+            add_opt_in(&edit, record);
+        if (sets_cluster)
+            edit.formulas.figures[FIGURE_CLUSTER] = lost_attribute(&edit, "cluster");
+        launch = edit_end(&edit);
+    }
+    return launch;
+}
+
+Launch launch_with_unknown_attributes(Arena *arena, Launch launch, const Needs *needs) {
+    const bool needs_cluster = needs_larger_cluster(&launch, needs);
+    if (launch.loss || (!launch.config.dynamic_smem && !needs_cluster))
+        return launch;
+    Edit edit;
+    edit_begin(&edit, arena, launch);
+    Pool *pool = &edit.pool;
+    Formula *figures = edit.formulas.figures;
+    const Formula opt_in = figures[FIGURE_OPT_IN];
+    if (formula_is_number(pool, opt_in) || formula_term(pool, opt_in)->op == OP_IF) {
+        const Formula usual = formula_fact(pool, FACT_SMEM_BLOCK);
+        const Formula left = formula_apply(pool, OP_SUBTRACT, usual, formula_fact(pool, FACT_KERNEL_SMEM));
+        const Formula is_none = formula_apply(pool, OP_LESS, opt_in, FORMULA_ZERO);
+        const Formula allowed = formula_if(pool, is_none, left, opt_in);
+        const Formula needs_more = formula_apply(pool, OP_LESS, allowed, figures[FIGURE_SMEM]);
+        const OptIn unknown = opt_in_unknown(pool, lost_attribute(&edit, "opt_in"));
+        formulas_set_opt_in(figures, opt_in_if(pool, needs_more, unknown, formulas_opt_in(figures)));
+    }
+    if (needs_cluster) {
+        figures[FIGURE_CLUSTER] = lost_attribute(&edit, "non_portable_cluster");
+        edit.launch.config.non_portable_cluster = true;
+    }
+    return edit_end(&edit);
+}
