@@ -1,7 +1,7 @@
 """What `check` says of a program's kernels, against what its runs did.
 
 Each launch that ran must be one that the results give to its kernel. If a GPU refuses it, that launch must be failing,
-unchecked or beyond a ceiling, and then so is its kernel. Each exception quotes its reason from the manual."""
+unchecked, beyond a ceiling or a floor, or against an assumption that it lists, and then so is its kernel. Each exception quotes its reason from the manual."""
 from __future__ import annotations
 
 import re
@@ -9,10 +9,11 @@ from collections import Counter, defaultdict
 
 from evaluate import Gap, Overflow
 from generate import PLAIN_FILE
-from gpus import GPUS, Record, is_empty, refused_parts
+from gpus import DEFAULT_SMEM, GPUS, NO_OPT_IN, Record, is_empty, refused_parts
 from predict import Claim
-from program import Call, Program, Run
+from program import Call, Json, Program, Run
 
+ASSUMPTIONS = ("no-overflow", "not-empty", "grid-x", "opt-in-ran-first")
 PART_OF_RULE = {"registers": "block", "block-size": "block", "launch-bounds": "block", "grid-size": "grid",
                 "cooperative": "grid", "cluster": "cluster", "shared-memory": "dynamic_smem"}
 
@@ -28,7 +29,7 @@ class Comparison:
         for kernel in program.checked["kernels"]:
             for launch in kernel["launches"]:
                 self.add(Claim(launch, kernel["symbol"]), kernel["target"])
-            if re.search(r"(plain|bounded)_[sf]\d", kernel["name"]):
+            if re.search(r"(plain|bounded)_[sfo]\d", kernel["name"]):
                 self.counts["kernels"] += 1
                 self.counts["kernels proved"] += {launch["outcome"] for launch in kernel["launches"]} == {"proved"}
         for launch in (launch for results in program.saved for launch in results.get("inferred", []) if not launch["symbol"]):
@@ -37,7 +38,7 @@ class Comparison:
 
     def add(self, claim: Claim, target: str) -> None:
         """A launch on a library's line belongs to the case whose kernel it has."""
-        seed = re.search(r"(?:plain|bounded)_[sf](\d+)", claim.symbol or "")
+        seed = re.search(r"(?:plain|bounded)_[sfo](\d+)", claim.symbol or "")
         case = self.case_of_place.get(claim.place, self.case_of_seed[int(seed[1])] if seed else None)
         why = claim.launch.get("why", [])
         if claim.launch.get("outcome") == "unchecked" and not (why and all(each.get("file") and each.get("line") for each in why)):
@@ -86,30 +87,32 @@ class Comparison:
     def check_record(self, call: Call, record: Record, claims: list[Claim], fitting: list[Claim]) -> None:
         _, place, line = self.program.sites[record.site]
         judged = [claim for claim in fitting if claim.symbol]
-        refused = set() if is_empty(record) else refused_parts(call.gpu, record)
+        refused = refused_parts(call.gpu, record)
         is_known = any(not claim.predict(call).has_lost for claim in judged)
         is_read = any(not claim.is_blank for claim in judged)
         if place[0] != PLAIN_FILE and ((line.is_followed and not is_known) or (line.is_plain and not is_read)):
             self.fault("a launch that must be followed is not", call, place, record)
         if "tested" not in record.symbol:
-            self.count(line.is_plain, is_known, judged)
+            self.count(line.is_plain, is_known, judged, record)
         if not judged:
             self.check_unread(call, record, claims, bool(fitting), refused)
-        # "Inputs that make a figure zero or negative ... are left out".
-        elif not is_empty(record):
+        else:
             if not any(claim.has_numbers_of(record) for claim in judged):
                 self.fault("a figure that is given as a number differs", call, place, f"{record}, but {judged[0].stated.figures}")
             for part in refused:
                 if not any(self.admits(claim, part, call, record) for claim in judged):
-                    said = {key: judged[0].launch.get(key) for key in ("outcome", "unproved", "ceilings")}
+                    said = {key: judged[0].launch.get(key) for key in ("outcome", "unproved", "ceilings", "floors", "assumes")}
                     self.fault("a proof or a ceiling has a counterexample", call, place, f"{record}, but {said}")
 
-    def count(self, is_plain: bool, is_known: bool, judged: list[Claim]) -> None:
+    def count(self, is_plain: bool, is_known: bool, judged: list[Claim], record: Record) -> None:
         self.counts["launches"] += 1
         self.counts["plain launches"] += is_plain
         self.counts["plain launches fully known"] += is_plain and is_known
         self.counts["launches under a proof"] += any(claim.launch["outcome"] == "proved" for claim in judged)
         self.counts["launches under a ceiling"] += any(claim.launch.get("ceilings") for claim in judged)
+        self.counts["launches above a floor"] += any(claim.launch.get("floors") for claim in judged)
+        self.counts["launches proved by an opt-in"] += record.dynamic_smem > DEFAULT_SMEM and any(
+            claim.launch["outcome"] == "proved" for claim in judged)
 
     def check_unread(self, call: Call, record: Record, claims: list[Claim], has_nameless: bool, refused: set[str]) -> None:
         """No launch of its kernel gives the record. An unchecked one may stand for it, unless its line was misread."""
@@ -126,39 +129,53 @@ class Comparison:
         """Whether the results allow for this part of the launch to be refused."""
         launch = claim.launch
         ceilings = [ceiling for ceiling in launch.get("ceilings", []) if PART_OF_RULE[ceiling["rule"]] == part]
-        if launch["outcome"] == "fails" or (launch["outcome"] == "unchecked" and part in launch.get("unproved", []) and not ceilings):
+        is_unchecked = launch["outcome"] == "unchecked"
+        if launch["outcome"] == "fails" or (is_unchecked and part in launch.get("unproved", []) and not ceilings):
+            return True
+        # An unchecked launch claims no proof, and so lists no assumptions.
+        assumes = ASSUMPTIONS if is_unchecked else launch["assumes"]
+        has_empty = part in ("grid", "block") and is_empty(getattr(record, part))
+        if (any(self.is_beyond(claim, edge, call, record) for edge in ceilings + launch.get("floors", []))
+                or (part == "dynamic_smem" and record.opt_in == NO_OPT_IN and "opt-in-ran-first" in assumes)):
+            return True
+        # Where these leave the inputs out, the proof needs no floor for them, and no assumption that they do not overflow.
+        is_left_out = (("not-empty" in assumes and is_empty(record.grid + record.block))
+                       or ("grid-x" in assumes and (record.grid[0] >= 2**31 or claim.overflow_in_grid_x(call)))
+                       or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
+        if has_empty and is_left_out:
             return True
         # An input with which a value wraps on its way to the figure is left out of a ceiling, and out of a proof unless
         # the program then caps that value. A cluster's limit rests on the grid too, and a cooperative grid's on the rest.
         others = ("grid",) if part == "cluster" else ("block", "dynamic_smem") if part == "grid" and record.cooperative else ()
         overflow = max(claim.overflow(each, call) for each in (part, *others))
-        if overflow >= (Overflow.CAPPED if ceilings else Overflow.OPEN):
+        # "Dynamic shared memory too large for its opt-in's `int` has overflowed", as has a negative size.
+        is_beyond_int = part == "dynamic_smem" and record.dynamic_smem >= (2**31 if launch["opt_in"] else 2**63)
+        return ("no-overflow" in assumes or is_left_out) and (
+            is_beyond_int or overflow >= (Overflow.CAPPED if ceilings or has_empty else Overflow.OPEN))
+
+    def is_beyond(self, claim: Claim, edge: Json, call: Call, record: Record) -> bool:
+        try:
+            values = claim.values_of(edge["of"], call, record)
+        except ValueError as error:
+            self.fault("a ceiling or a floor is on something that is not in its formulas", call, claim.place, f"{edge}: {error}")
             return True
-        # "Dynamic shared memory too large for its opt-in's `int` has overflowed".
-        if part == "dynamic_smem" and launch["opt_in"] and record.dynamic_smem >= 2**31:
-            return True
-        for ceiling in ceilings:
-            try:
-                values = claim.values_of(ceiling["of"], call, record)
-            except ValueError as error:
-                self.fault("a ceiling is on something that is not in its formulas", call, claim.place, f"{ceiling}: {error}")
-                return True
-            # An unsteady call does not know its inputs from out of sight. The steady ones test those ceilings.
-            if any(call.spread > 1 if value is Gap.ANY else value is Gap.NONE or value > ceiling["most"] for value in values):
-                return True
-        return False
+        # An unsteady call does not know its inputs from out of sight. The steady ones test those edges.
+        return any(call.spread > 1 if value is Gap.ANY else value is Gap.NONE
+                   or not edge.get("least", value) <= value <= edge.get("most", value) for value in values)
 
     def check_witness(self, claim: Claim, runs: list[Run]) -> None:
-        """The runs have the witness's inputs, and values of the others with which `when` may hold."""
+        """The runs have the witness's inputs, and values of the others with which `when` may hold. They come in pairs, each
+        a process's first call and its second, since an opt-in in another function is taken to have been made."""
         self.counts["failures"] += 1
         is_shown = False
-        for run in runs:
-            made = [record for call, record in run.records
+        for pair in zip(runs[::2], runs[1::2]):
+            first = pair[0]
+            made = [record for run in pair for call, record in run.records
                     if claim.is_alike_in(call, run.call) and self.matches(claim, call, record)]
             # "A program that gives up when it is refused has failed."
-            if claim.symbol in run.refused or any(is_empty(record) or refused_parts(run.call.gpu, record) for record in made):
+            if claim.symbol in first.refused or any(refused_parts(first.call.gpu, record) for record in made):
                 is_shown = True
             # "A condition that is lost may hold". If it did not, the record is another launch's on the same line.
-            elif made and claim.predict(run.call).is_made == 1 and not run.is_undefined:
-                self.fault("a witness does not fail", run.call, claim.place, f"{claim.launch.get('witness')} gives {made[0]}")
+            elif made and claim.predict(first.call).is_made == 1 and not first.is_undefined:
+                self.fault("a witness does not fail", first.call, claim.place, f"{claim.launch.get('witness')} gives {made[0]}")
         self.counts["failures shown"] += is_shown

@@ -1,4 +1,5 @@
-"""A seed's case: random statements in one of the frames, and one of the features. Each has a kernel of its own."""
+"""A seed's case: random statements in one of the frames, one of the features, and for an odd seed some opt-ins.
+Each has a kernel of its own."""
 from __future__ import annotations
 
 import random
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from features import FEATURES
 from frames import FRAMES
+from opt_ins import OptInWriter
 from shape import Shape
 from statements import USUAL_TYPES, Writer
 from ways import ORDINARY, spell
@@ -117,6 +119,10 @@ class Composer:
         parts = self.parts_of(feature._replace(entry=entry), names)
         self.add({file: re.sub(pattern, launch, text) for file, text in parts.items()}, names, False, feature.is_followed)
 
+    def add_opt_ins(self) -> None:
+        names = self.names_for("o")
+        self.add(self.parts_of(OptInWriter(self.random, list(self.parameters)).shape(), names), names, False, False)
+
 
 def generate(seed: int) -> Case:
     """Seeds take the features in turn, so that a short run has each. At every fourth of a feature's turns, $big fits."""
@@ -124,5 +130,7 @@ def generate(seed: int) -> Case:
     frame, feature = composer.pick(FRAMES), FEATURES[seed % len(FEATURES)]
     composer.add_statements(frame)
     composer.add_feature(feature, is_sound=sum(divmod(seed, len(FEATURES))) % 4 == 3)
+    if seed % 2:
+        composer.add_opt_ins()
     return Case(seed, f"{frame.name}; {feature.name}", composer.parameters, composer.entries,
                 composer.fixed if "$fixed" in frame.entry else {}, composer.files)

@@ -52,9 +52,9 @@ def facts_of(gpu: Gpu, symbol: str) -> dict[str, int]:
             "kernel.sharedSizeBytes": 0}
 
 
-def is_empty(record: Record) -> bool:
-    """A dimension is zero, or a figure is negative as the signed number of its width."""
-    return not all(0 < size < 2**31 for size in record.grid + record.block) or record.dynamic_smem >= 2**63
+def is_empty(sizes: tuple[int, ...]) -> bool:
+    """A dimension is zero, or is negative as an int."""
+    return not all(0 < size < 2**31 for size in sizes)
 
 
 def resident_blocks(gpu: Gpu, record: Record) -> int:
@@ -66,15 +66,15 @@ def resident_blocks(gpu: Gpu, record: Record) -> int:
 
 
 def refused_parts(gpu: Gpu, record: Record) -> set[str]:
-    """The figures, under the results' names for them, for which the GPU refuses a launch that is not empty."""
+    """The figures, under the results' names for them, for which the GPU refuses a launch."""
     most_smem = DEFAULT_SMEM if record.opt_in == NO_OPT_IN else record.opt_in
-    fails = {"block": math.prod(record.block) > most_threads(record.symbol) or record.block[2] > 64,
-             "grid": max(record.grid[1:]) > 65535, "dynamic_smem": record.dynamic_smem > most_smem}
+    fails = {"block": not 0 < math.prod(record.block) <= most_threads(record.symbol) or record.block[2] > 64,
+             "grid": is_empty(record.grid) or max(record.grid[1:]) > 65535, "dynamic_smem": record.dynamic_smem > most_smem}
     if any(record.cluster):
         fails["cluster"] = (not 0 < math.prod(record.cluster) <= gpu.most_cluster
                             or any(blocks % size for blocks, size in zip(record.grid, record.cluster)))
     # A cooperative grid's limit rests on its block and its shared memory, so it has none until those fit.
     if record.cooperative:
-        fails["grid"] = (not fails["block"] and not fails["dynamic_smem"]
-                         and math.prod(record.grid) > resident_blocks(gpu, record) * gpu.sms)
+        fails["grid"] = is_empty(record.grid) or (
+            not fails["block"] and not fails["dynamic_smem"] and math.prod(record.grid) > resident_blocks(gpu, record) * gpu.sms)
     return {part for part, does in fails.items() if does}

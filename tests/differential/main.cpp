@@ -1,10 +1,14 @@
-// Calls the cases. Each line of stdin is a case's index, its arguments, what comes from out of sight, and a
-// GPU's facts. The output has each entry's launches and then its ending, and "end" after each call. What
+// Calls the cases. Each line of stdin is a case's index, its arguments, what comes from out of sight, whether it
+// starts a process, and a GPU's facts. The output has each entry's launches and then its ending, and "end" after each call. What
 // static objects launch comes before the first "end" and after the last.
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <initializer_list>
+#include <vector>
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "runtime.h"
 #include "unseen.h"
@@ -13,8 +17,8 @@ namespace {
 enum { ARGUMENTS = 4 };
 enum Ending { RETURNED, STOPPED, UNDEFINED };
 
-struct {
-    int64_t index, arguments[ARGUMENTS], unseen, spread = 1, facts[FACTS];
+struct Call {
+    int64_t index, arguments[ARGUMENTS], unseen, spread = 1, is_first, facts[FACTS];
 } call = {};
 uint32_t noise;
 sigjmp_buf ending;
@@ -44,6 +48,30 @@ bool read_numbers(int64_t *numbers, size_t count) {
         if (scanf("%jd", &numbers[i]) != 1)
             return false;
     return true;
+}
+
+bool read_call(Call *next) {
+    return read_numbers(&next->index, 1) && read_numbers(next->arguments, ARGUMENTS) &&
+           read_numbers(&next->unseen, 1) && read_numbers(&next->spread, 1) &&
+           read_numbers(&next->is_first, 1) && read_numbers(next->facts, FACTS);
+}
+
+// Opt-ins and statics last from one of these calls to the next, and no longer.
+bool run_process(const Call *first, const Call *end) {
+    int status = 1;
+    fflush(stdout);
+    if (fork())
+        return wait(&status) > 0 && !status;
+    for (; first < end; first++) {
+        call = *first;
+        noise = call.unseen + call.arguments[0];
+        mapped = setting();
+        runtime_start(call.facts);
+        call_case(call.index, call.arguments);
+        puts("end");
+    }
+    fflush(stdout);
+    _exit(0);
 }
 
 // It runs after the static objects' destructors.
@@ -93,13 +121,13 @@ int main() {
         signal(trap, on_trap);
     runtime_print();
     puts("end");
-    while (read_numbers(&call.index, 1) && read_numbers(call.arguments, ARGUMENTS) &&
-           read_numbers(&call.unseen, 1) && read_numbers(&call.spread, 1) &&
-           read_numbers(call.facts, FACTS)) {
-        noise = call.unseen + call.arguments[0];
-        mapped = setting();
-        runtime_start(call.facts);
-        call_case(call.index, call.arguments);
-        puts("end");
+    std::vector<Call> calls;
+    for (Call next; read_call(&next);)
+        calls.push_back(next);
+    for (size_t first = 0, end = 1; first < calls.size(); first = end++) {
+        while (end < calls.size() && !calls[end].is_first)
+            end++;
+        if (!run_process(&calls[first], calls.data() + end))
+            return 1;
     }
 }

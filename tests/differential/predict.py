@@ -6,11 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from evaluate import Evaluator, Gap, Overflow, Value, inputs_under
-from gpus import NO_OPT_IN, Record, facts_of
+from gpus import Record, facts_of
 from program import Call, Json
 from subject import Subject
 
 PARTS = (("grid", "u32"), ("block", "u32"), ("cluster", "u32"), ("dynamic_smem", "u64"), ("opt_in", "s64"))
+OPT_IN_MADE = 2
+OPT_IN_ENOUGH = 2**40
 
 
 class Prediction(NamedTuple):
@@ -19,11 +21,11 @@ class Prediction(NamedTuple):
     has_lost: bool
 
     def agrees(self, record: Record) -> bool:
-        """An opt-in outlasts its call, so the guard gives the largest that any call asks for."""
+        """The opt-in is a number only where the launch's own call has set it, and the GPU has granted that."""
         *shape, opt_in = self.figures
         found = (*record.grid, *record.block, *record.cluster, record.dynamic_smem)
         return (all(said is Gap.ANY or said == size for said, size in zip(shape, found))
-                and opt_in is not Gap.NONE and (opt_in is Gap.ANY or max(opt_in, NO_OPT_IN) >= record.opt_in))
+                and opt_in in (Gap.ANY, record.opt_in))
 
 
 NOT_MADE = Prediction(0, [], False)
@@ -50,8 +52,7 @@ class Claim:
         # These leave out the inputs that only `assumed` has.
         self.own_inputs = inputs_under(self.formulas.get("terms", []), [
             position for part in ("when", "grid", "block", "dynamic_smem") for position in self.positions(part)])
-        numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"],
-                   launch.get("opt_in_bytes") if launch["opt_in"] else NO_OPT_IN]
+        numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"], None]
         figures = [Gap.ANY if number is None else unsaturated(number) for number in numbers]
         self.stated = Prediction(1, figures, Gap.ANY in figures[:-1])
         # It stands for launches that were not read, such as those of a kernel whose address went out of sight.
@@ -90,6 +91,11 @@ class Claim:
             # The opt-in is the last, and may be lost in a launch that is known.
             has_lost = evaluator.has_lost
             figures += [unsaturated(evaluator.convert("wrap", kind, evaluator.value(each))) for each in self.positions(part)]
+        stage, least = (evaluator.value(self.formulas[key]) if key in self.formulas else usual
+                        for key, usual in (("opt_in_stage", OPT_IN_MADE), ("opt_in_least", OPT_IN_ENOUGH)))
+        is_set = stage == OPT_IN_MADE and least in (figures[-1], OPT_IN_ENOUGH)
+        if not is_set or isinstance(figures[-1], Gap) or not 0 <= figures[-1] <= leaves["device.sharedMemPerBlockOptin"]:
+            figures[-1] = Gap.ANY
         return Prediction(Gap.ANY if Gap.ANY in tests else 1, figures, has_lost)
 
     def positions(self, part: str) -> list[int]:
@@ -100,8 +106,11 @@ class Claim:
         evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
         return max(map(evaluator.overflow, self.positions(part)), default=Overflow.NONE)
 
+    def overflow_in_grid_x(self, call: Call) -> Overflow:
+        return Evaluator(self.formulas["terms"], self.leaves(call)).overflow(self.formulas["grid"][0])
+
     def values_of(self, subject: str, call: Call, record: Record) -> list[Value]:
-        """What a ceiling is on. It may have several values, since a name may stand for several locals."""
+        """What a ceiling or a floor is on. It may have several values, since a name may stand for several locals."""
         figures = {"grid": math.prod(record.grid), "block": math.prod(record.block), "dynamic_smem": record.dynamic_smem,
                    **{f"{part}.{axis}": size for part in ("grid", "block") for axis, size in zip("xyz", getattr(record, part))}}
         # A figure with a long formula is written as `block(rows, cols)`.

@@ -27,6 +27,7 @@ class Call(NamedTuple):
     # Each value from out of sight is at least `unseen`, and below `unseen + spread`.
     unseen: int
     spread: int
+    is_first: bool = True  # it starts a process, which the calls up to the next such one share
 
 
 class Run(NamedTuple):
@@ -99,7 +100,7 @@ class Program:
         given = []
         for call in calls:
             values = [wrap(call.inputs[name], "s64") for name in self.cases[call.case].parameters]
-            given += [call.case, *values, *[0] * (ARGUMENTS - len(values)), call.unseen, call.spread, *call.gpu[1:6]]
+            given += [call.case, *values, *[0] * (ARGUMENTS - len(values)), call.unseen, call.spread, int(call.is_first), *call.gpu[1:6]]
         before, *texts, after = self.execute("./cases", given=" ".join(map(str, given))).split("end\n")
         assert len(texts) == len(calls)
         static: list[list[Record]] = [[] for _ in self.cases]

@@ -23,13 +23,15 @@ from statements import TYPES
 
 CASES_A_PROGRAM = 200
 CALLS_A_CASE = 24
-CALLS_A_CEILING = 2
+CALLS_A_PROCESS = 6
+CALLS_AN_EDGE = 2
 CALLS_A_WITNESS = 4
 TRIES_A_WITNESS = 200
 SPREADS = (1, 1, 1, 700, 100000)
 # Each count must be at least this share of another, so that a guard which says nothing does not pass.
 FLOORS = (("launches", "runs", 1.0), ("plain launches fully known", "plain launches", 0.9),
           ("launches under a proof", "launches", 0.3), ("launches under a ceiling", "launches", 0.05),
+          ("launches above a floor", "launches", 0.05), ("launches proved by an opt-in", "launches", 0.002),
           ("kernels proved", "kernels", 0.1), ("failures", "cases", 0.5), ("failures shown", "failures", 0.9))
 CASES_FOR_FLOORS = 100
 
@@ -70,14 +72,18 @@ def compare(program: Program) -> Comparison:
     for index, case in enumerate(program.cases):
         caller = Caller(index, case)
         for gpu in GPUS:
-            calls += caller.calls(gpu, {}, CALLS_A_CASE)
+            calls += (call._replace(is_first=turn % CALLS_A_PROCESS == 0)
+                      for turn, call in enumerate(caller.calls(gpu, {}, CALLS_A_CASE)))
             for claim in comparison.claims[index, gpu.name]:
                 for ceiling in claim.launch.get("ceilings", []):
-                    calls += caller.calls(gpu, {ceiling["of"]: ceiling["most"]}, CALLS_A_CEILING)
+                    calls += caller.calls(gpu, {ceiling["of"]: ceiling["most"]}, CALLS_AN_EDGE)
+                for floor in claim.launch.get("floors", []):
+                    calls += caller.calls(gpu, {floor["of"]: floor["least"]}, CALLS_AN_EDGE)
                 if claim.launch.get("outcome") == "fails":
                     tries = caller.calls(gpu, claim.launch.get("witness", {}), TRIES_A_WITNESS)
                     start = len(calls)
-                    calls += islice((call for call in tries if claim.predict(call).is_made), CALLS_A_WITNESS)
+                    for call in islice((call for call in tries if claim.predict(call).is_made), CALLS_A_WITNESS):
+                        calls += [call, call._replace(is_first=False)]
                     failures.append((claim, slice(start, len(calls))))
     runs = program.run(calls)
     for run in runs:
@@ -87,14 +93,18 @@ def compare(program: Program) -> Comparison:
     return comparison
 
 
-def outcomes(results: Json) -> set[str]:
-    keys = ("file", "line", "outcome", "unproved", "ceilings", "witness")
+def outcomes(results: Json, left_out: set[str]) -> set[str]:
+    keys = ("file", "line", "outcome", "unproved", "ceilings", "floors", "assumes", "witness")
     return {f"{kernel['name']} on {kernel['target']}: {[launch.get(key) for key in keys]}"
-            for kernel in results["kernels"] for launch in kernel["launches"]}
+            for kernel in results["kernels"] if kernel["symbol"] not in left_out for launch in kernel["launches"]}
 
 
 def faults_of_results(program: Program) -> Iterator[str]:
-    for outcome in sorted(set().union(*map(outcomes, program.saved)) - outcomes(program.checked)):
+    # A compile does not see what another file sets on its kernels.
+    set_elsewhere = {record["symbol"] for results in program.saved for record in results.get("attributes", [])
+                     if all(kernel["symbol"] != record["symbol"] for kernel in results["kernels"])}
+    compiled = set().union(*(outcomes(results, set_elsewhere) for results in program.saved))
+    for outcome in sorted(compiled - outcomes(program.checked, set())):
         yield f"saved formulas are judged otherwise: {outcome}"
     # The comparison goes by launches, so a kernel must count as its worst one.
     for summary in program.checked["summary"]:

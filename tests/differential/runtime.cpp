@@ -32,6 +32,7 @@ struct State {
 };
 
 int64_t facts[FACTS];
+cudaError_t last_error;
 thread_local struct {
     uint3 grid, block;
     size_t smem;
@@ -66,7 +67,6 @@ template <class Shape> CUresult record_driver(const void *kernel, const void *si
 
 void runtime_start(const int64_t given[FACTS]) {
     std::copy_n(given, FACTS, facts);
-    state().opt_ins.clear();
 }
 
 void runtime_print() {
@@ -194,7 +194,13 @@ cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute, int byte
         return cudaSuccess;
     }
     record(kernel, nullptr, 0, 0, 0);
-    return cudaErrorInvalidValue;
+    return last_error = cudaErrorInvalidValue;
+}
+
+cudaError_t cudaGetLastError() {
+    const cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {

@@ -1,4 +1,4 @@
-"""Reads what a ceiling is on, such as `rows * max(cols, 4)`, into terms that evaluate.py takes.
+"""Reads what a ceiling or a floor is on, such as `rows * max(cols, 4)`, into terms that evaluate.py takes.
 It is taken as a user would take it: in whole numbers of any size, with only the casts that it shows."""
 from __future__ import annotations
 
