@@ -54,15 +54,28 @@ static bool is_own(const Launch *record, Launches records, const char *source) {
     return false;
 }
 
+// By itself a refused amount stands for the default. Among others it must count as no opt-in at all.
+static OptIn if_granted(Pool *pool, OptIn state) {
+    if (formula_has(pool, state.most, HAS_INPUT | HAS_LOST))
+        return state;
+    const Formula is_enough = formula_apply(pool, OP_EQUAL, state.most, formula_number(pool, OPT_IN_ENOUGH));
+    const Formula is_refused = formula_and(pool, formula_not(pool, is_enough),
+                                           formula_apply(pool, OP_LESS, opt_in_most(pool), state.most));
+    const OptIn none = {formula_number(pool, OPT_IN_NONE), state.least,
+                        formula_number(pool, OPT_IN_NOT_MADE)};
+    return opt_in_if(pool, is_refused, none, state);
+}
+
 // An opt-in on the way to the launch is the last one, whatever came before it.
 static void add_opt_in(Edit *edit, const Launch *record) {
     Pool *pool = &edit->pool;
     Formula *figures = edit->formulas.figures;
     const Formulas other = formulas_copy(pool->arena, pool, record->formulas);
-    const OptIn own = formulas_opt_in(figures);
+    const OptIn own = if_granted(pool, formulas_opt_in(figures));
     const Formula is_made = formula_apply(pool, OP_EQUAL, own.stage, formula_number(pool, OPT_IN_MADE));
     formulas_set_opt_in(
-        figures, opt_in_if(pool, is_made, own, opt_in_either(pool, own, formulas_opt_in(other.figures))));
+        figures, opt_in_if(pool, is_made, own,
+                           opt_in_either(pool, own, if_granted(pool, formulas_opt_in(other.figures)))));
 }
 
 Launch launch_with_other_attributes(Arena *arena, Launch launch, const Needs *needs, Launches records) {

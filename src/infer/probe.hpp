@@ -93,11 +93,21 @@ cudaError_t launch(int site, Kernel kernel, const dim3 &grid, const dim3 &block,
 // The numbers of cudaLaunchAttributeID and CUlaunchAttributeID, whose names old toolkits lack.
 enum { COOPERATIVE_ID = 2, CLUSTER_ID = 4, CLUSTER_MODE_ID = 17, SHARED_MEMORY_MODE_ID = 18 };
 
+// These bear on no limit: the policies for memory, synchronisation and scheduling, the events, the priority,
+// the carve-out, and a node that device code may update. The preferred cluster, 11, is not among them.
+inline bool is_harmless(int id) noexcept {
+    return (id >= 0 && id <= 1) || id == 3 || (id >= 5 && id <= 10) || (id >= 12 && id <= 14) || id == 16;
+}
+
 struct Extras {
     long cluster_x, cluster_y, cluster_z;
     int cooperative, shared_memory_mode, cluster_mode;
+    bool is_unknown; // it has an attribute that is not understood
 
     template <class Value> void read(int id, const Value &value) noexcept {
+        if (!is_harmless(id) && id != COOPERATIVE_ID && id != CLUSTER_ID && id != CLUSTER_MODE_ID &&
+            id != SHARED_MEMORY_MODE_ID)
+            is_unknown = true;
         if (id == COOPERATIVE_ID)
             cooperative = value.cooperative;
         if (id == CLUSTER_ID) {
@@ -131,9 +141,8 @@ struct Extras {
     template <class Config> void read_all(const Config *config) noexcept {
         for (unsigned i = 0; i < MAX_ATTRIBUTES && i < config->numAttrs; i++)
             read((decltype(config->attrs))nvcc_guard_element(config->attrs + i, sizeof *config->attrs));
-        // One of those that were not read may set a cluster, and an unknown cluster leaves the launch
-        // unchecked.
-        if (config->numAttrs > MAX_ATTRIBUTES)
+        // An unknown cluster leaves the launch unchecked.
+        if (is_unknown || config->numAttrs > MAX_ATTRIBUTES)
             cluster_x = cluster_y = cluster_z = nvcc_guard_lost();
     }
 };
@@ -284,7 +293,7 @@ Result add_node(int site, Node *node, const void *, const void *, const void *, 
 template <class Result> Result set_node_attribute(int, const void *, int id, const void *) noexcept {
     if (id == SHARED_MEMORY_MODE_ID)
         nvcc_guard_attribute(0, OPT_IN_ATTRIBUTE, nvcc_guard_lost());
-    if (id == COOPERATIVE_ID || id == CLUSTER_ID || id == CLUSTER_MODE_ID || id == SHARED_MEMORY_MODE_ID)
+    if (!is_harmless(id))
         nvcc_guard_attribute(0, CLUSTER_WIDTH_ATTRIBUTE, nvcc_guard_lost());
     return (Result)nvcc_guard_lost();
 }

@@ -34,15 +34,16 @@ static void judge_joined(Judge *judge, const Policy *policy, Launches launches, 
     Arena *arena = judge->arena;
     KernelResult bare = *kernel;
     bare.launches.count = bare.other_launches.count = 0;
-    Policy one_target = *policy;
+    // The judge keeps each policy that it has met.
+    Policy *one_target = COPY(arena, policy);
     Gpu gpu;
     Error ignored;
     if (!gpu_parse(arena, kernel->target, &gpu, &ignored))
         gpu = gpu_of_arch(arena, (uint32_t)figure_or_zero(kernel->target_arch));
     gpu.name = kernel->target;
-    one_target.targets = (Gpus){&gpu, 1, 1};
-    one_target.targets_built = false;
-    ModuleToJudge *item = restore_modules(arena, &(Results){.kernels = {&bare, 1, 1}}, &one_target).items;
+    one_target->targets = (Gpus){COPY(arena, &gpu), 1, 1};
+    one_target->targets_built = false;
+    ModuleToJudge *item = restore_modules(arena, &(Results){.kernels = {&bare, 1, 1}}, one_target).items;
     *map_slot(&item->launches, kernel->symbol) = &launches;
     Results *all = judge->results;
     Results fresh = {0};

@@ -8,6 +8,8 @@ enum {
     MAX_DYNAMIC_SHARED_MEMORY_SIZE = 8,
     REQUIRED_CLUSTER_WIDTH = 11,
     NON_PORTABLE_CLUSTER_SIZE_ALLOWED = 14,
+    // The others up to this one bear on no limit: 9 and 15 are preferences, and 10 cannot be set.
+    LAST_KNOWN_ATTRIBUTE = 15,
 };
 
 typedef struct {

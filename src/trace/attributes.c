@@ -76,10 +76,19 @@ static AttributeList *list_for(Tracer *tracer, Formula kernel) {
     return &log->of_kernels.items[*position - 1];
 }
 
+static Formula lost_size(Tracer *tracer) {
+    return value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
+}
+
 static Formula set_on(Tracer *tracer, Formula kernel, const void *context) {
     struct Attributes *log = tracer->attributes;
     Attribute *attribute = COPY(tracer->arena, (const Attribute *)context);
     attribute->kernel = kernel;
+    // One from a later toolkit counts as an unknown cluster, which leaves the kernel's launches unchecked.
+    if (tracer_term(tracer, attribute->attribute).range.low > LAST_KNOWN_ATTRIBUTE) {
+        attribute->attribute = formula_number(&tracer->pool, REQUIRED_CLUSTER_WIDTH);
+        attribute->value = lost_size(tracer);
+    }
     attribute->value = value_here(tracer, attribute->value);
     attribute->status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED},
                                    BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
@@ -169,10 +178,6 @@ Formula attribute_is_refused(Pool *pool, Formula amount) {
 static bool is_definite(const Tracer *tracer, const Attribute *attribute, Formula kernel) {
     return attribute->kernel == kernel && formula_is_number(&tracer->pool, attribute->attribute) &&
            !formula_has(&tracer->pool, attribute->value, HAS_INPUT | HAS_LOST | HAS_HANDLE);
-}
-
-static Formula lost_size(Tracer *tracer) {
-    return value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_CALL, "cudaFuncSetAttribute"), FORMULA_ZERO);
 }
 
 // 0 if none is required.

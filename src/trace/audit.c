@@ -55,6 +55,10 @@ void audit_lose_kernels(Tracer *tracer, Symbol *symbol, LossReason reason) {
                             usage->kernel || strchr(symbol->name, '.') ? NULL : symbol_name(tracer, symbol)});
 }
 
+bool audit_has_lost(const Tracer *tracer, const Symbol *kernel) {
+    return tracer->audit->is_lost[kernel->number];
+}
+
 static void add_raw_launch(Tracer *tracer, const Symbol *callee, Place place) {
     if (place.file &&
         !(*number_map_slot(&tracer->audit->raw_launches, (uintptr_t)place.file, place.line, 0))++)

@@ -19,3 +19,5 @@ void audit_lose_function(Tracer *tracer, Symbol *function);
 // Adds a launch for each of those, and for the kernels in variables that other files can read. Then adds one
 // that is never made for each kernel that only this file could launch, and does not.
 void audit_finish(Tracer *tracer, Arena *arena, Launches *launches);
+// Whether the kernel has left sight so far.
+bool audit_has_lost(const Tracer *tracer, const Symbol *kernel);

@@ -8,6 +8,7 @@
 
 #include "formula/facts.h"
 #include "formula/independence.h"
+#include "trace/audit.h"
 #include "trace/callees.h"
 #include "trace/name.h"
 
@@ -392,6 +393,20 @@ static void find_own_input(Finder *finder, const Formula *figures, Formula input
                       BECAUSE(LOSS_CALL, tracer_term(finder->tracer, input).name), FORMULA_ZERO);
 }
 
+// Code that is given a kernel's address may opt in for it, to as much as the GPU grants.
+static void find_unseen_opt_in(Finder *finder, Formula kernel, const Formula *figures) {
+    Tracer *tracer = finder->tracer;
+    Pool *pool = &tracer->pool;
+    const Symbol *symbol = symbol_in(tracer, kernel);
+    if (!symbol || !audit_has_lost(tracer, symbol) || figures[FIGURE_SMEM] == FORMULA_ZERO)
+        return;
+    const Formula is_settled = formula_or(
+        pool, formula_apply(pool, OP_EQUAL, figures[FIGURE_OPT_IN_STAGE], formula_number(pool, OPT_IN_MADE)),
+        formula_apply(pool, OP_LESS, opt_in_most(pool), figures[FIGURE_SMEM]));
+    add_doubt(finder, DOUBTED_VALUE, 1U << GROUP_SMEM, formula_not(pool, is_settled),
+              BECAUSE(LOSS_OPT_IN, NULL), FORMULA_ZERO);
+}
+
 // Returns the checks among the notes. Only the latest notes are looked at, so that a function with many
 // launches does not take the square of its size.
 static FormulaList find_in_notes(Finder *finder) {
@@ -418,7 +433,8 @@ static FormulaList find_in_notes(Finder *finder) {
     return checks;
 }
 
-bool doubts_for(Tracer *tracer, const LaunchCall *call, const Formula figures[FIGURE_COUNT], Doubts *doubts) {
+bool doubts_for(Tracer *tracer, const LaunchCall *call, Formula kernel, const Formula figures[FIGURE_COUNT],
+                Doubts *doubts) {
     const NumberMap empty = {.arena = arena_new()};
     Finder finder = {tracer, call, empty.arena, empty, empty, empty, empty, .computed = empty};
     mark_figures(&finder);
@@ -430,6 +446,7 @@ bool doubts_for(Tracer *tracer, const LaunchCall *call, const Formula figures[FI
     for (size_t i = checks.count; i--;)
         visit(&finder, checks.items[i], true);
     find_lost_tests(&finder, figures, checks);
+    find_unseen_opt_in(&finder, kernel, figures);
     for (size_t i = 0; i < finder.inputs.count; i++) {
         find_enum(&finder, finder.inputs.items[i]);
         find_own_input(&finder, figures, finder.inputs.items[i]);

@@ -21,4 +21,5 @@ void doubts_note_enum(Tracer *tracer, Formula input, const EnumUse *use);
 void doubts_note_own(Tracer *tracer, Formula input);
 
 // For a launch whose condition and assumptions are in `figures`. False if there are too many to list.
-bool doubts_for(Tracer *tracer, const LaunchCall *call, const Formula figures[FIGURE_COUNT], Doubts *doubts);
+bool doubts_for(Tracer *tracer, const LaunchCall *call, Formula kernel, const Formula figures[FIGURE_COUNT],
+                Doubts *doubts);

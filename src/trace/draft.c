@@ -64,7 +64,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     for (size_t i = 0; !formula_is_number(pool, cooperative) && i < AXES; i++)
         draft.figures[FIGURE_CLUSTER + i] =
             value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
-    draft.is_tested_unseen = !doubts_for(tracer, finisher->call, draft.figures, &draft.doubts);
+    draft.is_tested_unseen = !doubts_for(tracer, finisher->call, draft.kernel, draft.figures, &draft.doubts);
     draft_export(tracer, &draft, finisher->arena, finisher->launches);
     return FORMULA_ZERO;
 }

@@ -64,6 +64,8 @@ enum {
     MAX_ASSUMPTION_CHAIN = 3,
     // cudaGetLastError is taken to tell of this many of the latest opt-ins.
     MAX_UNREAD_STATUSES = 16,
+    // Choices share their arms, so walking every path through an amount of more terms could take too long.
+    MAX_OPT_IN_CHOICES = 1000,
     // A launch weighs the latest so many calls out of sight and lost checks before it. Past so many terms of
     // them, any failure of it is in doubt.
     MAX_NOTES_WEIGHED = 200,

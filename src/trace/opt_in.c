@@ -193,6 +193,16 @@ static bool has_one_amount(const Question *question) {
     return !question->tracer->attributes->may_miss_some;
 }
 
+// The larger arm of each choice that another call's inputs make.
+static Formula largest_arm(Pool *pool, Formula amount) {
+    const Term term = *formula_term(pool, opt_in_unconverted(pool, amount));
+    if (term.op != OP_IF || term.size > MAX_OPT_IN_CHOICES ||
+        !formula_has(pool, term.operands[0], HAS_INPUT | HAS_LOST))
+        return amount;
+    const Formula first = largest_arm(pool, term.operands[1]);
+    return formula_apply(pool, OP_MAX, first, largest_arm(pool, term.operands[2]));
+}
+
 // Adds one that may be in force. It may raise the limit where `may_count`, and is taken as made where `ran`.
 static OptIn with_leftover(const Question *question, OptIn state, Attribute *attribute, bool is_alone,
                            Condition may_count, Condition ran) {
@@ -205,9 +215,11 @@ static OptIn with_leftover(const Question *question, OptIn state, Attribute *att
     const Formula is_made = is_alone ? left->on_gpu : formula_and(pool, left->on_gpu, left->granted);
     // No witness may choose another call's inputs, so `most` has no test of them.
     const Formula most =
-        is_definite ? formula_if(pool, is_made, left->amount, none.most)
-                    : formula_if(pool, left->on_gpu,
-                                 formula_apply(pool, OP_MIN, left->amount, opt_in_most(pool)), none.most);
+        is_definite
+            ? formula_if(pool, is_made, left->amount, none.most)
+            : formula_if(pool, left->on_gpu,
+                         formula_apply(pool, OP_MIN, largest_arm(pool, left->amount), opt_in_most(pool)),
+                         none.most);
     const Formula stage = formula_if(pool, is_made, formula_number(pool, OPT_IN_RAN_FIRST), none.stage);
     tracer->steps_left--;
     return opt_in_either(

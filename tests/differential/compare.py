@@ -142,7 +142,8 @@ class Comparison:
         is_left_out = (("not-empty" in assumes and is_empty(record.grid + record.block))
                        or ("grid-x" in assumes and (record.grid[0] >= 2**31 or claim.overflow_in_grid_x(call)))
                        or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
-        if has_empty and is_left_out:
+        # No bound is proved for a launch that has an empty dimension anyway.
+        if is_left_out and is_empty(record.grid + record.block):
             return True
         # An input with which a value wraps on its way to the figure is left out of a ceiling, and out of a proof unless
         # the program then caps that value. A cluster's limit rests on the grid too, and a cooperative grid's on the rest.

@@ -1,6 +1,6 @@
-// Calls the cases. Each line of stdin is a case's index, its arguments, what comes from out of sight, whether it
-// starts a process, and a GPU's facts. The output has each entry's launches and then its ending, and "end" after each call. What
-// static objects launch comes before the first "end" and after the last.
+// Calls the cases. Each line of stdin is a case's index, its arguments, what comes from out of sight, whether
+// it starts a process, and a GPU's facts. The output has each entry's launches and then its ending, and "end"
+// after each call. What static objects launch comes before the first "end" and after the last.
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>

@@ -5,14 +5,13 @@ import math
 from itertools import product
 from typing import NamedTuple
 
-from evaluate import Evaluator, Gap, Overflow, Value, inputs_under
+from evaluate import Evaluator, Gap, Overflow, Value, inputs_under, wrap
 from gpus import Record, facts_of
 from program import Call, Json
 from subject import Subject
 
 PARTS = (("grid", "u32"), ("block", "u32"), ("cluster", "u32"), ("dynamic_smem", "u64"), ("opt_in", "s64"))
 OPT_IN_MADE = 2
-OPT_IN_ENOUGH = 2**40
 
 
 class Prediction(NamedTuple):
@@ -52,6 +51,8 @@ class Claim:
         # These leave out the inputs that only `assumed` has.
         self.own_inputs = inputs_under(self.formulas.get("terms", []), [
             position for part in ("when", "grid", "block", "dynamic_smem") for position in self.positions(part)])
+        # These leave out the inputs of other calls, which an opt-in that is still in force may have.
+        self.call_inputs = self.own_inputs | inputs_under(self.formulas.get("terms", []), self.positions("assumed"))
         numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"], None]
         figures = [Gap.ANY if number is None else unsaturated(number) for number in numbers]
         self.stated = Prediction(1, figures, Gap.ANY in figures[:-1])
@@ -65,7 +66,7 @@ class Claim:
                                                or self.launch["outcome"] in ("unchecked", "fails"))
 
     def is_alike_in(self, first: Call, second: Call) -> bool:
-        return all(first.inputs.get(name) == second.inputs.get(name) for name in self.inputs)
+        return all(first.inputs.get(name) == second.inputs.get(name) for name in self.call_inputs)
 
     def leaves(self, call: Call) -> dict[str, int]:
         """An input that is no parameter came from out of sight, and only a steady call knows its value."""
@@ -91,9 +92,9 @@ class Claim:
             # The opt-in is the last, and may be lost in a launch that is known.
             has_lost = evaluator.has_lost
             figures += [unsaturated(evaluator.convert("wrap", kind, evaluator.value(each))) for each in self.positions(part)]
-        stage, least = (evaluator.value(self.formulas[key]) if key in self.formulas else usual
-                        for key, usual in (("opt_in_stage", OPT_IN_MADE), ("opt_in_least", OPT_IN_ENOUGH)))
-        is_set = stage == OPT_IN_MADE and least in (figures[-1], OPT_IN_ENOUGH)
+        stage = evaluator.value(self.formulas["opt_in_stage"]) if "opt_in_stage" in self.formulas else OPT_IN_MADE
+        least = evaluator.value(self.formulas.get("opt_in_least", self.formulas["opt_in"]))
+        is_set = stage == OPT_IN_MADE and figures[-1] == least
         if not is_set or isinstance(figures[-1], Gap) or not 0 <= figures[-1] <= leaves["device.sharedMemPerBlockOptin"]:
             figures[-1] = Gap.ANY
         return Prediction(Gap.ANY if Gap.ANY in tests else 1, figures, has_lost)
@@ -115,7 +116,9 @@ class Claim:
                    **{f"{part}.{axis}": size for part in ("grid", "block") for axis, size in zip("xyz", getattr(record, part))}}
         # A figure with a long formula is written as `block(rows, cols)`.
         if "(" in subject and subject.split("(")[0] in figures:
-            return [figures[subject.split("(")[0]]]
+            size = figures[subject.split("(")[0]]
+            # A dimension that is negative is below its floor.
+            return [size, wrap(size, "s32")] if "." in subject.split("(")[0] else [size]
         evaluator = Evaluator(self.formulas["terms"], self.leaves(call))
         named = [(term[3] if term[0] == "input" else term[1], position) for position, term in enumerate(evaluator.terms)
                  if isinstance(term, list) and term[0] in ("input", "fact")]

@@ -20,6 +20,8 @@
 //     skipped, failed    its launches were not read
 //     old                its results are an early release's
 //     256, 32+65536      it launches k with this block, and dynamic shared memory
+//     allows+65536       it opts k in to this many bytes
+//     allows+clusters    it lets k have non-portable clusters
 //     cluster            it launches k with clusters of 16
 //     erf, escape        it launches k with a block that is lost, or lets k's address out of sight
 //     unread             it has a launch of which not even the kernel is known
@@ -73,6 +75,30 @@ static void add_launch(const char *word, Place place, Launches *launches) {
     PUSH(arena, launches, launch);
 }
 
+static void add_attributes(const char *word, Place place, Launches *records) {
+    if (!string_skip(&word, "allows+"))
+        return;
+    Launch record = {ORIGIN_SOURCE,
+                     place,
+                     "k",
+                     .config = {{{1, 1, 1}}, {{1, 1, 1}}, .opt_in_bytes = UNKNOWN},
+                     .source = place.file,
+                     .only_sets_attributes = true};
+    record.config.non_portable_cluster = !is_digit(*word);
+    if (is_digit(*word)) {
+        Formulas *formulas = NEW(arena, Formulas, 1);
+        Pool pool = pool_new(arena);
+        const Formula amount = formula_number(&pool, strtol(word, NULL, 10));
+        record.config.opt_in = true;
+        formulas_of_config(&pool, record.config, formulas->figures);
+        formulas_set_opt_in(formulas->figures,
+                            (OptIn){amount, amount, formula_number(&pool, OPT_IN_RAN_FIRST)});
+        formulas->terms = pool.terms;
+        record.formulas = formulas;
+    }
+    PUSH(arena, records, record);
+}
+
 static const char *json_of(const Results *results) {
     Text text = {.arena = arena};
     FILE *out = text_open_stream(&text);
@@ -108,9 +134,12 @@ static Results compile(const char *words, char letter) {
     ModuleToJudge item = {{.input = object, .source = source}, policy_of(NULL), {.arena = arena}};
     PUSH(arena, &item.module.images,
          (Image){.arch.number = 90, .kernels = {COPY(arena, &kernel), has_kernel, 0}});
-    for (size_t i = 0; i < each.count; i++)
+    for (size_t i = 0; i < each.count; i++) {
         add_launch(each.items[i], (Place){source, (uint32_t)i + 1, 0}, &results.inferred);
+        add_attributes(each.items[i], (Place){source, (uint32_t)i + 1, 0}, &results.attributes);
+    }
     for (size_t i = 0; i < results.inferred.count; i++) {
+        results.inferred.items[i].source = results.attributes.count ? source : NULL;
         const Launch launch = results.inferred.items[i];
         if (has_kernel || !launch.symbol)
             launch_index_add(&item.launches, launch);
@@ -251,11 +280,31 @@ ROWS(a_launch_is_joined_only_where_its_kernel_is_beyond_doubt,
 
 ROWS(the_kernels_own_file_may_opt_in,
     {"k | 32+49152", .outcome = "proved |"},
-    {"k | 32+65536", .outcome = "other-file |", "make the opt-in in the file that makes the launch"},
-    {"k | 2048+65536", .outcome = "fails | warning block-size b.cu"},
-    {"k | 32+300000", .outcome = "fails | warning shared-memory b.cu"},
+    {"k | 32+65536", .outcome = "fails | warning shared-memory b.cu"},
+    {"k allows+65536 | 32+65536", .outcome = "proved |", "opt-in-ran-first for 1 kernel"},
+    {"k allows+60000 | 32+65536", .outcome = "fails | warning shared-memory b.cu"},
+    {"k skipped | 32+65536", .outcome = "other-file |", "set the attribute in the file that makes the launch"},
+    {"k skipped | 2048+65536", .outcome = "fails | warning block-size b.cu"},
+    {"k skipped | 32+300000", .outcome = "fails | warning shared-memory b.cu"},
+    {"k 32 old | 32+65536", .outcome = "other-file |"},
     {"k 32+65536", .outcome = "fails | warning shared-memory a.cu"},
-    {"k | cluster", .outcome = "other-file |"})
+    {"k | cluster", .outcome = "fails | warning cluster b.cu"},
+    {"k allows+clusters | cluster", .outcome = "proved |"},
+    {"k skipped | cluster", .outcome = "other-file |"})
+
+ROWS(an_opt_in_counts_for_the_kernel_of_another_file,
+    {"k 32+65536 | allows+65536", .outcome = "proved |"},
+    {"allows+65536 | k 32+65536", .outcome = "proved |"},
+    {"k | allows+65536 | 32+65536", .outcome = "proved |"},
+    {"k 32+65536 2048 | allows+65536", .outcome = "fails | warning block-size a.cu"},
+    {"k 32+65536 | allows+65536 | allows+50000", .outcome = "opt-in |"},
+    {"k 32+2048 | allows+1024", .outcome = "fails | warning shared-memory a.cu"},
+    {"k cluster | allows+clusters", .outcome = "proved |"},
+    {"static 32+65536 | allows+65536", .outcome = "fails | warning shared-memory a.cu"},
+    {"k 32+65536 | k | allows+65536", .outcome = "other-file unchecked |"},
+    // A launch's formulas have its own file's opt-ins, and here none of those comes first.
+    {"k 32+65536 allows+65536", .outcome = "fails | warning shared-memory a.cu"},
+    {"k | 32+65536 allows+65536", .outcome = "fails | warning shared-memory b.cu"})
 
 ROWS(a_file_that_was_not_read_proves_nothing,
     {"k skipped | 256", .outcome = "file-skipped |", "from the source: build with NVCC_GUARD_INFER=always\n"},
@@ -284,8 +333,8 @@ ROWS(a_lost_launch_takes_away_the_proof_and_warns_of_nothing,
 
 TEST(the_entry_in_the_message_restores_the_proof) {
     static const char *const builds[] = {
-        "k escape",          "k 256 escape",      "heavy 896 32 device", "k erf",
-        "k 512 erf escape",  "k skipped | 256",   "k | 32+65536",        "k | cluster",
+        "k escape",          "k 256 escape",      "heavy 896 32 device",  "k erf",
+        "k 512 erf escape",  "k skipped | 256",   "k skipped | 32+65536", "k skipped | cluster",
         "k 32 | k 64 | 128", "k 32 escape unread"};
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         const Results before = check(build(builds[i]), COMPLETE);
@@ -367,6 +416,7 @@ int main(void) {
         CASE(a_launch_is_judged_on_the_kernel_of_another_file),
         CASE(a_launch_is_joined_only_where_its_kernel_is_beyond_doubt),
         CASE(the_kernels_own_file_may_opt_in),
+        CASE(an_opt_in_counts_for_the_kernel_of_another_file),
         CASE(a_file_that_was_not_read_proves_nothing),
         CASE(a_lost_launch_takes_away_the_proof_and_warns_of_nothing),
         CASE(the_entry_in_the_message_restores_the_proof),

@@ -266,6 +266,7 @@ TEST(every_kind_of_finding_has_words) {
     const KernelResult kernel = {.name = "k", .target = gpu.name};
     const LaunchResult result = {.launch = {.place.file = "k.cu"}};
     const Ceiling ceiling = {.of = "n"};
+    const Floor floor = {.of = "n"};
     const Details hidden = {.launch = &result};
     Results results = {0};
     for (FindingKind kind = 0; kind < FOUND_COUNT; kind++)
@@ -280,6 +281,7 @@ TEST(every_kind_of_finding_has_words) {
                               .entry = policy_of(ENTRY("name: k"))->manifest->entries.items,
                               .other_launch = &result.launch,
                               .ceiling = &ceiling,
+                              .floor = &floor,
                               .hidden = &hidden,
                               .loss = &(Loss){0}});
     wording_apply(arena, &results);

@@ -195,8 +195,23 @@ static Results read_back(const Results *results) {
     return saved;
 }
 
+// Each launch's outcome with its floors and what it assumes, and then "|" and the findings.
+static const char *premises_of(const Results *results) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < results->kernels.items[0].launches.count; i++) {
+        const LaunchResult *result = &results->kernels.items[0].launches.items[i];
+        describe_launch(&text, result);
+        for (size_t j = 0; j < result->floors.count; j++)
+            text_printf(&text, "%s>=%d ", result->floors.items[j].of, (int)result->floors.items[j].least);
+        for (Premise premise = 0; premise < ASSUMES_COUNT; premise++)
+            if (result->assumes & 1U << premise)
+                text_printf(&text, "%s ", premise_names[premise]);
+    }
+    return string_printf(arena, "%s%s", text_string(&text), strchr(outcome_of(results), '|'));
+}
+
 // Each must come out the same as it was judged, as it was saved, and as it is judged afresh from that.
-static void expect_rows(const Row *rows, size_t count) {
+static void expect_rows(const Row *rows, size_t count, const char *(*describe)(const Results *)) {
     size_t wrong = 0;
     for (const Row *row = rows; row < rows + count; row++) {
         const ModuleToJudge item = module_of(row);
@@ -208,29 +223,28 @@ static void expect_rows(const Row *rows, size_t count) {
         expect_causes(&afresh);
         for (size_t i = 0; i < results.findings.count; i++)
             text_printf(&said, "%s\n", annotation_text(arena, &results.findings.items[i]));
-        if (string_equals(outcome_of(&results), row->outcome) &&
-            string_equals(outcome_of(&saved), row->outcome) &&
-            string_equals(outcome_of(&afresh), row->outcome) &&
+        if (string_equals(describe(&results), row->outcome) &&
+            string_equals(describe(&saved), row->outcome) && string_equals(describe(&afresh), row->outcome) &&
             strstr(text_string(&said), row->says ? row->says : ""))
             continue;
         print_error("'%s' under '%s' gives '%s', and afresh '%s'\n%s", row->launches,
-                    row->manifest ? row->manifest : "", outcome_of(&results), outcome_of(&afresh),
+                    row->manifest ? row->manifest : "", describe(&results), describe(&afresh),
                     text_string(&said));
         wrong++;
     }
     assert_int_equal(wrong, 0);
 }
 
-#define ROWS(name, ...)                                                                                      \
+#define ROWS_OF(describe, name, ...)                                                                         \
     TEST(name) {                                                                                             \
         const Row rows[] = {__VA_ARGS__};                                                                    \
-        expect_rows(rows, COUNT_OF(rows));                                                                   \
+        expect_rows(rows, COUNT_OF(rows), describe);                                                         \
     }
+#define ROWS(...) ROWS_OF(outcome_of, __VA_ARGS__)
 
 // clang-format off
 ROWS(a_launch_is_proved_for_every_value,
     {"heavy", "block: min(n, 896); grid: (n + 895) / 896", .outcome = "proved |"},
-    {"heavy", "block: n; block.y: 512 / n", .outcome = "proved |"},
     {"heavy", "block: n; when: n <= 512", .outcome = "proved |"},
     {"heavy", "block: n; assumed: n <= 512", .outcome = "proved |"},
     {"heavy", "block: min(lost, 256)", .outcome = "proved |"},
@@ -259,7 +273,7 @@ ROWS(an_open_figure_has_a_ceiling,
     {"light", "grid.y: rows; when: (rows * rows * 4 + m * 4) % 2 == 1", .outcome = "ceiling rows<=65535 |"},
     {"light", "grid.y: if(m == 0, n, rows)", .outcome = "ceiling (m == 0 ? n : rows)<=65535 |"},
     {"light", "block: n; grid: 2048 * 108 / n", .outcome = "ceiling n<=1024 |"},
-    {"light", "block: 4096 / n", .outcome = "ceiling 4096 / n<=1364 |"},
+    {"light", "block: 4096 / n", .outcome = "ceiling 4096 / n<=1364 n<=4096 |"},
     {"light", "block: n; block.y: m", .outcome = "ceiling n * m<=1024 |"},
     {"light", "grid.y: (rows + n - 1) / n; block: n; when: n <= 256", .outcome = "ceiling rows<=65535 |"},
     {"light", "block: n; grid: n * 8388608", .outcome = "ceiling n<=1024 |"},
@@ -270,6 +284,43 @@ ROWS(an_open_figure_has_a_ceiling,
     {"heavy", "block: n", "ceiling n<=896 | warning unlisted @1", .says = "the block fits while n <= 896"},
     {"light", "grid.y: rows", "ceiling rows<=65535 | warning ceiling @1", "only while rows <= 65,535",
      "rules: {ceiling: warning}"})
+
+ROWS_OF(premises_of, an_input_that_empties_a_dimension_has_a_floor,
+    {"light", "grid: (n + 255) / 256", .outcome = "proved n>=1 |"},
+    {"light", "grid: (n + 255) / 256; when: n > 0", .outcome = "proved |"},
+    {"light", "grid: n - m; when: n < 1000 && m >= 0", .outcome = "proved n - m>=1 |"},
+    {"light", "grid: n / 256", .outcome = "ceiling n>=256 |"},
+    {"light", "grid: n / 256; assumed: n % 256 == 0", .outcome = "proved n>=1 |"},
+    {"light", "grid: n - 2; when: n >= 0", .outcome = "ceiling n>=3 |"},
+    {"light", "grid: n / m; when: n >= 0 && m > 0", .outcome = "ceiling n / m>=1 |"},
+    {"light", "block: min(lost, 256)", .outcome = "proved not-empty |"},
+    {"heavy", "block: n; block.y: 512 / n", .outcome = "ceiling n<=512 n>=1 |"},
+    {"light", "grid: n / 256", "ceiling n>=256 | warning floor @1", "only while n >= 256", "rules: {floor: warning}"},
+    {"light", "grid: n", "proved n>=1 | error floor @1", .manifest = "rules: {floor: error}"},
+    {"light", "grid: n / 256", "ceiling n>=256 |", .manifest = "rules: {ceiling: error}"},
+    {"light", "grid: n / 256", "proved stated |", .manifest = "inputs: {n: 256..4096}"},
+    {"light", "grid: n / 256", "fails n=1 | error grid-size @1", .manifest = "inputs: {n: 1..4096}"})
+
+ROWS_OF(premises_of, a_proof_lists_only_what_it_assumes,
+    {"light", "block: 64", .outcome = "proved |"},
+    {"light", "grid: size", .outcome = "proved size>=1 grid-x |"},
+    {"light", "grid: min(size, 65535)", .outcome = "proved size>=1 |"},
+    {"light", "grid: min(size, 4294967295)", .outcome = "fails size=2147483648 | warning grid-size @1"},
+    {"light", "grid: size * n", "fails size=2147483648 n=1 | error grid-size @1", .manifest = "inputs: {size: 1..3000000000}"},
+    {"light", "smem: n * u64 * 4; when: n < 100", .outcome = "proved no-overflow |"},
+    {"light", "smem: 65536; opt_in: 65536", .outcome = "proved |"},
+    {"light", "smem: 65536; opt_in: 65536; stage: 1", .outcome = "proved opt-in-ran-first |"},
+    {"light", "smem: 4096; opt_in: 65536; stage: 1", .outcome = "proved |"},
+    {"light", "block: lost", "proved stated |", .manifest = "kernels: [{name: light, block: 64}]"},
+    {"light", "block: 64", "proved |", .manifest = "inputs: {n: 1..10}\nrules: {stale-entry: off}"})
+
+ROWS(a_name_with_several_chips_is_proved_only_for_all,
+    {"sized", "block: 64; grid.y: device.multiProcessorCount * 512", "unchecked |", .manifest = "targets: H100"},
+    {"sized", "block: 64; grid.y: device.multiProcessorCount * 512", "proved |", .manifest = "targets: H100 PCIe"},
+    {"sized", "block: 64; grid.y: device.multiProcessorCount * n", "ceiling n<=496 |", .manifest = "targets: H100"},
+    {"sized", "block: 64; grid: device.multiProcessorCount * 32; cooperative", "proved |", .manifest = "targets: H100"},
+    {"sized", "block: 64; grid.y: 70000; when: device.multiProcessorCount > 120", "unchecked |", .manifest = "targets: H100"},
+    {"sized", "block: 64; when: device.multiProcessorCount > 120", "proved |", .manifest = "targets: H100"})
 
 ROWS(an_opt_in_may_be_a_formula,
     {"light", "smem: n * 4; opt_in: n * 4", .outcome = "ceiling n<=41728 |"},
@@ -544,7 +595,7 @@ TEST(a_top_level_input_that_hides_a_failure_is_reported) {
         {"light", "local: lost; block: lost", "proved |", NULL, "inputs: {width: 1..100}"},
         {"light", "local: rows * 2; block: rows * 2", "proved |", NULL, "inputs: {width: 1..100}"},
     };
-    expect_rows(rows, COUNT_OF(rows));
+    expect_rows(rows, COUNT_OF(rows), outcome_of);
 }
 
 TEST(a_figure_that_matches_no_launch_and_hides_something_is_reported) {
@@ -571,7 +622,7 @@ TEST(a_figure_that_matches_no_launch_and_hides_something_is_reported) {
         {"light", "block: min(n, 2048)", "proved |", NULL, "kernels: [{name: light, block: 256}]"},
         {"light", "smem: 65536", "proved |", NULL, "kernels: [{name: light, block: 64, opt_in: true}]"},
     };
-    expect_rows(rows, COUNT_OF(rows));
+    expect_rows(rows, COUNT_OF(rows), outcome_of);
 }
 
 TEST(advice_fails_strict_mode_only_if_its_rule_is_named) {
@@ -614,6 +665,9 @@ int main(void) {
         CASE(a_launch_is_proved_for_every_value),
         CASE(a_cap_that_is_too_high_fails_with_a_witness),
         CASE(an_open_figure_has_a_ceiling),
+        CASE(an_input_that_empties_a_dimension_has_a_floor),
+        CASE(a_proof_lists_only_what_it_assumes),
+        CASE(a_name_with_several_chips_is_proved_only_for_all),
         CASE(an_opt_in_may_be_a_formula),
         CASE(what_is_lost_or_describes_the_gpu_is_unknown),
         CASE(a_launch_may_not_be_made_on_a_target),
