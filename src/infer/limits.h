@@ -19,8 +19,7 @@ enum {
     MAX_ENUMERATOR_DEPTH = 16,
     MAX_ENUMERATOR_RUNS = 24,
     // How far a query's result is traced: through so many functions that are defined out of order, so far
-    // into
-    // one expression, and so far down a chain of `else if`.
+    // into one expression, and so far down a chain of `else if`.
     MAX_QUERIED_ROUNDS = 5,
     MAX_QUERIED_TOKENS = 200,
     MAX_QUERIED_ARMS = 16,

@@ -35,6 +35,9 @@ struct Formulas {
     Formula figures[FIGURE_COUNT];
     Doubts doubts;
     bool is_tested_unseen; // any failure is in doubt
+    // Early releases saved one amount for the opt-in. This counts the terms that one of them saved, so that
+    // its formulas are written back as they came, under the same id. It is 0 for any others.
+    size_t early_terms;
 };
 
 // For the grid, the block, the dynamic shared memory or the cluster.

@@ -10,8 +10,7 @@ enum {
     // A ceiling that ignores the way to the launch is cheap, and gets these even when the rest are spent.
     STEPS_FOR_PLAIN_CEILING = 100000,
     // The floors of one launch get their own steps, so that they cost the other bounds nothing. The memo
-    // keeps
-    // an answer only while a whole question's steps are left.
+    // keeps an answer only while a whole question's steps are left.
     STEPS_FOR_FLOORS = 400000,
     // Each part of a dimension, and each input of a part, takes a few searches. Past these, the floor is put
     // on a formula.

@@ -12,6 +12,7 @@ typedef struct {
     const Ceiling *ceiling; // the lowest that is on it alone, else the lowest on a formula of it
     const Floor *floor;     // the highest that is on it or on a formula of it
     const char *kernel;     // that has the ceiling or else the floor, or that is unchecked without it
+    bool is_needed;         // it has no ceiling, and a launch is unchecked without it
 } OpenInput;
 
 typedef struct {
@@ -44,7 +45,9 @@ static void note_input(OpenInputs *inputs, const char *name, const KernelResult 
     for (size_t i = 0; i < launch->ceilings.count; i++)
         if (is_tighter(input, &launch->ceilings.items[i]))
             *input = (OpenInput){name, &launch->ceilings.items[i], .kernel = kernel->name};
-    for (size_t i = 0; !input->ceiling && i < launch->floors.count; i++) {
+    if (!input->ceiling && !input->is_needed && launch->outcome == OUTCOME_UNCHECKED)
+        *input = (OpenInput){name, .kernel = kernel->name, .is_needed = true};
+    for (size_t i = 0; !input->ceiling && !input->is_needed && i < launch->floors.count; i++) {
         const Floor *floor = &launch->floors.items[i];
         if (mentions(floor->of, name) && (!input->floor || floor->least > input->floor->least))
             *input = (OpenInput){name, .floor = floor, kernel->name};

@@ -79,9 +79,11 @@ static json_t *member_of(json_t *object, const char *key, json_t *(*make)(void))
 json_t *formulas_value(Arena *arena, const Formulas *formulas) {
     json_t *terms = json_array();
     json_t *object = json_pack("{so}", "terms", terms);
-    for (size_t i = 0; i < formulas->terms.count; i++)
+    const size_t count = formulas->early_terms ? formulas->early_terms : formulas->terms.count;
+    const Figure end = formulas->early_terms ? FIGURE_OPT_IN_LEAST : FIGURE_COUNT;
+    for (size_t i = 0; i < count; i++)
         json_array_append_new(terms, term_value(arena, &formulas->terms.items[i]));
-    for (size_t i = 0; i < COUNT_OF(members); i++) {
+    for (size_t i = 0; i < COUNT_OF(members) && members[i].first < end; i++) {
         const Formula *own = &formulas->figures[members[i].first];
         json_object_set_new(object, members[i].key,
                             members[i].count == 1 ? json_integer(own[0])
@@ -170,6 +172,7 @@ static bool read_formulas(Arena *arena, Pool *pool, const json_t *value, Formula
         const json_t *member = json_object_get(value, members[i].key);
         // Early releases saved one amount, and left no doubt of it.
         if (members[i].first == FIGURE_OPT_IN_LEAST && !member) {
+            formulas->early_terms = pool->terms.count;
             formulas_set_opt_in(formulas->figures, opt_in_of_amount(pool, formulas->figures[FIGURE_OPT_IN]));
             break;
         }

@@ -71,8 +71,7 @@ const Rule rules[RULE_COUNT] = {
     [RULE_REGRESSION] =
         {"regression", SEVERITY_ERROR, false, "A kernel is worse than in the baseline.",
          "A launch has lost blocks per SM or has a lower ceiling or a higher floor, the kernel's largest "
-         "block has "
-         "shrunk, or its spills or stack have grown. New, gone and improved kernels do not fail.",
+         "block has shrunk, or its spills or stack have grown. New, gone and improved kernels do not fail.",
          "Undo the change, or accept it by saving a new baseline."},
     [RULE_UNLISTED] =
         {"unlisted", SEVERITY_WARNING, false, "No launch is known for a kernel at risk.",

@@ -67,7 +67,7 @@ replay() {
     run -1 nvcc-guard check results
     says "error: 'add_bias' cannot launch on A100 (sm_80) once rows is 524,281 or more"
 
-    grep -v 'cc:\|rows:\|inputs:\|fill\|kernels:' complete.yaml >nvcc-guard.yaml
+    grep -v 'cc:\|count:\|rows:\|inputs:\|fill\|kernels:' complete.yaml >nvcc-guard.yaml
     run -1 nvcc-guard check --baseline proved.json results
     says "'add_bias' on A100: no longer proved at layers.cu:39"
     says "error: 'flip' is not proved on RTX 4090"

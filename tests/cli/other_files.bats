@@ -24,7 +24,7 @@ void large(float *p) { k<<<1, 2048>>>(p); wide<<<1, 32, 65536>>>(p); }
 END
 }
 
-JOINED='["k: fails proved","own: proved","wide: other-file"]'
+JOINED='["k: fails proved","own: proved","wide: proved"]'
 
 # bats test_tags=toolkit
 @test "check judges a launch on the kernel of another file, but not on a static one" {
@@ -59,6 +59,23 @@ JOINED='["k: fails proved","own: proved","wide: other-file"]'
     run -0 nvcc-guard check --format json saved
     json_is "$OUTCOMES" "$JOINED"
     json_is '[.findings[].rule, .launches_without_kernel]' '["block-size",null]'
+}
+
+@test "an opt-in counts for a launch in another file, which fails if it needs more" {
+    echo '__global__ void k(float *p) { extern __shared__ float s[]; *p = s[1]; }' >a.cu
+    echo 'void fits(float *p) { k<<<1, 32, 65536>>>(p); }' >>a.cu
+    echo 'void too_large(float *p) { k<<<1, 32, 65537>>>(p); }' >>a.cu
+    printf '%s\n' '__global__ void k(float *p);' \
+        'void prepare() { cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }' >b.cu
+    nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c a.cu
+    nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_80 -c b.cu
+    # The first round starts from the saved verdicts, and the second judges afresh.
+    for _ in 1 2; do
+        run -0 nvcc-guard check --format json saved
+        json_is '[.kernels[].launches[] | [.line, .outcome, .assumes]]' '[[2,"proved",["opt-in-ran-first"]],[3,"fails",[]]]'
+        json_is '[.findings[] | [.rule, .line]]' '[["shared-memory",3]]'
+        manifest 'targets: [A100]'
+    done
 }
 
 @test "coverage: complete reads a file with no kernel, and a kernel whose own file was skipped is not proved" {

@@ -166,14 +166,16 @@ void by_field() { if (own().l2CacheSize > 1 << 25) large<1>(); }
 void by_name() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if (strstr(device.name, "X")) large<2>(); }
 void by_call() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); if (is_large(device)) large<3>(); }
 void by_pointer() { const auto *device = getCurrentDeviceProperties(); if (device->totalGlobalMem > 1 << 30) large<4>(); }
-void by_version() { if (getSMVersion() > 200) large<5>(); }
+void by_version() { if (getSMVersion() > 200) k<5><<<1, 32, 65536>>>(); }
 void by_query() { size_t left; cudaOccupancyAvailableDynamicSMemPerBlock(&left, k<6>, 1, 32); if (left > 1 << 15) large<6>(); }
 void by_input() { if (getSmallest() > 200) large<7>(); }
 void by_neighbour(Context *c) { cudaGetDeviceProperties(&c->device, 0); if (c->rows > 200) large<8>(); }
+// A name alone is no excuse for a block that no GPU runs.
+void by_version_in_vain() { if (getSMVersion() > 200) large<9>(); }
 SOURCE
     either_compiler_gives sm_86 told.cu \
         '[([.findings[].kernel] | sort), .summary[0].unchecked]' \
-        '[["k<7>","k<8>"],6]'
+        '[["k<7>","k<8>","k<9>"],6]'
 }
 
 @test "a choice by a variable that may hold the GPU's facts is no warning until it is bound" {

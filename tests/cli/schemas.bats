@@ -121,7 +121,10 @@ END
 }
 
 @test "all that the program writes fits the schemas" {
-    cat "$DATA/heavy.cu" - >k.cu <<<'void go(float *p, int n) { heavy<<<n, 256>>>(p, n); light<<<1, n>>>(p); }'
+    cat "$DATA/heavy.cu" - >k.cu <<'END'
+void go(float *p, int n) { heavy<<<n / 256, 256>>>(p, n); light<<<1, n>>>(p); }
+void prepare() { cudaFuncSetAttribute(heavy, cudaFuncAttributeMaxDynamicSharedMemorySize, 65536); }
+END
     manifest 'mode: warn' 'targets: [sm_75, A100, sm_90, sm_990]' 'kernels:' '  - {name: absent, block: 1}' \
         '  - {name: light, launches: [{label: big, block: 2048, grid: 4, cluster: 2}, {block: runtime}]}'
     nvcc-guard --guard-save=saved --guard-infer=always -arch=sm_80 -dc k.cu
@@ -131,8 +134,8 @@ END
     write_log
     nvcc-guard check --format json build.log >log.json
     nvcc-guard explain --format json --targets sm_86 --registers 32 --block 256 >explained.json
-    jq -e '.inferred != [] and .source_path' k.o.guard
-    jq -e '.changes != []' changes.json
+    jq -e '.inferred != [] and .source_path and .attributes' k.o.guard
+    jq -e '.changes != [] and .highest_floors' changes.json
     conforms results ./*.json saved/*.json k.o.guard
     nvcc-guard init --output starter.yaml saved
     conforms manifest starter.yaml

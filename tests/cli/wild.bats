@@ -12,6 +12,10 @@ select_cases() {
     [ "${#cases[@]}" -gt 0 ]
 }
 
+edge_of() {
+    awk -F'\t' -v file="$1" '$1 == file { print $3 }' "$DATA/wild/cases.tsv"
+}
+
 # compile FILE KEY OPTION...: with the flags under that key of its header, or else its usual ones.
 compile() {
     local flags
@@ -39,9 +43,20 @@ compile() {
     for file in "${cases[@]}"; do
         compile "$file" flags --guard-infer=always
         [ "$output" = "" ]
-        most=$(awk -F'\t' -v file="$file" '$1 == file { print $3 }' "$DATA/wild/cases.tsv")
-        jq -e --arg rule "$(header "$file" expect)" --arg most "$most" \
+        jq -e --arg rule "$(header "$file" expect)" --arg most "$(edge_of "$file")" \
             'any(.kernels[].launches[].ceilings[]?; .rule == $rule and ($most == "" or (.most | tostring) == $most))' saved/*.json
+    done
+}
+
+@test "an empty grid has its floor, and none once the program skips it" {
+    use_default_dialect
+    select_cases floor
+    for file in "${cases[@]}"; do
+        compile "$file" flags --guard-infer=always
+        [ "$output" = "" ]
+        jq -e --argjson least "$(edge_of "$file")" 'any(.kernels[].launches[].floors[]?; .least == $least)' saved/*.json
+        compile "$file" fixed-flags --guard-infer=always -DFIXED
+        jq -e 'all(.kernels[].launches[].floors[]?; .least < 1)' saved/*.json
     done
 }
 

@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # On a real GPU: a program that the guard refuses fails with the error that it named, and each fix that it
-# suggests makes the program run. Witnesses and ceilings are exact. The launches are read from the source.
+# suggests makes the program run. Witnesses, ceilings and floors are exact, in each order of opt-ins too.
+# The launches are read from the source.
 # Usage: GUARD=program run.sh
 set -euo pipefail
 if ! nvidia-smi -L 2>/dev/null | grep GPU; then
     echo "test-gpu: skipped, because there is no GPU here"
     exit 0
 fi
-source=$(cd "$(dirname "$0")" && pwd)/launch.cu
+here=$(cd "$(dirname "$0")" && pwd)
+source=$here/launch.cu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -54,13 +56,13 @@ runs() {
     passed=$((passed + 1))
 }
 
-# edge WHAT LAST: the program runs with that `n`, and not with the next.
+# edge WHAT LAST [STEP]: the program runs with that `n`, and not with the next.
 edge() {
-    local answer
+    local answer next=$(($2 + ${3:-1}))
     [[ $2 -gt 0 ]] || fail "$1: the guard gave no figure: $(cat findings)"
     answer=$(./program "$2") || fail "$1: n = $2 should fit, and the GPU said $answer"
-    if answer=$(./program $(($2 + 1))); then fail "$1: the GPU ran n = $(($2 + 1))"; fi
-    echo "ok: $1: n = $2 runs, and the next returns $answer"
+    if answer=$(./program "$next"); then fail "$1: the GPU ran n = $next"; fi
+    echo "ok: $1: n = $2 runs, and $next returns $answer"
     passed=$((passed + 1))
 }
 
@@ -68,13 +70,27 @@ edge() {
 witness() {
     if guarded "$@" 2>findings; then fail "the guard let it build: $*"; fi
     build nvcc "$@"
-    edge "the witness of $*" "$(($(grep -oE 'once n is [0-9,]+ or more' findings | head -n 1 | tr -dc 0-9) - 1))"
+    edge "the witness of $*" "$(($(grep -oE '(once|when) n is [0-9,]+' findings | head -n 1 | tr -dc 0-9) - 1))"
 }
 
 # ceiling BUILD-ARGUMENTS...
 ceiling() {
     NVCC_GUARD_VERBOSE=1 guarded "$@" >findings 2>&1 || fail "the guard refused $*: $(cat findings)"
     edge "the ceiling of $*" "$(grep -oE ' n <= [0-9,]+' findings | head -n 1 | tr -dc 0-9)"
+}
+
+# floor BUILD-ARGUMENTS...
+floor() {
+    NVCC_GUARD_SAVE=saved guarded "$@" >findings 2>&1 || fail "the guard refused $*: $(cat findings)"
+    edge "the floor of $*" "$(grep -oE '"of": "n", "least": [0-9]+' saved/*.json | head -n 1 | tr -dc 0-9)" -1
+}
+
+# An opt-in that some other test may skip decides whether the launch runs, so the guard must claim neither.
+undecided() {
+    NVCC_GUARD_SAVE=saved guarded "$@" >findings 2>&1 || true
+    grep -qF '"outcome": "unchecked"' saved/*.json || fail "the guard decided $*: $(cat findings)"
+    build nvcc "$@"
+    edge "the unchecked $*" 1
 }
 
 refused registers heavy 1024 0 128
@@ -93,5 +109,17 @@ witness tiled 32 '(n<20000?n:20000)*sizeof(float)' 128
 ceiling heavy '(n+3)/4' 0 128
 ceiling tiled 32 0 128 '-DROWS=(n+7)/8'
 ceiling tiled 32 'n*sizeof(double)' 128 '-DOPT_IN=n*sizeof(double)'
+ceiling tiled 'dim3(n\,256/n)' 0 128
+
+floor tiled 32 0 128 '-DROWS=(n+255)/256'
+floor tiled 32 0 128 -DROWS=n/256
+floor tiled n-2 0 128
+
+source=$here/opt_in_orders.cu
+for order in lowered below_default then_refused behind_flag in_other_function after_launch; do
+    ceiling tiled 32 n 128 "-DORDER=$order"
+done
+witness tiled 32 n 128 -DORDER=skipped_by_size
+undecided tiled 32 n 128 -DORDER=skipped_otherwise
 
 echo "$passed passed, 0 failed"
