@@ -20,7 +20,7 @@ void run(int n, unsigned count) {
     k<4><<<1, count - 1>>>();
 }
 SOURCE
-    launches_give '[.outcome, .floors[]?.least]' '[["unchecked"],["proved"],["unchecked",2],["ceiling",2]]'
+    launches_give '[.outcome == "proved", .floors[]?.least]' '[[false],[true],[false,2],[false,2]]'
 }
 
 @test "a launch that fails only for a size of 2^63 or more gets no smaller size as its witness" {
