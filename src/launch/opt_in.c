@@ -3,7 +3,7 @@
 #include "formula/facts.h"
 
 // Choices share their arms, so a look at every path through a large one could take exponential time.
-enum { MAX_COVERING_SIZE = 1000, AMOUNT_BITS = 32 };
+enum { MAX_COVERING_SIZE = 1000 };
 
 OptIn opt_in_of_amount(Pool *pool, Formula amount) {
     const Formula is_none = formula_apply(pool, OP_LESS, amount, FORMULA_ZERO);
@@ -37,18 +37,15 @@ Formula opt_in_most(Pool *pool) {
                          formula_fact(pool, FACT_KERNEL_SMEM));
 }
 
-Formula opt_in_unconverted(const Pool *pool, Formula amount) {
-    for (const Term *term; operation_arity((term = formula_term(pool, amount))->op) == 1 &&
-                           (!term->type.bits || term->type.bits >= AMOUNT_BITS);)
-        amount = term->operands[0];
-    return amount;
-}
-
 bool opt_in_covers(const Pool *pool, Formula amount, Formula size) {
-    amount = opt_in_unconverted(pool, amount);
-    size = opt_in_unconverted(pool, size);
+    amount = formula_low_word(pool, amount);
+    size = formula_low_word(pool, size);
     const Term *own = formula_term(pool, amount);
     const Term *other = formula_term(pool, size);
+    uint32_t extra;
+    // Two numbers differ by what they do, not by their low words.
+    if (own->op != OP_NUMBER && formula_low_words_differ_by(pool, amount, size, &extra))
+        return extra <= INT32_MAX;
     if (amount == size || own->size + other->size > MAX_COVERING_SIZE)
         return amount == size;
     for (size_t i = 0; i < 2; i++) {
@@ -56,7 +53,7 @@ bool opt_in_covers(const Pool *pool, Formula amount, Formula size) {
             own->op == OP_MAX ||
             (own->op == OP_ADD && formula_term(pool, own->operands[1 - i])->range.low >= 0);
         if (only_adds ? opt_in_covers(pool, own->operands[i], size)
-                      : other->op == OP_MIN && amount == opt_in_unconverted(pool, other->operands[i]))
+                      : other->op == OP_MIN && formula_low_words_equal(pool, amount, other->operands[i]))
             return true;
     }
     return false;

@@ -11,7 +11,7 @@
 //     stage    bytes > 49152 ? made : not made               where none is made, it must fit the default too
 #pragma once
 
-#include "formula/formula.h"
+#include "formula/congruence.h"
 
 // An amount is one of these, or a number of bytes.
 #define OPT_IN_NONE (-1)
@@ -41,7 +41,6 @@ OptIn opt_in_either(Pool *pool, OptIn a, OptIn b);
 OptIn opt_in_if(Pool *pool, Formula condition, OptIn a, OptIn b);
 // The largest amount that the GPU grants.
 Formula opt_in_most(Pool *pool);
-// The amount without its conversions to an int or wider. One that these change has overflowed.
-Formula opt_in_unconverted(const Pool *pool, Formula amount);
-// Whether the amount's shape shows that it is at least the size, as that of `size + 16` does.
+// Whether the amount's shape shows that it is at least the size, as that of `size + 16` does. An amount is an
+// int, and one that its conversion changes has overflowed.
 bool opt_in_covers(const Pool *pool, Formula amount, Formula size);

@@ -38,8 +38,7 @@ static size_t count_leaves(const Pool *pool, Formula a, Formula b, bool shared) 
 static bool covers_launch(const Prover *prover, Formula amount) {
     return !formula_is_number(&prover->pool, amount) &&
            (opt_in_covers(&prover->pool, amount, prover->figures[FIGURE_SMEM]) ||
-            opt_in_unconverted(&prover->pool, amount) ==
-                opt_in_unconverted(&prover->pool, prover->source_smem));
+            formula_low_words_equal(&prover->pool, amount, prover->source_smem));
 }
 
 // A lost condition would keep the launch from any failure or ceiling, so the arm with an opt-in is taken.
@@ -79,13 +78,12 @@ static Formula simplify_arm(const Simplifier *simplifier, Formula amount, Formul
     Prover *prover = simplifier->prover;
     Pool *pool = &prover->pool;
     const Formula smem = prover->figures[FIGURE_SMEM];
-    const Formula bytes = opt_in_unconverted(pool, amount);
     const Formula enough = formula_number(pool, OPT_IN_ENOUGH);
     const int64_t most = most_dynamic_smem(&prover->attempt, true);
     const Range range = simplifier->reached[amount];
     const bool is_own = !count_leaves(pool, amount, smem, false);
     if (covers_launch(prover, amount) &&
-        (!is_own || bytes == opt_in_unconverted(pool, smem) || !opt_in_covers(pool, amount, smem)))
+        (!is_own || formula_low_words_equal(pool, amount, smem) || !opt_in_covers(pool, amount, smem)))
         return enough;
     if (covers_launch(prover, amount))
         return formula_if(pool, formula_apply(pool, OP_LESS, formula_number(pool, most), amount), amount,
@@ -100,7 +98,7 @@ static Formula simplify_arm(const Simplifier *simplifier, Formula amount, Formul
 static Formula simplify(Simplifier *simplifier, Formula amount, Formula path) {
     Prover *prover = simplifier->prover;
     Pool *pool = &prover->pool;
-    const Term term = *formula_term(pool, opt_in_unconverted(pool, amount));
+    const Term term = *formula_term(pool, formula_low_word(pool, amount));
     if (term.op != OP_IF || covers_launch(prover, amount) || ++simplifier->arms > MAX_OPT_IN_ARMS)
         return simplify_arm(simplifier, amount, path);
     const Formula condition = term.operands[0];
@@ -155,7 +153,7 @@ static void leave_unknown(Prover *prover, Formula cause) {
 static void check_arms(Doubter *doubter, Formula amount, Formula path) {
     Prover *prover = doubter->prover;
     Pool *pool = &prover->pool;
-    const Term term = *formula_term(pool, opt_in_unconverted(pool, amount));
+    const Term term = *formula_term(pool, formula_low_word(pool, amount));
     if (path == FORMULA_ZERO || covers_launch(prover, amount))
         return;
     if ((term.op == OP_IF || term.op == OP_MIN) && ++doubter->arms <= MAX_OPT_IN_ARMS) {

@@ -130,7 +130,7 @@ static Condition forget(const Question *question, Condition condition, Formula s
 // Another call's inputs keep their names, so that what the manifest states holds for them too.
 static Formula renamed(Tracer *tracer, NumberMap *done, Formula formula) {
     Pool *pool = &tracer->pool;
-    formula = opt_in_unconverted(pool, formula);
+    formula = formula_low_word(pool, formula);
     Term term = tracer_term(tracer, formula);
     if (!(term.traits & (HAS_INPUT | HAS_LOST)) || (!operation_arity(term.op) && is_of_gpu(tracer, formula)))
         return formula;
@@ -195,7 +195,7 @@ static bool has_one_amount(const Question *question) {
 
 // The larger arm of each choice that another call's inputs make.
 static Formula largest_arm(Pool *pool, Formula amount) {
-    const Term term = *formula_term(pool, opt_in_unconverted(pool, amount));
+    const Term term = *formula_term(pool, formula_low_word(pool, amount));
     if (term.op != OP_IF || term.size > MAX_OPT_IN_CHOICES ||
         !formula_has(pool, term.operands[0], HAS_INPUT | HAS_LOST))
         return amount;
@@ -319,8 +319,7 @@ static bool is_in_order(const Question *question, const Attribute *attribute) {
 // The launch fails if this one is refused, so what came before does not matter.
 static bool is_for_launch(const Question *question, const Attribute *attribute) {
     const Pool *pool = &question->tracer->pool;
-    return question->smem &&
-           opt_in_unconverted(pool, attribute->value) == opt_in_unconverted(pool, question->smem);
+    return question->smem && formula_low_words_equal(pool, attribute->value, question->smem);
 }
 
 // The newest first, of those before `end`. True if they settle the state whatever it was before them.

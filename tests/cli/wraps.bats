@@ -50,6 +50,19 @@ SOURCE
         '[["int16_t(rows)",1024],["uint8_t(rows)",64]]'
 }
 
+@test "an opt-in to the launch's own size is enough, whichever type the compiler computes it in" {
+    cat >wraps.cu <<'SOURCE'
+template <int> __global__ void k() {}
+#define LAUNCH(N, opted, size) \
+    cudaFuncSetAttribute(k<N>, cudaFuncAttributeMaxDynamicSharedMemorySize, opted), k<N><<<1, 32, size>>>()
+void product(int n) { LAUNCH(1, n * sizeof(double), n * sizeof(double)); }
+void difference(int n) { LAUNCH(2, n * sizeof(float) - 4, n * sizeof(float) - 4); }
+void rounded(size_t n) { LAUNCH(3, (n * 4 + 15) & ~15ul, (n * 4 + 15) & ~15ul); }
+void short_by_some(int n) { LAUNCH(4, n * sizeof(float), n * sizeof(float) + 16); }
+SOURCE
+    launches_give '.ceilings[0].most // .outcome' '[20864,41729,41728,"fails"]'
+}
+
 @test "a wrap that only the host compiler's form has leaves no input out of a proof" {
     cat >wraps.cu <<'SOURCE'
 template <int> __global__ void k() {}

@@ -11,6 +11,10 @@ NUMBERS = ("1024", "40000", "49152", "50000", "60000", "65536", "65536", "90000"
 SIZES = ("int({} & 65535)", "int({} & 131071)", "std::min<long>(std::max<long>({}, 0), 60000)", "({} & 1 ? 65536 : 4096)",
          "int({} & 15) * 4096")
 
+# These are written out at each use, where GCC computes them in the type of that use.
+INLINE_SIZES = ("int({} & 32767) * sizeof(float)", "(long({} & 16383) * sizeof(double) + 1024)",
+                "((size_t({} & 65535) * 2 + 15) & ~15ul)", "(int({} & 255) * sizeof(float) * 200 + 4)")
+
 
 class OptInWriter:
     def __init__(self, chance: random.Random, parameters: list[str]) -> None:
@@ -19,16 +23,17 @@ class OptInWriter:
         self.parameters = parameters
         # Most amounts and sizes are the same, as in a real program.
         self.size = self.pick(NUMBERS) if chance.random() < 0.4 else self.pick(SIZES).format(self.pick(parameters))
+        self.bytes = self.pick(INLINE_SIZES).format(self.pick(parameters)) if chance.random() < 0.25 else "bytes"
 
     def amount(self) -> str:
-        return self.pick((*["bytes"] * 4, *[self.pick(NUMBERS)] * 3, "bytes / 4", "bytes + 16", "most"))
+        return self.pick((*[self.bytes] * 4, *[self.pick(NUMBERS)] * 3, f"{self.bytes} / 4", f"{self.bytes} + 16", "most"))
 
     def launch(self, size: str = "") -> str:
-        size = size or self.pick(("bytes", "bytes", "bytes", self.pick(NUMBERS)))
+        size = size or self.pick((*[self.bytes] * 3, self.pick(NUMBERS)))
         return spell(self.random, ORDINARY, kernel="$k", grid="1", block="32", smem=size)
 
     def test(self) -> str:
-        return self.pick(("bytes > 49152", "bytes > 49152", "bytes >= 32768", f"{self.pick(self.parameters)} & 2", "most > 65536",
+        return self.pick((*[f"{self.bytes} > 49152"] * 2, "bytes >= 32768", f"{self.pick(self.parameters)} & 2", "most > 65536",
                           "setting() & 1"))
 
     def opt_in(self) -> str:
