@@ -29,7 +29,7 @@ void launch(int n) {
 }
 
 int main(int count, char **arguments) {
-    launch(count > 1 ? atoi(arguments[1]) : 0);
+    launch(count > 1 ? atoi(arguments[1]) : 256);
     const cudaError_t started = cudaGetLastError();
     const cudaError_t result = started ? started : cudaDeviceSynchronize();
     printf("\"%s\" (%s)\n", cudaGetErrorString(result), cudaGetErrorName(result));
