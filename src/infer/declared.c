@@ -18,6 +18,13 @@ bool token_is_declared(const Tokens *tokens, size_t index) {
             !token_in(tokens, type, "return else do case goto throw new delete struct class union enum"));
 }
 
+Span bound_names(const Tokens *tokens, size_t close) {
+    const size_t open = token_partner(tokens, close);
+    const bool is_binding =
+        token_is(tokens, close, "]") && token_is(tokens, declared_type(tokens, open), "auto");
+    return is_binding ? (Span){open + 1, close} : (Span){0};
+}
+
 const char *local_key(Arena *arena, const Declaration *function, const char *name) {
     return source_local_key(arena, function->name ? function->name->text : "operator", name);
 }

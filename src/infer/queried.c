@@ -74,6 +74,14 @@ static size_t target_before(const Tokens *tokens, size_t end) {
     return i;
 }
 
+static void mark_assigned(Spread *spread, size_t sign, Origin origin) {
+    const Span names = bound_names(spread->tokens, sign - 1);
+    for (size_t i = names.first; i < names.end; i++)
+        mark(spread, i, origin);
+    if (!names.end)
+        mark(spread, target_before(spread->tokens, sign), origin);
+}
+
 static size_t expression_end(const Tokens *tokens, size_t first) {
     const size_t end = (size_t)figure_min((int64_t)tokens->list.count, (int64_t)first + MAX_QUERIED_TOKENS);
     return tokens_find(tokens, (Span){first, end}, "; , ) ] }");
@@ -131,7 +139,7 @@ static void read_statements(Spread *spread, Span span) {
         const Span brackets = {i + 1, token_after(tokens, i + 1)};
         if (!is_name && token_in(tokens, i, ASSIGNMENTS)) {
             const Span value = {i + 1, expression_end(tokens, i + 1)};
-            mark(spread, target_before(tokens, i), stronger(by_choice, origin_of(spread, value)));
+            mark_assigned(spread, i, stronger(by_choice, origin_of(spread, value)));
         } else if (token_is(tokens, i, "return")) {
             const Span value = {i + 1, expression_end(tokens, i + 1)};
             if (holder->name && value.end > value.first && origin_of(spread, value) == ASKED)
@@ -160,6 +168,17 @@ static void declare(Spread *spread, size_t name) {
         mark(spread, name, ASKED);
 }
 
+// Declares the names that follow a declarator, as `b` does in `int a = 1, b;`.
+static void declare_others(Spread *spread, size_t name) {
+    const Tokens *tokens = spread->tokens;
+    const size_t limit = name + MAX_QUERIED_TOKENS;
+    for (size_t i = expression_end(tokens, name);
+         i < limit && token_is(tokens, i, ",") && token_word(tokens, i + 1)->is_name &&
+         token_in(tokens, i + 2, "= , ; [");
+         i = expression_end(tokens, i + 1))
+        declare(spread, i + 1);
+}
+
 // Takes in what the callers pass, and tells them what the function writes through a pointer or a reference.
 static void exchange_parameters(Spread *spread) {
     const Tokens *tokens = spread->tokens;
@@ -184,11 +203,17 @@ static void read_declaration(Spread *spread, const Declaration *declaration) {
     spread->holder = declaration;
     spread->own_names = (Map){.arena = tokens->arena};
     // A product looks like a pointer's declaration, so within a body that takes an initialiser.
-    for (size_t i = span.first; i < span.end; i++)
+    for (size_t i = span.first; i < span.end; i++) {
+        const Span names = bound_names(tokens, i);
+        for (size_t j = names.first; j < names.end; j += 2)
+            declare(spread, j);
         if (token_is_declared(tokens, i) &&
             (i < declaration->body.first || !is_function || !token_in(tokens, i - 1, "* & && >") ||
-             token_is(tokens, i + 1, "=")))
+             token_is(tokens, i + 1, "="))) {
             declare(spread, i);
+            declare_others(spread, i);
+        }
+    }
     read_statements(spread, is_function ? (Span){declaration->arguments.end, span.end} : span);
     if (is_function && declaration->name)
         exchange_parameters(spread);

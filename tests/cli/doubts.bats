@@ -3,6 +3,7 @@
 load helpers
 
 @test "each launch has the outcome that its line names, with either compiler" {
+    use_default_dialect
     skip_math_headers
     for compiler in g++ clang++; do
         nvcc-guard --guard-infer=always --guard-save=saved -arch=sm_86 -ccbin "$compiler" -c "$DATA/infer/doubts.cu" 2>/dev/null

@@ -43,6 +43,17 @@ static bool is_roomy;
 void look() { cudaDeviceProp device; cudaGetDeviceProperties(&device, 0); is_roomy = device.major >= 9; }
 void by_flag() { if (is_roomy) k<22><<<1, 32, 160000>>>(); } // unchecked
 
+// What a query's result is bound to, or declared beside, says nothing of a field of that name.
+struct Pair { int major, wide; };
+struct Shape { int wide, deep, high; };
+static Pair asked() { int major, deep; cudaDeviceGetAttribute(&deep, cudaDevAttrComputeCapabilityMajor, 0); return {major = deep, deep}; }
+static int twice(int n) { auto doubled = 2 * n; return doubled; }
+void describe(int *answer) { auto [level, high] = asked(); *answer = level + high; }
+void fill(Shape *shape, int n) { shape->wide = twice(n); }
+void by_bound_name(Shape *shape) { k<23><<<1, 32, shape->high > 9 ? 160000 : 400>>>(); } // fails
+void by_second_name(Shape *shape) { k<24><<<1, 32, shape->deep > 9 ? 160000 : 400>>>(); } // fails
+void by_other_auto(Shape *shape) { k<25><<<1, 32, shape->wide > 9 ? 160000 : 400>>>(); } // fails
+
 // An enum's witness is an enumerator.
 enum class Size { small, large };
 enum Kind { THIN = 1, WIDE = 4, HUGE_KIND = 9 };
