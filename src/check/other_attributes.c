@@ -1,6 +1,5 @@
 #include "check/other_attributes.h"
 
-#include "formula/facts.h"
 #include "launch/formulas.h"
 #include "util/text.h"
 
@@ -56,7 +55,7 @@ static bool is_own(const Launch *record, Launches records, const char *source) {
 
 // By itself a refused amount stands for the default. Among others it must count as no opt-in at all.
 static OptIn if_granted(Pool *pool, OptIn state) {
-    if (formula_has(pool, state.most, HAS_INPUT | HAS_LOST))
+    if (formula_has(pool, state.most, HAS_LOST))
         return state;
     const Formula is_enough = formula_apply(pool, OP_EQUAL, state.most, formula_number(pool, OPT_IN_ENOUGH));
     const Formula is_refused = formula_and(pool, formula_not(pool, is_enough),
@@ -110,10 +109,8 @@ Launch launch_with_unknown_attributes(Arena *arena, Launch launch, const Needs *
     Formula *figures = edit.formulas.figures;
     const Formula opt_in = figures[FIGURE_OPT_IN];
     if (formula_is_number(pool, opt_in) || formula_term(pool, opt_in)->op == OP_IF) {
-        const Formula usual = formula_fact(pool, FACT_SMEM_BLOCK);
-        const Formula left = formula_apply(pool, OP_SUBTRACT, usual, formula_fact(pool, FACT_KERNEL_SMEM));
         const Formula is_none = formula_apply(pool, OP_LESS, opt_in, FORMULA_ZERO);
-        const Formula allowed = formula_if(pool, is_none, left, opt_in);
+        const Formula allowed = formula_if(pool, is_none, opt_in_default(pool), opt_in);
         const Formula needs_more = formula_apply(pool, OP_LESS, allowed, figures[FIGURE_SMEM]);
         const OptIn unknown = opt_in_unknown(pool, lost_attribute(&edit, "opt_in"));
         formulas_set_opt_in(figures, opt_in_if(pool, needs_more, unknown, formulas_opt_in(figures)));

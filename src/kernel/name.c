@@ -99,6 +99,31 @@ const char *name_identity(Arena *arena, const char *symbol) {
     return symbol;
 }
 
+// The list is the last thing in brackets, so it is read from its end.
+Strings name_parameters(Arena *arena, const char *symbol) {
+    Demangled out;
+    Strings backwards = {0};
+    Strings types = {0};
+    const char *end = demangle(symbol, DMGL_PARAMS, &out) ? strrchr(out.bytes, ')') : NULL;
+    size_t depth = 0;
+    for (const char *at = end; at && at > out.bytes;) {
+        at--;
+        if (depth || (*at != ',' && *at != '(')) {
+            depth += *at == ')' || *at == '>';
+            depth -= depth && (*at == '(' || *at == '<');
+            continue;
+        }
+        const char *start = at + 1 + (*at == ',' && at[1] == ' ');
+        if (start < end)
+            PUSH(arena, &backwards, string_slice(arena, start, (size_t)(end - start)));
+        end = at;
+        at = *at == '(' ? NULL : at;
+    }
+    while (backwards.count)
+        PUSH(arena, &types, backwards.items[--backwards.count]);
+    return types;
+}
+
 const char *name_of_template(Arena *arena, const char *name) {
     return string_slice(arena, name, strcspn(name, "<"));
 }

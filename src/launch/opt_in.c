@@ -32,6 +32,11 @@ OptIn opt_in_if(Pool *pool, Formula condition, OptIn a, OptIn b) {
                    formula_if(pool, condition, a.stage, b.stage)};
 }
 
+Formula opt_in_default(Pool *pool) {
+    return formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_BLOCK),
+                         formula_fact(pool, FACT_KERNEL_SMEM));
+}
+
 Formula opt_in_most(Pool *pool) {
     return formula_apply(pool, OP_SUBTRACT, formula_fact(pool, FACT_SMEM_OPT_IN),
                          formula_fact(pool, FACT_KERNEL_SMEM));

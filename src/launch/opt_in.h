@@ -39,6 +39,8 @@ OptIn opt_in_unknown(Pool *pool, Formula lost);
 // The state in which one of either's amounts is in force.
 OptIn opt_in_either(Pool *pool, OptIn a, OptIn b);
 OptIn opt_in_if(Pool *pool, Formula condition, OptIn a, OptIn b);
+// The limit with no opt-in.
+Formula opt_in_default(Pool *pool);
 // The largest amount that the GPU grants.
 Formula opt_in_most(Pool *pool);
 // Whether the amount's shape shows that it is at least the size, as that of `size + 16` does. An amount is an

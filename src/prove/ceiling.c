@@ -87,7 +87,10 @@ bool ceiling_find(const Counterexamples *examples) {
     if (!best.ceiling.of)
         return false;
     PUSH(prover->arena, &prover->proof->ceilings, best.ceiling);
-    const Formula is_past = formula_apply(pool, OP_LESS, formula_number(pool, best.ceiling.most), best.term);
+    // It is shown without its conversions, and means what it shows.
+    const Formula shown = prover_unwrapped(prover, best.term).value;
+    const Formula is_past = formula_apply(pool, OP_LESS, formula_number(pool, best.ceiling.most), shown);
+    prover->has_edge_on_formula |= operation_arity(formula_term(pool, best.term)->op) > 0;
     prover->within = formula_and(pool, formula_not(pool, is_past), prover->within);
     return true;
 }

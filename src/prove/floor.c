@@ -122,6 +122,7 @@ static void hold(const Part *part, Formula subject, Formula condition) {
     Prover *prover = part->prover;
     Pool *pool = &prover->pool;
     const Formula path = is_plain(pool, subject) ? FORMULA_ONE : part->path;
+    prover->has_edge_on_formula |= !is_plain(pool, subject);
     prover->within = formula_and(pool, formula_if(pool, path, condition, FORMULA_ONE), prover->within);
 }
 

@@ -124,6 +124,10 @@ void opt_in_simplify(Prover *prover) {
         *amount = or_default(prover, *amount, FORMULA_ONE);
     else if (search_narrow(&prover->search, &reached))
         *amount = simplify(&(Simplifier){prover, .reached = prover->search.values}, *amount, FORMULA_ONE);
+    // A bound between two numbers is left to limits_check, which must then know the amount. Where all of them
+    // give one limit, as when each is refused, any will do.
+    if (formula_is_number(pool, opt_in_limit(prover)))
+        *amount = formula_number(pool, formula_term(pool, *amount)->range.low);
 }
 
 // An opt-in that is refused leaves the default limit in force.

@@ -2,9 +2,12 @@
 
 #include "prove/fit.h"
 
-// Whether narrowing left room for a conversion under these formulas to change a value.
+// Whether narrowing left room for a conversion under these formulas to change a value. The shared memory has
+// one of its own, to size_t, which Clang's form does not show.
 static bool may_overflow(const Prover *prover, Formula fails) {
     const Pool *pool = &prover->pool;
+    if (prover->search.values[prover->figures[FIGURE_SMEM]].low < 0)
+        return true;
     bool *is_live = NEW(pool->arena, bool, pool->terms.count);
     is_live[fails] = is_live[prover->figures[FIGURE_WHEN]] = is_live[prover->figures[FIGURE_ASSUMED]] = true;
     for (Formula i = (Formula)pool->terms.count; i--;) {
@@ -29,8 +32,13 @@ bool overflow_is_assumed(Prover *prover) {
     const Goals failing = goals_with(within, fails, range_of(1));
     search->steps_left = STEPS_A_QUESTION;
     search->signed_may_wrap = search->is_hurried = true;
-    const bool is_assumed = search_narrow(search, &within) && may_overflow(prover, fails) &&
-                            search_solve(search, &failing, fails) != ANSWER_NO;
+    // The text of a formula leaves its conversions out, so a ceiling or a floor on one holds only where they
+    // change nothing.
+    const Goals reached = formulas_reached(prover->figures);
+    const bool is_assumed = prover->has_edge_on_formula
+                                ? search_narrow(search, &reached) && may_overflow(prover, fails)
+                                : search_narrow(search, &within) && may_overflow(prover, fails) &&
+                                      search_solve(search, &failing, fails) != ANSWER_NO;
     search->signed_may_wrap = search->is_hurried = false;
     return is_assumed;
 }

@@ -20,6 +20,7 @@ typedef struct {
     Formula source_smem;    // before a stated figure took its place
     Goals valid;            // the launch is reached, and no figure is empty or negative
     Formula within; // the inputs keep to the ceilings, the floors and what is assumed of dimensions so far
+    bool has_edge_on_formula;  // one of those ceilings or floors is on more than an input
     Formula breaks_whole_grid; // the grid does not suit the cluster, or cannot be resident at once
     Formula agreement;         // all readings of one input are equal
     LIST(NamedTerm) locals;

@@ -14,12 +14,16 @@
 #include "trace/name.h"
 #include "util/text.h"
 
+// No GPU gives more without an opt-in.
+enum { LARGEST_DEFAULT = 48 * 1024 };
+
 // An opt-in as another call has left it.
 typedef struct Leftover {
     Formula amount;
     Formula may_be; // the tests on its way that bear on the amount or the GPU allow it, and it is granted
     Formula on_gpu; // those that bear only on the GPU allow it
     Formula granted;
+    bool is_skippable; // a test of that call's inputs is on its way
 } Leftover;
 
 typedef struct {
@@ -181,6 +185,8 @@ static const Leftover *leftover_of(const Question *question, Attribute *attribut
     left.granted = formula_not(pool, attribute_is_refused(pool, left.amount));
     left.may_be = formula_and(pool, renamed(tracer, &done, condition_formula(all, of_amount)), left.granted);
     left.on_gpu = condition_formula(all, forget(question, of_amount, attribute->value, TEST_OF_SIZE));
+    const Condition past_flags = forget(question, attribute->guard, attribute->value, TEST_OF_FLAG);
+    left.is_skippable = formula_has(pool, condition_formula(all, past_flags), HAS_INPUT | HAS_LOST);
     return attribute->leftover = COPY(tracer->arena, &left);
 }
 
@@ -203,6 +209,13 @@ static Formula largest_arm(Pool *pool, Formula amount) {
     return formula_apply(pool, OP_MAX, first, largest_arm(pool, term.operands[2]));
 }
 
+// Where an opt-in may not have been made, one below the default is no ground for a failure.
+static Formula or_default(Pool *pool, Formula amount) {
+    return formula_term(pool, amount)->range.low >= LARGEST_DEFAULT
+               ? amount
+               : formula_apply(pool, OP_MAX, amount, opt_in_default(pool));
+}
+
 // Adds one that may be in force. It may raise the limit where `may_count`, and is taken as made where `ran`.
 static OptIn with_leftover(const Question *question, OptIn state, Attribute *attribute, bool is_alone,
                            Condition may_count, Condition ran) {
@@ -214,12 +227,12 @@ static OptIn with_leftover(const Question *question, OptIn state, Attribute *att
     const bool is_definite = !formula_has(pool, left->amount, HAS_INPUT | HAS_LOST);
     const Formula is_made = is_alone ? left->on_gpu : formula_and(pool, left->on_gpu, left->granted);
     // No witness may choose another call's inputs, so `most` has no test of them.
+    const Formula largest =
+        is_definite ? left->amount
+                    : formula_apply(pool, OP_MIN, largest_arm(pool, left->amount), opt_in_most(pool));
     const Formula most =
-        is_definite
-            ? formula_if(pool, is_made, left->amount, none.most)
-            : formula_if(pool, left->on_gpu,
-                         formula_apply(pool, OP_MIN, largest_arm(pool, left->amount), opt_in_most(pool)),
-                         none.most);
+        formula_if(pool, is_definite ? is_made : left->on_gpu,
+                   is_definite && !left->is_skippable ? largest : or_default(pool, largest), none.most);
     const Formula stage = formula_if(pool, is_made, formula_number(pool, OPT_IN_RAN_FIRST), none.stage);
     tracer->steps_left--;
     return opt_in_either(

@@ -8,6 +8,7 @@
 #include "trace/memory.h"
 #include "trace/name.h"
 #include "trace/real.h"
+#include "trace/signature.h"
 #include "util/text.h"
 
 // A function that was cut off is run for the calls in which it was not followed, so its arguments are lost.
@@ -40,9 +41,11 @@ static bool run_root(Tracer *tracer, Function *function, bool is_cut_off) {
     memory_begin_root(tracer);
     calls_begin_root(tracer);
     attributes_begin_root(tracer);
+    const IntType *types = signature_types(tracer->arena, function);
     for (size_t i = 0; i < function->parameters.count; i++) {
-        const Formula argument =
-            argument_for(tracer, function, &function->parameters.items[i].variable, is_cut_off);
+        Local parameter = function->parameters.items[i].variable;
+        parameter.type.integer = types[i];
+        const Formula argument = argument_for(tracer, function, &parameter, is_cut_off);
         PUSH(tracer->arena, &call.arguments, argument);
     }
     if (function->destination)

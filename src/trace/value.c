@@ -2,6 +2,7 @@
 
 #include "formula/facts.h"
 #include "trace/doubts.h"
+#include "trace/memory.h"
 
 // That of the first lost value under it, or NULL.
 static const Loss *first_loss(const Pool *pool, Formula formula) {
@@ -116,10 +117,25 @@ Formula value_each(Tracer *tracer, Formula formula, Action action, const void *c
     return result;
 }
 
+// A handle is the same in any type, but a number in another arm of its choice is not.
+static Formula choice_as(Tracer *tracer, Formula choice, IntType type) {
+    const Term term = tracer_term(tracer, choice);
+    if (term.size <= MAX_SPREAD_SIZE) {
+        const Formula first = value_as(tracer, term.operands[1], type);
+        return formula_if(&tracer->pool, term.operands[0], first, value_as(tracer, term.operands[2], type));
+    }
+    if (type.bits == 64)
+        return choice;
+    memory_escape(tracer, choice);
+    return value_lost(tracer, type, BECAUSE(LOSS_TOO_LARGE, NULL), FORMULA_ZERO);
+}
+
 Formula value_as(Tracer *tracer, Formula value, IntType type) {
     Term *term = formula_term(&tracer->pool, value);
-    if (!type.bits || term->traits & HAS_HANDLE)
+    if (!type.bits)
         return value;
+    if (term->traits & HAS_HANDLE)
+        return term->op == OP_IF ? choice_as(tracer, value, type) : value;
     // Clang's integers have no sign, so an input takes that of the first operation that needs one.
     if (term->type.sign == SIGN_EITHER && term->type.bits == type.bits && type.sign != SIGN_EITHER) {
         term->type = type;

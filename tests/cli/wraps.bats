@@ -63,6 +63,18 @@ SOURCE
     launches_give '.ceilings[0].most // .outcome' '[20864,41729,41728,"fails"]'
 }
 
+@test "a parameter has its declared sign, and a proof says if it leaves out a negative size" {
+    cat >wraps.cu <<'SOURCE'
+template <int> __global__ void k() {}
+void keep(long);
+void signed_block(dim3 unused, int cols) { keep(unsigned(cols) / 3); if (cols) k<1><<<1, cols>>>(); }
+void unsigned_grid(unsigned rows) { keep(int(rows) / 3); k<2><<<rows, 32>>>(); }
+void signed_size(int bytes) { if (bytes < 1024) k<3><<<1, 32, bytes>>>(); }
+SOURCE
+    launches_give '[.outcome, .floors[]?.least, .assumes[]]' \
+        '[["ceiling",0],["proved",1,"grid-x"],["proved","no-overflow"]]'
+}
+
 @test "a wrap that only the host compiler's form has leaves no input out of a proof" {
     cat >wraps.cu <<'SOURCE'
 template <int> __global__ void k() {}

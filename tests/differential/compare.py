@@ -18,6 +18,12 @@ PART_OF_RULE = {"registers": "block", "block-size": "block", "launch-bounds": "b
                 "cooperative": "grid", "cluster": "cluster", "shared-memory": "dynamic_smem"}
 
 
+def is_later_call(run: Run, record: Record) -> bool:
+    """By the manual "a first call has the default limit". This one has the opt-in of a call that came to the same launch before it."""
+    first = next((each for _, each in run.records if (each.site, each.symbol) == (record.site, record.symbol)), record)
+    return first is not record and record.dynamic_smem > DEFAULT_SMEM and first.opt_in == record.opt_in
+
+
 class Comparison:
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -76,7 +82,7 @@ class Comparison:
 
     def must_be_made(self, claim: Claim, run: Run) -> bool:
         # "A program that gives up when [its opt-in] is refused has failed", so the guard does not follow it there.
-        return (not claim.is_blank and claim.predict(run.call).is_made == 1 and not run.refused
+        return (not claim.is_blank and claim.predict(run.call).is_made == 1 and not run.has_refusal
                 and all(self.bears_on(stop, claim, call) for call, stop in run.stops))
 
     def bears_on(self, stop: Record, claim: Claim, call: Call) -> bool:
@@ -142,6 +148,8 @@ class Comparison:
         is_left_out = (("not-empty" in assumes and is_empty(record.grid + record.block))
                        or ("grid-x" in assumes and (record.grid[0] >= 2**31 or claim.overflow_in_grid_x(call)))
                        or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
+        is_left_out |= "no-overflow" in assumes and any(
+            is_empty(getattr(record, each)) and claim.overflow(each, call) for each in ("grid", "block"))
         # No bound is proved for a launch that has an empty dimension anyway.
         if is_left_out and is_empty(record.grid + record.block):
             return True
@@ -177,6 +185,6 @@ class Comparison:
             if claim.symbol in first.refused or any(refused_parts(first.call.gpu, record) for record in made):
                 is_shown = True
             # "A condition that is lost may hold". If it did not, the record is another launch's on the same line.
-            elif made and claim.predict(first.call).is_made == 1 and not first.is_undefined:
+            elif made and claim.predict(first.call).is_made == 1 and not first.is_undefined and not is_later_call(first, made[0]):
                 self.fault("a witness does not fail", first.call, claim.place, f"{claim.launch.get('witness')} gives {made[0]}")
         self.counts["failures shown"] += is_shown

@@ -20,11 +20,12 @@ class Prediction(NamedTuple):
     has_lost: bool
 
     def agrees(self, record: Record) -> bool:
-        """The opt-in is a number only where the launch's own call has set it, and the GPU has granted that."""
+        """The opt-in is a number only where the launch's own call has set it, and the GPU has granted that. One for
+        the launch's own size is saved as enough."""
         *shape, opt_in = self.figures
         found = (*record.grid, *record.block, *record.cluster, record.dynamic_smem)
         return (all(said is Gap.ANY or said == size for said, size in zip(shape, found))
-                and opt_in in (Gap.ANY, record.opt_in))
+                and (opt_in in (Gap.ANY, record.opt_in) or record.opt_in == record.dynamic_smem))
 
 
 NOT_MADE = Prediction(0, [], False)

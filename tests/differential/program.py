@@ -34,6 +34,7 @@ class Run(NamedTuple):
     call: Call
     records: list[tuple[Call, Record]]  # each with the inputs that its function was really given
     refused: set[str]  # the kernels whose opt-in failed, and that their entry did not launch after that
+    has_refusal: bool  # any opt-in failed
     stops: list[tuple[Call, Record]]  # for each assert or throw that ended an entry, the launch that shows its test
     is_undefined: bool
 
@@ -50,7 +51,7 @@ def read_results(text: str) -> Json:
 
 
 def read_run(call: Call, text: str, fixed: dict[str, int]) -> Run:
-    run = Run(call, [], set(), [], "undefined\n" in text)
+    run = Run(call, [], set(), "refused " in text, [], "undefined\n" in text)
     current = call._replace(inputs=fixed) if fixed else call
     refused: set[str] = set()
     for line in text.splitlines():

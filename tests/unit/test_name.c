@@ -22,6 +22,18 @@ TEST(a_name_has_no_return_type_or_parameters) {
     assert_string_equal(name_of_template(arena, "ns::gemm<a<1>, 2>"), "ns::gemm");
 }
 
+TEST(a_symbol_tells_the_types_of_its_parameters) {
+    static const char *const rows[][2] = {
+        {"_Z5saxpyjfPfS_", "unsigned int|float|float*|float*"},
+        {"_ZNK5Layer7forwardEm", "unsigned long"},
+        {"_Z1fSt4pairIiiEPFviiEl", "std::pair<int, int>|void (*)(int, int)|long"},
+        {"_Z1fv", ""},
+        {"main", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(strings_join(arena, name_parameters(arena, rows[i][0]), "|"), rows[i][1]);
+}
+
 TEST(ids_change_neither_name_nor_identity) {
     const char *const rows[][3] = {
         {"__nv_static_25__0a1b2c3d_4_a_cu_11223344__Z1kPf",
@@ -72,6 +84,7 @@ TEST(a_symbol_that_cannot_be_demangled_safely_stands_as_it_is) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_name_has_no_return_type_or_parameters),
+        CASE(a_symbol_tells_the_types_of_its_parameters),
         CASE(ids_change_neither_name_nor_identity),
         CASE(overloads_have_different_identities),
         CASE(symbols_of_thousands_of_characters_demangle),
