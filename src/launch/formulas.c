@@ -53,7 +53,8 @@ bool formulas_settle(Search *search, const Formula figures[FIGURE_COUNT], Launch
     for (Figure figure = FIGURE_GRID; figure < FIGURE_OPT_IN; figure++)
         *config_figure(config, figure) = number_in(search->values[figures[figure]]);
     const Range opt_in = search->values[figures[FIGURE_OPT_IN]];
-    config->opt_in = opt_in.high != OPT_IN_NONE;
+    // A negative amount is refused, and so is as good as none.
+    config->opt_in = opt_in.high >= 0;
     config->opt_in_bytes = opt_in.high < OPT_IN_ENOUGH ? number_in(opt_in) : UNKNOWN;
     return true;
 }

@@ -150,6 +150,9 @@ class Comparison:
                        or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
         is_left_out |= "no-overflow" in assumes and any(
             is_empty(getattr(record, each)) and claim.overflow(each, call) for each in ("grid", "block"))
+        # Shared memory that is negative "has overflowed, and so has a block's dimension from 2^31".
+        if "no-overflow" in assumes and (record.dynamic_smem >= 2**63 or claim.has_block_past_int(call)):
+            return True
         # No bound is proved for a launch that has an empty dimension anyway.
         if is_left_out and is_empty(record.grid + record.block):
             return True
@@ -157,8 +160,8 @@ class Comparison:
         # the program then caps that value. A cluster's limit rests on the grid too, and a cooperative grid's on the rest.
         others = ("grid",) if part == "cluster" else ("block", "dynamic_smem") if part == "grid" and record.cooperative else ()
         overflow = max(claim.overflow(each, call) for each in (part, *others))
-        # "Dynamic shared memory too large for its opt-in's `int` has overflowed", as has a negative size.
-        is_beyond_int = part == "dynamic_smem" and record.dynamic_smem >= (2**31 if launch["opt_in"] else 2**63)
+        # Shared memory "too large for its opt-in's `int` has overflowed".
+        is_beyond_int = part == "dynamic_smem" and launch["opt_in"] and record.dynamic_smem >= 2**31
         return ("no-overflow" in assumes or is_left_out) and (
             is_beyond_int or overflow >= (Overflow.CAPPED if ceilings or has_empty else Overflow.OPEN))
 

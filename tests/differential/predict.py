@@ -108,6 +108,12 @@ class Claim:
         evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
         return max(map(evaluator.overflow, self.positions(part)), default=Overflow.NONE)
 
+    def has_block_past_int(self, call: Call) -> bool:
+        """A negative dimension does not count: its conversion to unsigned is what makes it large."""
+        evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
+        values = [evaluator.value(each) for each in self.positions("block") if not evaluator.overflow(each)]
+        return any(not isinstance(value, Gap) and value >= 2**31 for value in values)
+
     def overflow_in_grid_x(self, call: Call) -> Overflow:
         return Evaluator(self.formulas["terms"], self.leaves(call)).overflow(self.formulas["grid"][0])
 

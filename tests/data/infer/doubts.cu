@@ -78,6 +78,7 @@ void after_set_up() { k<51><<<1, 32, 65536>>>(); } // proved
 void by_last_error() { ALLOW(k<52>, 160000); k<52><<<1, 32, cudaGetLastError() ? 40000 : 160000>>>(); } // quiet
 void gives_up() { if (ALLOW(k<53>, 160000)) return; k<53><<<1, 32, 160000>>>(); } // fails
 void each_refused(int n) { int bytes = n % 4 ? 200000 : 300000; if (ALLOW(k<56>, bytes)) bytes = 65536; k<56><<<1, 32, bytes>>>(); } // fails
+void negative() { ALLOW(k<58>, -24); k<58><<<1, 32, 65536>>>(); } // fails
 void may_lower(bool lowers) { if (lowers) ALLOW(k<57>, 1024); }
 void after_may_lower() { k<57><<<1, 32, 2048>>>(); } // unchecked
 void out_of_sight() { prepare((const void *)k<54>); k<54><<<1, 32, 65536>>>(); } // unchecked
