@@ -251,7 +251,11 @@ void bound_prove(Prover *prover, const Bound *bound) {
         counterexamples_rule_out(&examples, goals_with(examples.broken, prover->within, range_of(1))))
         return;
     if (!is_grid_x && counterexamples_ask(&examples, examples.broken) == ANSWER_NO) {
-        check_capped_wraps(&examples);
+        // If every input breaks it, and each of them wraps, a proof would be of no launch at all.
+        if (bound->is_broken == FORMULA_ONE)
+            unknown_leave(prover, 1U << figure_group_of_limit(bound->limit_kind), examples.all, LOSS_WRAP);
+        else
+            check_capped_wraps(&examples);
         return;
     }
     const FormulaList leaves = formula_leaves(pool->arena, &pool->terms, examples.all);

@@ -83,6 +83,7 @@ void narrowed(long rows) { k<1><<<1, 32 - rows>>>(); }
 void first_read_as_unsigned(int rows) { keep(unsigned(rows) / 3); k<2><<<1, 32 - rows>>>(); }
 void first_read_as_signed(unsigned rows) { keep(int(rows) / 3); if (rows < 7000 || rows > 1U << 31) k<3><<<1, rows / 7>>>(); }
 void sound(int rows) { if (rows <= 1024) k<4><<<1, rows>>>(); }
+void always_wraps(int rows) { k<5><<<1, 32, unsigned((rows < 8 ? rows : 8) - 255)>>>(); }
 SOURCE
-    launches_give '.outcome == "proved"' '[false,false,false,true]'
+    launches_give '.outcome == "proved"' '[false,false,false,true,false]'
 }

@@ -148,10 +148,14 @@ class Comparison:
         is_left_out = (("not-empty" in assumes and is_empty(record.grid + record.block))
                        or ("grid-x" in assumes and (record.grid[0] >= 2**31 or claim.overflow_in_grid_x(call)))
                        or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
-        is_left_out |= "no-overflow" in assumes and any(
-            is_empty(getattr(record, each)) and claim.overflow(each, call) for each in ("grid", "block"))
-        # Shared memory that is negative "has overflowed, and so has a block's dimension from 2^31".
-        if "no-overflow" in assumes and (record.dynamic_smem >= 2**63 or claim.has_block_past_int(call)):
+        # Shared memory that is negative "has overflowed, and so has a block's dimension from 2^31". The driver takes a size in
+        # 32 bits, and where that size is lost only the record shows its sign.
+        is_negative = record.dynamic_smem >= (2**31 if claim.predict(call).has_lost else 2**63)
+        if ("no-overflow" in assumes or is_left_out) and (is_negative or claim.has_block_past_int(call)):
+            return True
+        # A ceiling or a floor on a formula is shown without its conversions, and holds only where they change nothing.
+        is_on_formula = any(edge["of"] not in claim.inputs for edge in launch.get("ceilings", []) + launch.get("floors", []))
+        if "no-overflow" in assumes and is_on_formula and claim.is_converted(call):
             return True
         # No bound is proved for a launch that has an empty dimension anyway.
         if is_left_out and is_empty(record.grid + record.block):

@@ -114,6 +114,13 @@ class Claim:
         values = [evaluator.value(each) for each in self.positions("block") if not evaluator.overflow(each)]
         return any(not isinstance(value, Gap) and value >= 2**31 for value in values)
 
+    def is_converted(self, call: Call) -> bool:
+        """Whether a conversion to more than 16 bits changes a value, below the one at the top of a figure."""
+        evaluator = Evaluator(self.formulas["terms"], self.leaves(call))
+        tops = self.positions("grid") + self.positions("block")
+        return any(isinstance(term, list) and term[0] in ("wrap", "fit") and int(term[1][1:]) > 16 and position not in tops
+                   and evaluator.value(position) != evaluator.value(term[2]) for position, term in enumerate(evaluator.terms))
+
     def overflow_in_grid_x(self, call: Call) -> Overflow:
         return Evaluator(self.formulas["terms"], self.leaves(call)).overflow(self.formulas["grid"][0])
 
