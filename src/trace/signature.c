@@ -27,7 +27,7 @@ const IntType *signature_types(Arena *arena, const Function *function) {
         listed += is_listed(function, i);
     }
     const Strings declared = lacks_sign ? name_parameters(arena, function->symbol->name) : (Strings){0};
-    for (size_t i = 0, next = 0; declared.count == listed && i < count; i++) {
+    for (size_t i = 0, next = 0; declared.items && declared.count == listed && i < count; i++) {
         const char *type = is_listed(function, i) ? declared.items[next++] : "";
         types[i].sign = types[i].sign == SIGN_EITHER ? sign_of(type) : types[i].sign;
     }
