@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Which failures are reported and which are in doubt, and which opt-in is in force.
+# shellcheck disable=SC2016 # jq's variables
 load helpers
 
 @test "each launch has the outcome that its line names, with either compiler" {
