@@ -6,23 +6,37 @@
 
 #include "prove/fit.h"
 #include "prove/source_names.h"
+#include "util/text.h"
 
-static size_t add_values(Prover *prover, Formula formula, Map *named, Witness *witness) {
+// Two inputs may have one name, as the results of two calls do. If their values differ, the second is "f()
+// #2".
+static void add_value(Prover *prover, Witness *witness, const char *name, int64_t value) {
+    const char *shown = name;
+    for (size_t i = 0, namesakes = 1; i < witness->values.count; i++) {
+        if (!string_equals(witness->values.items[i].name, shown))
+            continue;
+        if (witness->values.items[i].value == value)
+            return;
+        shown = string_printf(prover->arena, "%s #%zu", name, ++namesakes);
+    }
+    PUSH(prover->arena, &witness->values, (InputValue){shown, value});
+}
+
+static size_t add_values(Prover *prover, Formula formula, Witness *witness) {
     const FormulaList leaves = formula_leaves(prover->pool.arena, &prover->pool.terms, formula);
     for (size_t i = 0; i < leaves.count && witness->values.count < MAX_WITNESS_INPUTS; i++) {
         const char *name = formula_term(&prover->pool, leaves.items[i])->name;
-        if (name && range_is_point(prover->search.values[leaves.items[i]]) && map_add(named, name))
-            PUSH(prover->arena, &witness->values, (InputValue){name, prover_value(prover, leaves.items[i])});
+        if (name && range_is_point(prover->search.values[leaves.items[i]]))
+            add_value(prover, witness, name, prover_value(prover, leaves.items[i]));
     }
     return witness->values.count;
 }
 
 Witness witness_of(Prover *prover, Formula formula) {
     Witness witness = {0};
-    Map named = {.arena = prover->pool.arena};
-    witness.of_figure = add_values(prover, formula, &named, &witness);
-    witness.of_choice = add_values(prover, prover->figures[FIGURE_WHEN], &named, &witness);
-    add_values(prover, prover->figures[FIGURE_ASSUMED], &named, &witness);
+    witness.of_figure = add_values(prover, formula, &witness);
+    witness.of_choice = add_values(prover, prover->figures[FIGURE_WHEN], &witness);
+    add_values(prover, prover->figures[FIGURE_ASSUMED], &witness);
     return witness;
 }
 

@@ -123,8 +123,10 @@ static Formula read_again(Tracer *tracer, const Address *address, const Load *lo
                            &(Loss){LOSS_CLOBBERED, .place = clobber.place}, write->value);
     uint32_t *slot = memory_reading(tracer, address, (uint64_t)clobber.time << 1, UINT64_MAX - write->time);
     const char *name = address_name(tracer, address);
+    // The variable may be wider than the input that was put in it.
+    const IntType type = term.type.bits == load->type.integer.bits ? term.type : load->type.integer;
     if (!*slot)
-        *slot = formula_input(&tracer->pool, term.type, name ? name : term.name, term.tag, term.traits);
+        *slot = formula_input(&tracer->pool, type, name ? name : term.name, term.tag, term.traits);
     return *slot;
 }
 

@@ -75,6 +75,17 @@ SOURCE
         '[["ceiling",0],["proved",1,"grid-x"],["proved","no-overflow"]]'
 }
 
+@test "a variable that may have changed is as wide as its type, and a witness keeps namesakes apart" {
+    cat >wraps.cu <<'SOURCE'
+template <int> __global__ void k() {}
+void remember(int *), alter();
+int weigh(int);
+void widened(unsigned char cols) { int threads; remember(&threads); threads = cols; alter(); k<1><<<1, threads>>>(); }
+void twice(int n) { if (weigh(n + 1) == 3 && weigh(n + 2) == 5) k<2><<<1, 2048>>>(); }
+SOURCE
+    launches_give '.ceilings[0].most // ([.witness[]] | sort)' '[1024,[3,5]]'
+}
+
 @test "a wrap that only the host compiler's form has leaves no input out of a proof" {
     cat >wraps.cu <<'SOURCE'
 template <int> __global__ void k() {}

@@ -148,6 +148,9 @@ class Comparison:
         is_left_out = (("not-empty" in assumes and is_empty(record.grid + record.block))
                        or ("grid-x" in assumes and (record.grid[0] >= 2**31 or claim.overflow_in_grid_x(call)))
                        or any(self.is_beyond(claim, edge, call, record) for edge in launch.get("ceilings", [])))
+        # An input that overflows into an empty dimension is left out of the launch's other bounds too.
+        is_left_out |= "no-overflow" in assumes and any(
+            is_empty(getattr(record, each)) and claim.overflow(each, call) for each in ("grid", "block"))
         # Shared memory that is negative "has overflowed, and so has a block's dimension from 2^31". The driver takes a size in
         # 32 bits, and where that size is lost only the record shows its sign.
         is_negative = record.dynamic_smem >= (2**31 if claim.predict(call).has_lost else 2**63)
