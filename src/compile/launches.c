@@ -16,10 +16,11 @@ typedef struct {
     Judge *judge;
     DeviceCode *code;
     Join join;
-    const char *input; // the output, as reports show it
-    Map read;          // the symbols of the kernels in files that were read
-    Map skipped;       // a kernel's symbol -> a file that has it, and was not read
-    bool has_lto;      // some of those symbols may be only prefixes, such as _Z4blur*
+    const char *input;    // the output, as reports show it
+    Map read;             // the symbols of the kernels in files that were read
+    Map skipped;          // a kernel's symbol -> a file that has it, and was not read
+    bool has_lto;         // some of those symbols may be only prefixes, such as _Z4blur*
+    bool has_skipped_all; // a file that was not read may have any of the output's kernels
 } Finder;
 
 // Static kernels of two sources can share a symbol, except in what nvlink has made. `path` is absolute, or
@@ -157,7 +158,9 @@ static void doubt_all(Arena *arena, Strings symbols, const char *file, Launches 
 }
 
 // What nvlink made does not say which source a kernel came from, but the files that nvcc made on the way do.
-static Strings kernels_of_source(const Finder *finder, const char *source, const char *path, Map *own) {
+// `is_all` says that nothing told them from the other sources' kernels.
+static Strings kernels_of_source(const Finder *finder, const char *source, const char *path, Map *own,
+                                 bool *is_all) {
     bool is_linked = false;
     for (size_t i = 0; i < finder->code->modules.count; i++)
         is_linked |= finder->code->modules.items[i].module.is_linked &&
@@ -165,9 +168,12 @@ static Strings kernels_of_source(const Finder *finder, const char *source, const
     Strings symbols = {0};
     if (is_linked && build_kept_kernels(finder->build, source, own, &symbols))
         return symbols;
+    *is_all = true;
     for (size_t i = 0; i < finder->code->modules.count; i++)
         if (may_hold(&finder->code->modules.items[i].module, path))
             module_list_symbols(&finder->code->modules.items[i].module, own, &symbols);
+        else
+            *is_all = false;
     return symbols;
 }
 
@@ -234,10 +240,12 @@ static void take_from_source(Finder *finder, const char *source) {
     const Launches attributes = take_attributes(arena, record.file, &launches);
     join_add_attributes(&finder->join, attributes);
     PUSH(arena, &results->sources, record);
-    if (!is_read && finder->output->sources.count + build->sidecars.count == 1)
+    if (!is_read && (finder->has_skipped_all || finder->output->sources.count + build->sidecars.count == 1))
         return;
     Map own = {.arena = arena};
-    const Strings symbols = kernels_of_source(finder, source, path, &own);
+    bool is_all = false;
+    const Strings symbols = kernels_of_source(finder, source, path, &own, &is_all);
+    finder->has_skipped_all |= is_all && !is_read;
     note_kernels(finder, symbols, record.file, is_read);
     if (record.status == READING_FAILED)
         doubt_all(arena, symbols, record.file, &launches);
