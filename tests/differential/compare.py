@@ -154,7 +154,7 @@ class Comparison:
         # Shared memory that is negative "has overflowed, and so has a block's dimension from 2^31". The driver takes a size in
         # 32 bits, and where that size is not known, the only sign of its wrap is a size far beyond any in the programs.
         is_negative = record.dynamic_smem >= (2**24 if Gap.ANY in claim.predict(call).figures[-2:-1] else 2**63)
-        if ("no-overflow" in assumes or is_left_out) and (is_negative or claim.has_block_past_int(call)):
+        if ("no-overflow" in assumes or is_left_out) and (is_negative or claim.has_block_past_int(call, record)):
             return True
         # A ceiling or a floor on a formula is shown without its conversions, and holds only where they change nothing.
         is_on_formula = any(edge["of"] not in claim.inputs for edge in launch.get("ceilings", []) + launch.get("floors", []))

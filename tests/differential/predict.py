@@ -108,18 +108,20 @@ class Claim:
         evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
         return max(map(evaluator.overflow, self.positions(part)), default=Overflow.NONE)
 
-    def has_block_past_int(self, call: Call) -> bool:
-        """A negative dimension does not count: its conversion to unsigned is what makes it large."""
+    def has_block_past_int(self, call: Call, record: Record) -> bool:
+        """A negative dimension does not count: its conversion to unsigned is what makes it large. But where the dimension
+        is not known, a wrap on its way looks the same."""
         evaluator = Evaluator(self.formulas.get("terms", []), self.leaves(call))
-        values = [evaluator.value(each) for each in self.positions("block") if not evaluator.overflow(each)]
-        return any(not isinstance(value, Gap) and value >= 2**31 for value in values)
+        return any(size >= 2**31 and not evaluator.overflow(each) for each, size in zip(self.positions("block"), record.block))
 
     def is_converted(self, call: Call) -> bool:
-        """Whether a conversion to more than 16 bits changes a value, below the one at the top of a figure."""
+        """Whether a conversion to more than 16 bits changes a value. That of a negative int to a dimension does not count."""
         evaluator = Evaluator(self.formulas["terms"], self.leaves(call))
         tops = self.positions("grid") + self.positions("block")
-        return any(isinstance(term, list) and term[0] in ("wrap", "fit") and int(term[1][1:]) > 16 and position not in tops
-                   and evaluator.value(position) != evaluator.value(term[2]) for position, term in enumerate(evaluator.terms))
+        changed = [(position, evaluator.value(term[2])) for position, term in enumerate(evaluator.terms)
+                   if isinstance(term, list) and term[0] in ("wrap", "fit") and int(term[1][1:]) > 16
+                   and evaluator.value(position) != evaluator.value(term[2])]
+        return any(position not in tops or isinstance(value, Gap) or not -2**31 <= value < 0 for position, value in changed)
 
     def overflow_in_grid_x(self, call: Call) -> Overflow:
         return Evaluator(self.formulas["terms"], self.leaves(call)).overflow(self.formulas["grid"][0])
