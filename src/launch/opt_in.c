@@ -48,7 +48,7 @@ bool opt_in_covers(const Pool *pool, Formula amount, Formula size) {
     const Term *own = formula_term(pool, amount);
     const Term *other = formula_term(pool, size);
     uint32_t extra;
-    // Two numbers differ by what they do, not by their low words.
+    // An amount that is a number is compared as one, with the size in full.
     if (own->op != OP_NUMBER && formula_low_words_differ_by(pool, amount, size, &extra))
         return extra <= INT32_MAX;
     if (amount == size || own->size + other->size > MAX_COVERING_SIZE)

@@ -8,8 +8,8 @@
 #include "prove/source_names.h"
 #include "util/text.h"
 
-// Two inputs may have one name, as the results of two calls do. If their values differ, the second is "f()
-// #2".
+// Two inputs may have one name, as the results of two calls do. If their values differ, the second gets a
+// number, as in "f() #2".
 static void add_value(Prover *prover, Witness *witness, const char *name, int64_t value) {
     const char *shown = name;
     for (size_t i = 0, namesakes = 1; i < witness->values.count; i++) {
