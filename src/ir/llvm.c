@@ -10,6 +10,7 @@ static void read_body_line(LlvmReader *reader) {
     const Layout *layout;
     if (*reader->at != ' ') {
         builder->block = builder_block(builder, llvm_name(reader));
+        builder->block->is_dead = strstr(reader->at, "; No predecessors!");
         return;
     }
     builder->block = builder->block ? builder->block : builder_block(builder, "entry");

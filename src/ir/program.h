@@ -116,6 +116,7 @@ struct Block {
     Block *next;     // if no case holds; NULL if it does not go on
     Blocks handlers; // where an exception may take it
     bool returns;
+    bool is_dead;  // the compiler says that nothing leads to it
     uint32_t line; // at which it returns
     size_t number;
 };

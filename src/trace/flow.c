@@ -124,6 +124,10 @@ static bool names_what_matters(const Usage *usages, const Block *block) {
 static bool misses_some(Arena *arena, const Function *function, Blocks mattering, bool by_handlers) {
     bool *is_reached = NEW(arena, bool, function->blocks.count);
     Blocks due = {0};
+    // Dead code is accounted for: no jump to it was lost.
+    for (size_t i = 0; by_handlers && i < function->blocks.count; i++)
+        if (function->blocks.items[i]->is_dead)
+            PUSH(arena, &due, function->blocks.items[i]);
     for (PUSH(arena, &due, function->blocks.items[0]); mattering.count && due.count;) {
         const Block *block = due.items[--due.count];
         if (!block || is_reached[block->number])
