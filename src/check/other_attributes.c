@@ -1,5 +1,7 @@
 #include "check/other_attributes.h"
 
+#include <inttypes.h>
+
 #include "launch/formulas.h"
 #include "util/text.h"
 
@@ -43,26 +45,28 @@ static bool needs_larger_cluster(const Launch *launch, const Needs *needs) {
            (cluster == UNKNOWN || figure_max(cluster, dim3_volume(needs->cluster_dims)) > PORTABLE_CLUSTER);
 }
 
-// A header's code is in each source that includes it, and is no other file's.
-static bool is_own(const Launch *record, Launches records, const char *source) {
-    for (size_t i = 0; source && i < records.count; i++)
-        if (string_equals(records.items[i].source, source) &&
-            records.items[i].place.line == record->place.line &&
-            string_equals(records.items[i].place.file, record->place.file))
-            return true;
-    return false;
+static const char *key_of(Arena *arena, const Launch *record) {
+    return string_printf(arena, "%" PRIu32 " %s", record->place.line, record->place.file);
 }
 
-// By itself a refused amount stands for the default. Among others it must count as no opt-in at all.
-static OptIn if_granted(Pool *pool, OptIn state) {
-    if (formula_has(pool, state.most, HAS_LOST))
-        return state;
-    const Formula is_enough = formula_apply(pool, OP_EQUAL, state.most, formula_number(pool, OPT_IN_ENOUGH));
-    const Formula is_refused = formula_and(pool, formula_not(pool, is_enough),
-                                           formula_apply(pool, OP_LESS, opt_in_most(pool), state.most));
-    const OptIn none = {formula_number(pool, OPT_IN_NONE), state.least,
-                        formula_number(pool, OPT_IN_NOT_MADE)};
-    return opt_in_if(pool, is_refused, none, state);
+// A header's code is in each source that includes it, so the records at a line of the launch's own source are
+// no other file's, and equal records of several files count once.
+static Launches records_of_others(Arena *scratch, Launches records, const char *source) {
+    Map own_lines = {.arena = scratch};
+    Map latest = {.arena = scratch};
+    Launches others = {0};
+    for (size_t i = 0; source && i < records.count; i++)
+        if (string_equals(records.items[i].source, source))
+            map_add(&own_lines, key_of(scratch, &records.items[i]));
+    for (size_t i = 0; i < records.count; i++) {
+        Launch *record = &records.items[i];
+        const char *key = key_of(scratch, record);
+        void **earlier = map_slot(&latest, key);
+        if (!map_get(&own_lines, key) && !(*earlier && launches_equal(*earlier, record)))
+            PUSH(scratch, &others, *record);
+        *earlier = record;
+    }
+    return others;
 }
 
 // An opt-in on the way to the launch is the last one, whatever came before it.
@@ -70,33 +74,37 @@ static void add_opt_in(Edit *edit, const Launch *record) {
     Pool *pool = &edit->pool;
     Formula *figures = edit->formulas.figures;
     const Formulas other = formulas_copy(pool->arena, pool, record->formulas);
-    const OptIn own = if_granted(pool, formulas_opt_in(figures));
+    const OptIn own = opt_in_if_granted(pool, formulas_opt_in(figures));
     const Formula is_made = formula_apply(pool, OP_EQUAL, own.stage, formula_number(pool, OPT_IN_MADE));
     formulas_set_opt_in(
-        figures, opt_in_if(pool, is_made, own,
-                           opt_in_either(pool, own, if_granted(pool, formulas_opt_in(other.figures)))));
+        figures,
+        opt_in_if(pool, is_made, own,
+                  opt_in_either(pool, own, opt_in_if_granted(pool, formulas_opt_in(other.figures)))));
 }
 
 Launch launch_with_other_attributes(Arena *arena, Launch launch, const Needs *needs, Launches records) {
-    for (size_t i = 0; !launch.loss && i < records.count; i++) {
-        const Launch *record = &records.items[i];
+    if (launch.loss || !records.count)
+        return launch;
+    Edit edit;
+    bool is_changed = false;
+    edit_begin(&edit, arena, launch);
+    const Launches others = records_of_others(edit.pool.arena, records, launch.source);
+    for (size_t i = 0; i < others.count; i++) {
+        const Launch *record = &others.items[i];
         const bool opts_in = launch.config.dynamic_smem && record->config.opt_in && record->formulas;
         const bool sets_cluster = !dim3_equals(record->config.cluster, DIM3_NONE);
-        if (is_own(record, records, launch.source))
-            continue;
-        launch.config.non_portable_cluster |=
+        edit.launch.config.non_portable_cluster |=
             record->config.non_portable_cluster && needs_larger_cluster(&launch, needs);
-        if (!opts_in && !sets_cluster)
-            continue;
-        Edit edit;
-        edit_begin(&edit, arena, launch);
         if (opts_in)
             add_opt_in(&edit, record);
         if (sets_cluster)
             edit.formulas.figures[FIGURE_CLUSTER] = lost_attribute(&edit, "cluster");
-        launch = edit_end(&edit);
+        is_changed |= opts_in || sets_cluster;
     }
-    return launch;
+    if (is_changed)
+        return edit_end(&edit);
+    arena_free(edit.pool.arena);
+    return edit.launch;
 }
 
 Launch launch_with_unknown_attributes(Arena *arena, Launch launch, const Needs *needs) {

@@ -81,6 +81,12 @@ static inline bool formula_is_number(const Pool *pool, Formula formula) {
     return formula_term(pool, formula)->op == OP_NUMBER;
 }
 
+// What is left once all conversions are taken off, the narrow ones too.
+static inline Formula formula_uncast(const Pool *pool, Formula formula) {
+    while (operation_arity(formula_term(pool, formula)->op) == 1)
+        formula = formula_term(pool, formula)->operands[0];
+    return formula;
+}
 static inline bool formula_has(const Pool *pool, Formula formula, uint32_t traits) {
     return formula_term(pool, formula)->traits & traits;
 }

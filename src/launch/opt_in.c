@@ -42,6 +42,25 @@ Formula opt_in_most(Pool *pool) {
                          formula_fact(pool, FACT_KERNEL_SMEM));
 }
 
+static Formula is_too_large(Pool *pool, Formula amount) {
+    return formula_apply(pool, OP_LESS, opt_in_most(pool), amount);
+}
+
+Formula opt_in_is_refused(Pool *pool, Formula amount) {
+    return formula_or(pool, is_too_large(pool, amount), formula_apply(pool, OP_LESS, amount, FORMULA_ZERO));
+}
+
+OptIn opt_in_if_granted(Pool *pool, OptIn state) {
+    if (formula_has(pool, state.most, HAS_LOST))
+        return state;
+    const Formula is_enough = formula_apply(pool, OP_EQUAL, state.most, formula_number(pool, OPT_IN_ENOUGH));
+    const Formula is_refused =
+        formula_and(pool, formula_not(pool, is_enough), is_too_large(pool, state.most));
+    const OptIn none = {formula_number(pool, OPT_IN_NONE), state.least,
+                        formula_number(pool, OPT_IN_NOT_MADE)};
+    return opt_in_if(pool, is_refused, none, state);
+}
+
 bool opt_in_covers(const Pool *pool, Formula amount, Formula size) {
     amount = formula_low_word(pool, amount);
     size = formula_low_word(pool, size);

@@ -43,6 +43,10 @@ OptIn opt_in_if(Pool *pool, Formula condition, OptIn a, OptIn b);
 Formula opt_in_default(Pool *pool);
 // The largest amount that the GPU grants.
 Formula opt_in_most(Pool *pool);
+// That the GPU refuses an opt-in to this amount.
+Formula opt_in_is_refused(Pool *pool, Formula amount);
+// By itself a refused amount stands for the default. Among others it must count as no opt-in at all, as here.
+OptIn opt_in_if_granted(Pool *pool, OptIn state);
 // Whether the amount's shape shows that it is at least the size, as that of `size + 16` does. An amount is an
 // int, and one that its conversion changes has overflowed.
 bool opt_in_covers(const Pool *pool, Formula amount, Formula size);

@@ -62,7 +62,7 @@ static bool can_hold(Prover *prover, Goals goals, Formula condition) {
 }
 
 // An amount below the default is not the largest where the default may be in force.
-static Formula or_default(Prover *prover, Formula amount, Formula path) {
+static Formula none_if_below_default(Prover *prover, Formula amount, Formula path) {
     Pool *pool = &prover->pool;
     const Formula plain = formula_number(pool, most_dynamic_smem(&prover->attempt, false));
     const Formula is_low = formula_apply(pool, OP_LESS, amount, plain);
@@ -89,10 +89,10 @@ static Formula simplify_arm(const Simplifier *simplifier, Formula amount, Formul
         return formula_if(pool, formula_apply(pool, OP_LESS, formula_number(pool, most), amount), amount,
                           enough);
     if (is_own)
-        return or_default(prover, amount, path);
+        return none_if_below_default(prover, amount, path);
     if (range.high > most)
         return range.low > most ? formula_number(pool, range.low) : enough;
-    return or_default(prover, formula_number(pool, wide_max(range.high, OPT_IN_NONE)), path);
+    return none_if_below_default(prover, formula_number(pool, wide_max(range.high, OPT_IN_NONE)), path);
 }
 
 static Formula simplify(Simplifier *simplifier, Formula amount, Formula path) {
@@ -121,7 +121,7 @@ void opt_in_simplify(Prover *prover) {
     Formula *amount = &prover->figures[FIGURE_OPT_IN];
     const Goals reached = formulas_reached(prover->figures);
     if (formula_is_number(pool, *amount))
-        *amount = or_default(prover, *amount, FORMULA_ONE);
+        *amount = none_if_below_default(prover, *amount, FORMULA_ONE);
     else if (search_narrow(&prover->search, &reached))
         *amount = simplify(&(Simplifier){prover, .reached = prover->search.values}, *amount, FORMULA_ONE);
     // A bound between two numbers is left to limits_check, which must then know the amount. Where all of them

@@ -2,7 +2,7 @@
 // through one another, or that ask about the GPU, go with it.
 #include "trace/assumptions.h"
 
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 
 typedef struct {
     Condition guard;

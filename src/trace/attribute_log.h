@@ -1,4 +1,5 @@
-// The calls of cudaFuncSetAttribute that the tracer has come to. Only attributes.c and opt_in.c look inside.
+// The calls of cudaFuncSetAttribute that the tracer has come to. Only attributes.c and the files about the
+// opt-in look inside.
 #pragma once
 
 #include "trace/attributes.h"
@@ -55,5 +56,3 @@ struct Attributes {
 AttributeList attributes_on(Tracer *tracer, Arena *arena, Formula kernel, int64_t which);
 // NULL unless the leaf is the status of one.
 Attribute *attribute_of_status(const Tracer *tracer, Formula status);
-// That the GPU refuses an opt-in to this amount.
-Formula attribute_is_refused(Pool *pool, Formula amount);

@@ -169,11 +169,6 @@ Attribute *attribute_of_status(const Tracer *tracer, Formula status) {
     return position ? tracer->attributes->list.items[position - 1] : NULL;
 }
 
-Formula attribute_is_refused(Pool *pool, Formula amount) {
-    return formula_or(pool, formula_apply(pool, OP_LESS, opt_in_most(pool), amount),
-                      formula_apply(pool, OP_LESS, amount, FORMULA_ZERO));
-}
-
 // The value may have been another kernel's, or have come from inputs of another call.
 static bool is_definite(const Tracer *tracer, const Attribute *attribute, Formula kernel) {
     return attribute->kernel == kernel && formula_is_number(&tracer->pool, attribute->attribute) &&
@@ -259,6 +254,6 @@ bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure fi
     if ((figure == FIGURE_ASSUMED && !falls_back) || attribute->kernel != kernel ||
         attribute->attribute != formula_number(pool, MAX_DYNAMIC_SHARED_MEMORY_SIZE))
         return false;
-    *answer = attribute_is_refused(pool, attribute->value);
+    *answer = opt_in_is_refused(pool, attribute->value);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "trace/attributes.h"
 #include "trace/audit.h"
 #include "trace/callees.h"
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 #include "trace/hook.h"
 #include "trace/library.h"
 #include "trace/memory.h"

@@ -9,7 +9,7 @@
 #include "formula/facts.h"
 #include "formula/independence.h"
 #include "trace/audit.h"
-#include "trace/callees.h"
+#include "trace/doubt_log.h"
 #include "trace/name.h"
 
 enum {
@@ -21,93 +21,6 @@ enum {
     // Every GPU has the same largest block and grid, so to ask which GPU it is does not test those.
     VARYING_GROUPS = ALL_GROUPS & ~(1U << GROUP_BLOCK | 1U << GROUP_GRID),
 };
-
-typedef enum { NOTED_CALL, NOTED_HANDED_TEST, NOTED_CHECK } NoteKind;
-
-typedef struct {
-    NoteKind kind;
-    Condition guard;
-    Formula test;
-    Place place;
-    const Symbol *callee;
-} Note;
-
-typedef struct {
-    Formula source;
-    uint32_t earlier; // the leaf's next source, from 1
-} Source;
-
-struct DoubtLog {
-    LIST(Note) notes;
-    NumberMap noted;
-    LIST(Source) sources;
-    NumberMap newest_sources; // by leaf, from 1
-    LIST(const EnumUse *) enums;
-    NumberMap enum_positions; // by input, from 1
-    NumberMap own_inputs;     // a set
-};
-
-struct DoubtLog *doubts_new(Arena *arena) {
-    const NumberMap empty = {.arena = arena};
-    return COPY(arena,
-                (&(struct DoubtLog){
-                    .noted = empty, .newest_sources = empty, .enum_positions = empty, .own_inputs = empty}));
-}
-
-size_t doubts_so_far(const Tracer *tracer) {
-    return tracer->doubts->notes.count;
-}
-
-static bool is_telling_number(Term term) {
-    return term.op == OP_NUMBER && term.range.low >= LEAST_TELLING_NUMBER;
-}
-
-void doubts_note_source(Tracer *tracer, Formula leaf, Formula source) {
-    struct DoubtLog *log = tracer->doubts;
-    const Term term = tracer_term(tracer, source);
-    if (source >= leaf || !(term.traits & (HAS_INPUT | HAS_LOST) || is_telling_number(term)))
-        return;
-    uint32_t *newest = number_map_slot(&log->newest_sources, leaf, 0, 0);
-    PUSH(tracer->arena, &log->sources, (Source){source, *newest});
-    *newest = (uint32_t)log->sources.count;
-}
-
-static void add_note(Tracer *tracer, Note note) {
-    note.place = tracer->line.place;
-    const uint64_t where = (uint64_t)tracer->root << 32 | note.place.line;
-    if (!(*number_map_slot(&tracer->doubts->noted, (uint64_t)note.guard << 32 | note.test, where,
-                           note.kind))++)
-        PUSH(tracer->arena, &tracer->doubts->notes, note);
-}
-
-void doubts_note_call(Tracer *tracer, const Symbol *callee, FormulaList arguments) {
-    if (callee && callee_surely_returns(tracer->program, callee))
-        return;
-    if (tracer->path != ALWAYS)
-        add_note(tracer, (Note){NOTED_CALL, tracer->path, .callee = callee});
-    for (size_t i = 0; i < arguments.count; i++) {
-        const Term term = tracer_term(tracer, arguments.items[i]);
-        if (operation_arity(term.op) && range_within(term.range, (Range){0, 1}))
-            add_note(tracer, (Note){NOTED_HANDED_TEST, tracer->path, arguments.items[i], .callee = callee});
-    }
-}
-
-void doubts_note_check(Tracer *tracer, Condition guard, Formula holds) {
-    if (formula_has(&tracer->pool, holds, HAS_LOST | HAS_CALL_RESULT))
-        add_note(tracer, (Note){NOTED_CHECK, guard, .test = holds});
-}
-
-void doubts_note_enum(Tracer *tracer, Formula input, const EnumUse *use) {
-    struct DoubtLog *log = tracer->doubts;
-    if (!use)
-        return;
-    PUSH(tracer->arena, &log->enums, use);
-    *number_map_slot(&log->enum_positions, input, 0, 0) = (uint32_t)log->enums.count;
-}
-
-void doubts_note_own(Tracer *tracer, Formula input) {
-    *number_map_slot(&tracer->doubts->own_inputs, input, 0, 0) = true;
-}
 
 // The work for one launch.
 typedef struct {
@@ -126,12 +39,6 @@ typedef struct {
     Doubts doubts;
 } Finder;
 
-static Formula unconverted(const Tracer *tracer, Formula formula) {
-    while (operation_arity(tracer_term(tracer, formula).op) == 1)
-        formula = tracer_term(tracer, formula).operands[0];
-    return formula;
-}
-
 // `is_whole` while the term is all of the figure, on some path. A flag that picks the figure is none of it.
 static void mark(Finder *finder, Formula formula, FigureGroup group, bool is_whole) {
     const Term term = tracer_term(finder->tracer, formula);
@@ -149,7 +56,7 @@ static void mark(Finder *finder, Formula formula, FigureGroup group, bool is_who
 static void mark_figures(Finder *finder) {
     const Formula *arguments = finder->call->arguments;
     const Operation grid =
-        tracer_term(finder->tracer, unconverted(finder->tracer, arguments[ARGUMENT_GRID])).op;
+        tracer_term(finder->tracer, formula_uncast(&finder->tracer->pool, arguments[ARGUMENT_GRID])).op;
     const bool bounds_x = grid == OP_MIN || arguments[ARGUMENT_COOPERATIVE] || arguments[ARGUMENT_CLUSTER];
     for (size_t i = 0; i < AXES; i++) {
         if (i || bounds_x)
@@ -160,7 +67,7 @@ static void mark_figures(Finder *finder) {
         mark(finder, arguments[ARGUMENT_CLUSTER + i], GROUP_CLUSTER, true);
     }
     mark(finder, arguments[ARGUMENT_SMEM], GROUP_SMEM, true);
-    finder->smem = unconverted(finder->tracer, arguments[ARGUMENT_SMEM]);
+    finder->smem = formula_uncast(&finder->tracer->pool, arguments[ARGUMENT_SMEM]);
 }
 
 static uint32_t groups_of_fact(uint32_t fact) {
@@ -259,9 +166,9 @@ static bool caps_smem(const Finder *finder, Term test, Formula leaf) {
     const Tracer *tracer = finder->tracer;
     const Term smem = tracer_term(tracer, finder->smem);
     for (size_t i = 0; test.op == OP_LESS && i < 2; i++) {
-        const Formula other = unconverted(tracer, test.operands[1 - i]);
+        const Formula other = formula_uncast(&tracer->pool, test.operands[1 - i]);
         const Term number = tracer_term(tracer, other);
-        if (unconverted(tracer, test.operands[i]) != leaf)
+        if (formula_uncast(&tracer->pool, test.operands[i]) != leaf)
             continue;
         if (smem.op != OP_NUMBER)
             return other == finder->smem && !number_map_get(&finder->marks, leaf, 0, 0);
@@ -308,7 +215,7 @@ static void visit(Finder *finder, Formula formula, bool is_test) {
         PUSH(finder->arena, &finder->inputs, formula);
     for (size_t i = 0; i < operation_arity(term.op); i++) {
         if (term.op != OP_EQUAL && operation_arity(term.op) > 1)
-            *number_map_slot(&finder->computed, unconverted(tracer, term.operands[i]), 0, 0) = true;
+            *number_map_slot(&finder->computed, formula_uncast(&tracer->pool, term.operands[i]), 0, 0) = true;
         visit(finder, term.operands[i], is_connective || (term.op == OP_IF && !i));
     }
 }

@@ -3,7 +3,7 @@
 #include "formula/facts.h"
 #include "trace/attributes.h"
 #include "trace/name.h"
-#include "trace/opt_in.h"
+#include "trace/smem_query.h"
 #include "util/text.h"
 
 typedef struct {
@@ -31,8 +31,8 @@ static Formula settle(Exporter *exporter, Formula formula, Figure figure) {
         // An opt-in's amount may itself come of this answer, in an earlier call.
         *slot = value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPT_IN, NULL), value_of_gpu(tracer)) + 1;
         Formula may_grow;
-        result =
-            settle(exporter, opt_in_answer(tracer, exporter->kernel, term.operands[0], &may_grow), figure);
+        result = settle(exporter, smem_query_answer(tracer, exporter->kernel, term.operands[0], &may_grow),
+                        figure);
         may_grow = settle(exporter, may_grow, figure);
         exporter->may_grow = formula_or(&tracer->pool, may_grow, exporter->may_grow);
     } else if (term.op == OP_OF_KERNEL) {

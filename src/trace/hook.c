@@ -4,7 +4,7 @@
 #include "trace/addressing.h"
 #include "trace/attributes.h"
 #include "trace/memory.h"
-#include "trace/opt_in.h"
+#include "trace/smem_query.h"
 #include "util/text.h"
 
 enum { PROBE_ANSWER = 42 };
@@ -67,7 +67,7 @@ static Formula of_kernel(Tracer *tracer, Formula kernel, const void *value) {
 // An occupancy call finds no room for more dynamic shared memory than the opt-in allows.
 static Formula if_allowed(Tracer *tracer, Formula smem, Formula answer) {
     Pool *pool = &tracer->pool;
-    const Formula limit = smem ? opt_in_query_limit(tracer, smem) : FORMULA_ZERO;
+    const Formula limit = smem ? smem_query_ask(tracer, smem) : FORMULA_ZERO;
     return formula_if(pool, formula_apply(pool, OP_LESS, limit, smem), FORMULA_ZERO, answer);
 }
 
@@ -124,7 +124,7 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
     } else if (string_equals(hook, "if_allowed")) {
         *result = if_allowed(tracer, arguments[1], arguments[0]);
     } else if (string_equals(hook, "smem_limit")) {
-        *result = opt_in_query_limit(tracer, FORMULA_ZERO);
+        *result = smem_query_ask(tracer, FORMULA_ZERO);
     } else if (string_equals(hook, "element")) {
         *result = value_each(tracer, arguments[0], settled,
                              &(int64_t){(int32_t)tracer_term(tracer, arguments[1]).range.low});

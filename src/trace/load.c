@@ -1,6 +1,6 @@
 #include "trace/load.h"
 
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 #include "trace/name.h"
 #include "trace/variable.h"
 

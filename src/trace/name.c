@@ -5,7 +5,7 @@
 #include "formula/gpu_words.h"
 #include "kernel/name.h"
 #include "trace/callees.h"
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 #include "trace/frame.h"
 #include "util/text.h"
 
@@ -202,8 +202,7 @@ void value_name(Tracer *tracer, Formula value, const char *name) {
         string_starts_with(name, "__") || !formula_has(&tracer->pool, value, HAS_INPUT | HAS_LOST) ||
         formula_has(&tracer->pool, value, HAS_HANDLE))
         return;
-    while (operation_arity(tracer_term(tracer, value).op) == 1)
-        value = tracer_term(tracer, value).operands[0];
+    value = formula_uncast(&tracer->pool, value);
     if (input_is_provisional(tracer, value)) {
         Term *input = formula_term(&tracer->pool, value);
         const char *earlier = input->name;

@@ -9,10 +9,8 @@
 //     skipped by some other test                                      it may have run, or not
 #include "trace/opt_in.h"
 
-#include "formula/facts.h"
 #include "trace/attribute_log.h"
-#include "trace/name.h"
-#include "util/text.h"
+#include "trace/test_kinds.h"
 
 // No GPU gives more without an opt-in.
 enum { LARGEST_DEFAULT = 48 * 1024 };
@@ -36,99 +34,12 @@ typedef struct {
     bool is_later_call; // so that whatever is left may raise the limit
 } Question;
 
-typedef enum {
-    TEST_OF_GPU = 1,
-    TEST_OF_SIZE = 2, // it asks only about what the size in hand is made of
-    TEST_OF_FLAG = 4,
-    TEST_OTHER = 8,
-} TestKind;
-
-typedef struct {
-    Tracer *tracer;
-    Formula size;
-    uint32_t kinds; // the set of TestKind to forget
-    NumberMap done;
-} Forgetter;
-
 static bool is_sure(const Tracer *tracer, const Attribute *attribute, Formula kernel) {
     return attribute->kernel == kernel && formula_is_number(&tracer->pool, attribute->attribute);
 }
 
-static bool is_of_gpu(const Tracer *tracer, Formula leaf) {
-    return formula_has(&tracer->pool, leaf, HAS_GPU_INPUT);
-}
-
-// A flag is memory that outlives the call and that the file writes to, or what guards a static.
-static bool is_flag(Tracer *tracer, Formula leaf) {
-    const Term term = tracer_term(tracer, leaf);
-    const Map *flags = &tracer->attributes->flags;
-    const char *name = term.loss ? term.loss->detail : term.name;
-    if (!name)
-        return false;
-    if (string_starts_with(name, "__cxa_guard_acquire") || string_starts_with(name, "__atomic_"))
-        return true;
-    for (const LocalName *local = value_names(tracer, leaf); local; local = local->earlier)
-        if (map_get(flags, local->name))
-            return true;
-    return map_get(flags, name) ||
-           (term.loss && map_get(flags, string_slice(tracer->arena, name, word_length(name))));
-}
-
-static bool has_query(const Tracer *tracer, Formula formula, NumberMap *seen) {
-    const Term term = tracer_term(tracer, formula);
-    if (!(term.traits & HAS_FACT) || (*number_map_slot(seen, formula, 0, 0))++)
-        return false;
-    for (size_t i = 0; i < operation_arity(term.op); i++)
-        if (has_query(tracer, term.operands[i], seen))
-            return true;
-    return term.op == OP_FACT && term.tag == FACT_KERNEL_DYNAMIC_SMEM;
-}
-
-static TestKind kind_of_test(Tracer *tracer, Arena *scratch, Formula test, Formula size) {
-    const FormulaList leaves = formula_leaves(scratch, &tracer->pool.terms, test);
-    const FormulaList own = formula_leaves(scratch, &tracer->pool.terms, size);
-    NumberMap is_own = {.arena = scratch};
-    // What a query answers differs from call to call, as the opt-in does.
-    uint32_t kinds = has_query(tracer, test, &(NumberMap){.arena = scratch}) ? TEST_OTHER : 0;
-    for (size_t i = 0; i < own.count; i++)
-        *number_map_slot(&is_own, own.items[i], 0, 0) = true;
-    for (size_t i = 0; i < leaves.count; i++) {
-        const Formula leaf = leaves.items[i];
-        kinds |= number_map_get(&is_own, leaf, 0, 0) && !is_of_gpu(tracer, leaf) ? TEST_OF_SIZE
-                 : is_flag(tracer, leaf) && !number_map_get(&is_own, leaf, 0, 0) ? TEST_OF_FLAG
-                 : is_of_gpu(tracer, leaf)                                       ? TEST_OF_GPU
-                                                                                 : TEST_OTHER;
-    }
-    return kinds & TEST_OTHER     ? TEST_OTHER
-           : kinds & TEST_OF_FLAG ? TEST_OF_FLAG
-           : kinds & TEST_OF_SIZE ? TEST_OF_SIZE
-                                  : TEST_OF_GPU;
-}
-
-static Condition forget_in(Forgetter *forgetter, Condition condition) {
-    Conditions *all = &forgetter->tracer->conditions;
-    if (condition <= ALWAYS || tracer_is_spent(forgetter->tracer))
-        return condition;
-    uint32_t *slot = number_map_slot(&forgetter->done, condition, 0, 0);
-    if (!*slot) {
-        const Decision own = all->decisions.items[condition];
-        const Formula test = all->tests.items[own.test];
-        uint32_t *kind = number_map_slot(&forgetter->done, test, 1, 0);
-        *kind = *kind ? *kind : kind_of_test(forgetter->tracer, forgetter->done.arena, test, forgetter->size);
-        Condition then = forget_in(forgetter, own.then);
-        Condition otherwise = forget_in(forgetter, own.otherwise);
-        if (!(*kind & forgetter->kinds)) {
-            then = condition_and(all, condition_of(all, test), then);
-            otherwise = condition_but_not(all, otherwise, condition_of(all, test));
-        }
-        *slot = condition_or(all, then, otherwise) + 1;
-    }
-    return *slot - 1;
-}
-
-// That the condition holds for some outcome of the tests of these kinds.
 static Condition forget(const Question *question, Condition condition, Formula size, uint32_t kinds) {
-    return forget_in(&(Forgetter){question->tracer, size, kinds, {.arena = question->scratch}}, condition);
+    return tests_forget(question->tracer, question->scratch, condition, size, kinds);
 }
 
 // Another call's inputs keep their names, so that what the manifest states holds for them too.
@@ -136,7 +47,8 @@ static Formula renamed(Tracer *tracer, NumberMap *done, Formula formula) {
     Pool *pool = &tracer->pool;
     formula = formula_low_word(pool, formula);
     Term term = tracer_term(tracer, formula);
-    if (!(term.traits & (HAS_INPUT | HAS_LOST)) || (!operation_arity(term.op) && is_of_gpu(tracer, formula)))
+    if (!(term.traits & (HAS_INPUT | HAS_LOST)) ||
+        (!operation_arity(term.op) && formula_has(pool, formula, HAS_GPU_INPUT)))
         return formula;
     uint32_t *slot = number_map_slot(done, formula, 0, 0);
     if (!*slot) {
@@ -163,7 +75,7 @@ static Condition with_statuses(const Question *question, const Attribute *attrib
             continue;
         const Condition failed = condition_of(all, other->status);
         const Condition if_granted = condition_given(all, guard, condition_but_not(all, ALWAYS, failed));
-        const Condition refused = condition_of(all, attribute_is_refused(&tracer->pool, other->value));
+        const Condition refused = condition_of(all, opt_in_is_refused(&tracer->pool, other->value));
         // A program that only gives up on a refusal has failed, and is judged as if it went on.
         if (!condition_implies(all, condition_given(all, guard, failed), if_granted))
             guard = condition_or(all, condition_and(all, refused, condition_given(all, guard, failed)),
@@ -182,7 +94,7 @@ static const Leftover *leftover_of(const Question *question, Attribute *attribut
     const Condition of_amount =
         forget(question, with_statuses(question, attribute), attribute->value, TEST_OF_FLAG | TEST_OTHER);
     Leftover left = {.amount = renamed(tracer, &done, attribute->value)};
-    left.granted = formula_not(pool, attribute_is_refused(pool, left.amount));
+    left.granted = formula_not(pool, opt_in_is_refused(pool, left.amount));
     left.may_be = formula_and(pool, renamed(tracer, &done, condition_formula(all, of_amount)), left.granted);
     left.on_gpu = condition_formula(all, forget(question, of_amount, attribute->value, TEST_OF_SIZE));
     const Condition past_flags = forget(question, attribute->guard, attribute->value, TEST_OF_FLAG);
@@ -210,7 +122,7 @@ static Formula largest_arm(Pool *pool, Formula amount) {
 }
 
 // Where an opt-in may not have been made, one below the default is no ground for a failure.
-static Formula or_default(Pool *pool, Formula amount) {
+static Formula at_least_default(Pool *pool, Formula amount) {
     return formula_term(pool, amount)->range.low >= LARGEST_DEFAULT
                ? amount
                : formula_apply(pool, OP_MAX, amount, opt_in_default(pool));
@@ -232,7 +144,7 @@ static OptIn with_leftover(const Question *question, OptIn state, Attribute *att
                     : formula_apply(pool, OP_MIN, largest_arm(pool, left->amount), opt_in_most(pool));
     const Formula most =
         formula_if(pool, is_definite ? is_made : left->on_gpu,
-                   is_definite && !left->is_skippable ? largest : or_default(pool, largest), none.most);
+                   is_definite && !left->is_skippable ? largest : at_least_default(pool, largest), none.most);
     const Formula stage = formula_if(pool, is_made, formula_number(pool, OPT_IN_RAN_FIRST), none.stage);
     tracer->steps_left--;
     return opt_in_either(
@@ -380,7 +292,7 @@ static OptIn after_step(const Question *question, OptIn state, Step step, bool i
         made.least = formula_number(pool, OPT_IN_ENOUGH);
         made.most = question->moment->site ? amount : made.least;
     } else if (!is_alone) {
-        made = opt_in_if(pool, attribute_is_refused(pool, amount), state, made);
+        made = opt_in_if(pool, opt_in_is_refused(pool, amount), state, made);
         made.most = state.most == none ? amount : made.most;
     }
     // A test that skips it may well follow what decides the launch, in a way that does not show.
@@ -436,13 +348,20 @@ static Question question_about(Tracer *tracer, const Moment *moment, Formula ker
                       smem,   .all = attributes_on(tracer, scratch, kernel, MAX_DYNAMIC_SHARED_MEMORY_SIZE)};
 }
 
+OptIn opt_in_at_query(Tracer *tracer, const Moment *moment, Formula kernel, Formula smem,
+                      bool is_later_call) {
+    Question question = question_about(tracer, moment, kernel, value_here(tracer, smem));
+    question.is_later_call = is_later_call;
+    const OptIn state = state_of(&question);
+    arena_free(question.scratch);
+    return state;
+}
+
 OptIn opt_in_at(Tracer *tracer, const Moment *moment, Formula kernel, Formula smem) {
     Pool *pool = &tracer->pool;
     if (!tracer->attributes->has_hook)
         return opt_in_of_amount(pool, formula_number(pool, OPT_IN_NONE));
-    const Question question = question_about(tracer, moment, kernel, value_here(tracer, smem));
-    OptIn state = state_of(&question);
-    arena_free(question.scratch);
+    OptIn state = opt_in_at_query(tracer, moment, kernel, smem, false);
     // A lone number that this call has set is the same as a stated one, and needs no formulas.
     if (state.least == state.most && formula_is_number(pool, state.most) &&
         state.stage == formula_number(pool, OPT_IN_MADE))
@@ -469,51 +388,4 @@ static Formula is_unchanged_for(Tracer *tracer, Formula kernel, const void *mome
 bool opt_in_is_unchanged(Tracer *tracer, const Moment *moment, Formula kernel) {
     return moment->attributes == tracer->attributes->list.count ||
            value_each(tracer, kernel, is_unchanged_for, moment) == FORMULA_ONE;
-}
-
-Formula opt_in_query_limit(Tracer *tracer, Formula smem) {
-    Pool *pool = &tracer->pool;
-    struct Attributes *log = tracer->attributes;
-    const Formula usual = formula_fact(pool, FACT_KERNEL_DYNAMIC_SMEM);
-    if (!log->has_hook)
-        return usual;
-    PUSH(tracer->arena, &log->queries, (Query){attributes_moment(tracer, FORMULA_ZERO), smem});
-    return formula_apply(pool, OP_OF_KERNEL, formula_number(pool, (Wide)log->queries.count), usual);
-}
-
-// The limit where the largest amount is in force, or if that may not have been made, at least the default.
-static Formula highest_limit(Pool *pool, OptIn state) {
-    const Formula usual = formula_fact(pool, FACT_KERNEL_DYNAMIC_SMEM);
-    const Formula is_enough = formula_apply(pool, OP_EQUAL, state.most, formula_number(pool, OPT_IN_ENOUGH));
-    const Formula granted =
-        formula_if(pool, is_enough, opt_in_most(pool),
-                   formula_if(pool, attribute_is_refused(pool, state.most), usual, state.most));
-    return formula_if(pool, state.stage, granted, formula_apply(pool, OP_MAX, granted, usual));
-}
-
-Formula opt_in_answer(Tracer *tracer, Formula kernel, Formula number, Formula *may_grow) {
-    Pool *pool = &tracer->pool;
-    const Query query = tracer->attributes->queries.items[tracer_term(tracer, number).range.low - 1];
-    Question question = question_about(tracer, &query.moment, kernel, value_here(tracer, query.smem));
-    const OptIn state = state_of(&question);
-    question.is_later_call = true;
-    const Formula later = highest_limit(pool, state_of(&question));
-    arena_free(question.scratch);
-    const Formula most = highest_limit(pool, state);
-    const Formula if_not_made =
-        formula_apply(pool, OP_MIN, most, formula_fact(pool, FACT_KERNEL_DYNAMIC_SMEM));
-    const Formula least =
-        formula_apply(pool, OP_MIN, state.least, formula_if(pool, state.stage, most, if_not_made));
-    *may_grow = formula_and(pool, query.smem ? formula_apply(pool, OP_LESS, most, query.smem) : FORMULA_ONE,
-                            formula_apply(pool, OP_LESS, most, later));
-    if (query.smem)
-        *may_grow =
-            formula_and(pool, *may_grow, formula_not(pool, formula_apply(pool, OP_LESS, later, query.smem)));
-    if (least == most)
-        return most;
-    // Between the two it is lost, and as a value of the GPU's it is no ground for a failure.
-    uint32_t *lost = number_map_slot(&tracer->attributes->positions, number, kernel, 1);
-    *lost = *lost ? *lost : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPT_IN, NULL), value_of_gpu(tracer));
-    return formula_if(pool, formula_apply(pool, OP_LESS, least, most),
-                      formula_apply(pool, OP_MIN, formula_apply(pool, OP_MAX, *lost, least), most), most);
 }

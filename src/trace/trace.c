@@ -3,7 +3,7 @@
 #include "trace/attributes.h"
 #include "trace/audit.h"
 #include "trace/call.h"
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 #include "trace/draft.h"
 #include "trace/memory.h"
 #include "trace/name.h"

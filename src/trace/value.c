@@ -1,7 +1,7 @@
 #include "trace/value.h"
 
 #include "formula/facts.h"
-#include "trace/doubts.h"
+#include "trace/doubt_log.h"
 #include "trace/memory.h"
 
 // That of the first lost value under it, or NULL.
