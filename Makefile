@@ -40,7 +40,8 @@ FUZZING_OBJECTS := $(patsubst %.c,$(BUILD)/fuzzing/%.o,$(filter $(FUZZING_FOLDER
 code_named = $(sort $(foreach name,$1,$(shell find .ci action config packaging src tests -name '$(name)' -not -path 'tests/data/*')))
 C_FILES = $(call code_named,*.c)
 # The cases in tests/trace state what is on which line, so they are not formatted.
-FORMATTED = $(C_FILES) $(filter-out tests/trace/%,$(call code_named,*.h *.hpp *.cpp)) $(wildcard tests/gpu/*.cu)
+FORMATTED = $(C_FILES) $(filter-out tests/trace/%,$(call code_named,*.h *.hpp *.cpp)) $(wildcard tests/gpu/*.cu) \
+	$(call code_named,*.js)
 SCRIPTS = install.sh .ci/run $(call code_named,*.sh *.bash *.bats)
 
 # The slowest files start first, so that the cores finish together.
@@ -56,7 +57,7 @@ TESTED_PROGRAM ?= $(PROGRAM)
 WITH_PROGRAM := GUARD="$(abspath $(PROGRAM))"
 
 .PHONY: all test test-unit test-cli test-unit-sanitized test-sanitized test-packages test-differential test-gpu sanitized format lint lint-format \
-	lint-tidy lint-shell lint-python lint-includes bench fuzz run-fuzzers $(UNIT_TESTS:%=%.run) install uninstall clean
+	lint-tidy lint-shell lint-python lint-script lint-includes bench fuzz run-fuzzers $(UNIT_TESTS:%=%.run) install uninstall clean
 .SECONDARY:
 
 all: $(PROGRAM)
@@ -75,6 +76,7 @@ $(BUILD)/fuzzing/%.o: %.c Makefile
 
 $(BUILD)/src/gpu/arch.o: config/architectures.yaml
 $(BUILD)/src/gpu/gpu.o: config/gpus.yaml
+$(filter $(BUILD)/src/report/html%,$(OBJECTS)): $(wildcard src/report/page/*)
 $(BUILD)/src/infer/rewrite.o: src/infer/probe.hpp
 $(BUILD)/tests/unit/%.o: override CPPFLAGS += -isystem "$(CUDA_INCLUDE)"
 $(BUILD)/tests/fuzz/%.o: CPPFLAGS += -D$(FOR_FUZZING)
@@ -132,7 +134,7 @@ run-fuzzers: $(FUZZERS) $(PROGRAM) $(BUILD)/tests/unit/test_trace
 format:
 	clang-format -i $(FORMATTED)
 
-lint: lint-format lint-shell lint-python lint-includes lint-tidy
+lint: lint-format lint-shell lint-python lint-script lint-includes lint-tidy
 
 lint-format:
 	clang-format --dry-run -Werror $(FORMATTED)
@@ -145,6 +147,9 @@ lint-includes:
 
 lint-python:
 	pyflakes3 $(call code_named,*.py)
+
+lint-script:
+	tsc --noEmit --allowJs --checkJs --strict --noUnusedLocals --target es2020 $(call code_named,*.js)
 
 lint-tidy:
 	printf '%s\n' $(C_FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) $(WARNINGS) -isystem "$(CUDA_INCLUDE)"

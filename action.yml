@@ -26,6 +26,9 @@ outputs:
   sarif:
     description: From `report`, the path of the findings as SARIF.
     value: ${{ steps.guard.outputs.sarif }}
+  html:
+    description: From `report`, the path of the page.
+    value: ${{ steps.guard.outputs.html }}
 runs:
   using: composite
   steps:

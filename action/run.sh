@@ -21,7 +21,6 @@ setup() {
     offer NVCC nvcc-guard
     offer PYTORCH_NVCC nvcc-guard
     offer NVCC_GUARD_SAVE "$RUNNER_TEMP/nvcc-guard-results"
-    offer NVCC_GUARD_INFER always
     offer NVCC_GUARD_MANIFEST "${INPUT_MANIFEST:+$(realpath -m -- "$INPUT_MANIFEST")}"
     offer NVCC_GUARD_TARGETS "${INPUT_TARGETS//$'\n'/,}"
     # The build goes on past a finding, so that one run shows them all. The report gives the verdict.
@@ -31,7 +30,7 @@ setup() {
 }
 
 report() {
-    local sarif=$RUNNER_TEMP/nvcc-guard.sarif
+    local format
     [[ -x $prefix/bin/nvcc-guard ]] || fail "use this action before the build too, with no 'step'"
     [[ -d ${NVCC_GUARD_SAVE-} ]] || fail "the build compiled nothing through the guard: give it NVCC=nvcc-guard, or CMAKE_PROJECT_INCLUDE"
     [[ -z ${NVCC_GUARD_ACTION_SET_MODE-} ]] || unset NVCC_GUARD_MODE
@@ -40,8 +39,10 @@ report() {
         "--inferred=${INPUT_INFERRED:-warning}" ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"})
     # Status 1 means findings, which the last command reports.
     "${check[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" || [[ $? == 1 ]] || exit 2
-    "${check[@]}" --format sarif >"$sarif" || [[ $? == 1 ]] || exit 2
-    echo "sarif=$sarif" >>"$GITHUB_OUTPUT"
+    for format in sarif html; do
+        "${check[@]}" --format "$format" >"$RUNNER_TEMP/nvcc-guard.$format" || [[ $? == 1 ]] || exit 2
+        echo "$format=$RUNNER_TEMP/nvcc-guard.$format" >>"$GITHUB_OUTPUT"
+    done
     "${check[@]}" --format github
 }
 

@@ -120,6 +120,10 @@
   tegra: 1
   other_number: 110
 "10.3": {<<: *sm100, max_cluster_nonportable: unknown}
+"10.7": # Only its warps and shared memory are published, and the rest is taken as 10.3's.
+  <<: *sm100
+  max_warps_sm: 32
+  max_cluster_nonportable: unknown
 
 "11.0": {<<: *sm101, other_number: 101}
 

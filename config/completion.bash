@@ -20,12 +20,12 @@ _nvcc_guard_options() {
 # Prints the values of the option $2 of the command $1. Fails if the option takes no value, or takes a path.
 _nvcc_guard_values() {
     case $1:${2/#--guard-/--} in
-    check:--format | explain:--format) echo text summary json markdown sarif junit github gitlab ;;
+    check:--format | explain:--format) echo text summary ceilings html json markdown sarif junit github gitlab ;;
     check:--inferred) echo error warning ;;
     *:--mode) echo enforce strict warn off ;;
     *:--infer) echo auto always never ;;
     *:--verbose) echo 0 1 ;;
-    *:--targets) echo built sm_70 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90 sm_100 sm_103 sm_110 sm_120 sm_121 ;;
+    *:--targets) echo built sm_70 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90 sm_100 sm_103 sm_107 sm_110 sm_120 sm_121 ;;
     explain:--log | explain:--opt-in | explain:--non-portable-cluster | explain:--cooperative) return 1 ;;
     explain:--*) ;;
     *) return 1 ;;
@@ -55,7 +55,7 @@ _nvcc_guard() {
         fi
     elif [[ $command == explain ]] && ((COMP_CWORD == 2)); then
         words='rules registers shared-memory block-size grid-size launch-bounds local-memory parameters cluster
-            cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor'
+            cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor portability'
     fi
     mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "$words" -- "${word#"$prefix"}")
 }

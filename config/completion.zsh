@@ -13,14 +13,14 @@ commands=(
   'version:show the version'
 )
 rules=(rules registers shared-memory block-size grid-size launch-bounds local-memory parameters cluster
-  cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor)
-architectures=(built sm_70 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90 sm_100 sm_103 sm_110 sm_120 sm_121)
+  cooperative no-image budget regression unlisted unchecked headroom stale-entry ceiling floor portability)
+architectures=(built sm_70 sm_75 sm_80 sm_86 sm_87 sm_89 sm_90 sm_100 sm_103 sm_107 sm_110 sm_120 sm_121)
 
 local manifest='--manifest=[the manifest]:manifest:_files'
 local nvcc='--nvcc=[the real compiler]:compiler:_files'
 local mode='--mode=[which findings fail]:mode:(enforce strict warn off)'
 local targets="--targets=[the GPUs that it must run on]:target:_sequence compadd - $architectures"
-local format='--format=[the kind of report]:format:(text summary json markdown sarif junit github gitlab)'
+local format='--format=[the kind of report]:format:(text summary ceilings html json markdown sarif junit github gitlab)'
 local help='--help[show the usage]'
 local -a settings=($manifest $nvcc $mode $targets
   '--infer=[when to read launches from the source]:when:(auto always never)'

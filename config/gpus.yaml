@@ -35,6 +35,25 @@ generations:
   hopper: "9.0"
   blackwell: 10.0 10.3 12.0 12.1
   blackwell+tegra: "11.0"
+  rubin: "10.7"
+
+# The rule `portability` names these.
+best_known:
+  "5.0": GTX 750 Ti
+  "5.2": GTX 980
+  "6.0": P100
+  "6.1": GTX 1080
+  "7.0": V100
+  "7.5": T4
+  "8.0": A100
+  "8.6": RTX 3090
+  "8.9": RTX 4090
+  "9.0": H100
+  "10.0": B200
+  "10.3": B300
+  "10.7": Rubin
+  "12.0": RTX 5090
+  "12.1": GB10
 
 # Names that give an architecture but not a chip, as patterns over names as they are compared. The first
 # match stands: the RTX 2050 is Ampere.
@@ -133,6 +152,26 @@ gpus:
   - {name: GB300, arch: "10.3", sms: 152, memory_mib: 258048}
   - {name: GB300 288GB, aliases: [GB300 NVL72], arch: "10.3", sms: 152, memory_mib: 294912}
   - {name: GB10, aliases: [DGX Spark], arch: "12.1", sms: 48, memory_mib: 131072}
+
+  # From the table of supported GPUs in NVIDIA's open-gpu-kernel-modules, which gives only names. Each has the
+  # compute capability of its chip.
+  - {name: CMP 30HX, arch: "7.5"}
+  - {name: CMP 40HX, arch: "7.5"}
+  - {name: CMP 50HX, arch: "7.5"}
+  - {name: T400E, arch: "7.5"}
+  - {name: A100 PG509-200, aliases: [PG509-210, PG506-232], arch: "8.0"}
+  - {name: A800 40GB Active, arch: "8.0", memory_mib: 40960}
+  - {name: A800 80GB PCIe LC, arch: "8.0", memory_mib: 81920}
+  - {name: AX800, arch: "8.0"}
+  - {name: A10M, arch: "8.6"}
+  - {name: CMP 70HX, arch: "8.6"}
+  - {name: CMP 90HX, arch: "8.6"}
+  - {name: L2, arch: "8.9"}
+  - {name: H20-3e, arch: "9.0"}
+  - {name: H20 NVL16, arch: "9.0"}
+  - {name: GH200 144G HBM3e, aliases: [GH200 144GB], arch: "9.0", memory_mib: 147456}
+  - {name: B100, arch: "10.0"}
+  - {name: RTX 6000D, arch: "12.0"}
 
   # Workstation. From TechPowerUp. The SM counts and memory of the RTX cards were checked against
   # Wikipedia (all but the RTX PRO 2000), and the compute capability of the Quadro K, M, P5000 and

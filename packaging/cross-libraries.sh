@@ -18,9 +18,13 @@ unpack() (
     "${apt[@]}" download "$@"
     for package in *.deb; do
         dpkg-deb -x "$package" ..
+        # shellcheck disable=SC2016 # for dpkg
+        dpkg-deb -W --showformat '${source:Package}=${source:Version}\n' "$package" >"../${package%%_*}.version"
     done
     cd ..
     rm -r apt
 )
 
+# stage.sh needs the versions too.
+[[ -f $1/$3.version ]] || rm -f "$1/packages"
 provide "$1" unpack "${@:3}"

@@ -41,7 +41,7 @@ $(BUILD)/nvcc-guard.o: $(BUILD)/src/main.o $(OBJECTS)
 
 dist: portable
 	packaging/stage.sh $(BUILD)/$(DIST) $(PORTABLE)/nvcc-guard $(PORTABLE)/nvcc-guard.o $(LINKED_IN)
-	cp --parents install.sh README.md docs/*.md $(BUILD)/$(DIST)
+	cp --parents install.sh README.md docs/*.md docs/*.png $(BUILD)/$(DIST)
 	mkdir -p dist
 	tar -C $(BUILD) --owner=0 --group=0 -czf dist/$(DIST).tar.gz $(DIST)
 

@@ -47,6 +47,8 @@ int main(int argc, char **argv) {
         PUSH(arena, &words, argv[i]);
     if (argc > 0 && string_equals(path_name(argv[0]), "nvcc"))
         return command_compile(arena, words);
+    if (argc > 0 && command_is_ccache_prefix(argv[0]))
+        return command_ccache_prefix(arena, argv[0], words);
     if (!words.count) {
         command_help(arena, words);
         return STATUS_TROUBLE;

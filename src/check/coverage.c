@@ -1,6 +1,6 @@
 // The setting `coverage` says which kernels must have a known launch. By default those are the kernels at
 // risk: the ones that cannot take the largest block that the GPU allows. The same question is asked twice:
-// before the source is read, to see whether reading it is worth the time, and afterwards, to report the gaps.
+// before the source is read, to see whether its launches are asked for, and afterwards, to report the gaps.
 #include "check/coverage.h"
 
 // Whether entries state the launches on this architecture, which is 0 for any. With `needs_smem`, each must
@@ -28,18 +28,13 @@ static bool has_inputs(const Manifest *manifest, const Plan *plan) {
     return manifest->top_inputs.table != NULL;
 }
 
-static bool is_turned_on(const Policy *policy, RuleId rule) {
-    return policy->enforcement.is_set[rule] && policy->enforcement.severities[rule] != SEVERITY_OFF;
-}
-
 // `gpu` is NULL where the figures say nothing.
 static bool image_wants_launches(Arena *scratch, const ModuleToJudge *item, const Image *image,
                                  const Gpu *gpu, bool wants_all) {
     const Arch *arch = gpu ? gpu->arch : NULL;
     const uint32_t number = gpu ? gpu->number : 0;
     const Policy *policy = item->policy;
-    const bool wants_proofs = policy->coverage == COVERAGE_COMPLETE || is_turned_on(policy, RULE_CEILING) ||
-                              is_turned_on(policy, RULE_FLOOR);
+    const bool wants_proofs = policy_wants_proofs(policy);
     for (size_t i = 0; i < image->kernels.count; i++) {
         const Kernel *kernel = &image->kernels.items[i];
         const bool may_grow =

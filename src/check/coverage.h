@@ -3,7 +3,7 @@
 
 #include "check/kernel_check.h"
 
-// Whether the module has a kernel whose launches are worth reading from the source.
+// Whether the module has a kernel of whose launches more is wanted than their failures.
 bool coverage_wants_launches(Judge *judge, ModuleToJudge *item);
 // For a kernel that may be launched: `at-risk` and `all` ask for its blocks.
 void coverage_check_blocks(const KernelCheck *check);

@@ -1,5 +1,6 @@
 #include "check/gaps.h"
 
+#include "check/unasked.h"
 #include "util/text.h"
 
 // A listed kernel with no launch on this target has been limited to others.
@@ -35,10 +36,11 @@ void gaps_report_targets(Judge *judge, const Policy *policy, size_t first_kernel
 }
 
 // A lost launch would be no better known after the link.
-static bool awaits_link(const KernelResult *kernel) {
+static bool awaits_link(const Policy *policy, const KernelResult *kernel) {
     Verdict worst = VERDICT_FITS;
     for (size_t i = 0; kernel->basis == BASIS_LOWER_BOUND && i < kernel->launches.count; i++)
-        if (!kernel->launches.items[i].launch.loss)
+        if (!kernel->launches.items[i].launch.loss &&
+            !launch_is_unasked(policy, &kernel->launches.items[i].launch))
             worst = verdict_worse(worst, kernel->launches.items[i].verdict);
     return worst == VERDICT_UNCHECKED;
 }
@@ -47,7 +49,7 @@ void gaps_report_unlinked(Judge *judge, const Policy *policy) {
     const Results *results = judge->results;
     LIST(const KernelResult *) waiting = {0};
     for (size_t i = 0; i < results->kernels.count; i++)
-        if (awaits_link(&results->kernels.items[i]))
+        if (awaits_link(policy, &results->kernels.items[i]))
             PUSH(judge->arena, &waiting, &results->kernels.items[i]);
     Map linked = {.arena = judge->arena};
     Map reported = {.arena = judge->arena};

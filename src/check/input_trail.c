@@ -9,12 +9,12 @@ typedef struct {
     const KernelCheck *check;
     const char *kernel; // its template's name
     Place place;        // the launch's
-} Trail;
+} InputTrail;
 
-static void follow_terms(const Trail *trail, const Terms *terms);
+static void follow_terms(const InputTrail *trail, const Terms *terms);
 
 // Each target, and each instantiation, mostly repeats the last.
-static void record(const Trail *trail, const Domain *domain, bool replaces_local) {
+static void record(const InputTrail *trail, const Domain *domain, bool replaces_local) {
     Judge *judge = trail->check->judge;
     if (!domain)
         return;
@@ -32,13 +32,13 @@ static void record(const Trail *trail, const Domain *domain, bool replaces_local
     follow_terms(trail, &domain->terms);
 }
 
-static void follow_terms(const Trail *trail, const Terms *terms) {
+static void follow_terms(const InputTrail *trail, const Terms *terms) {
     for (size_t i = 0; i < terms->count; i++)
         if (terms->items[i].op == OP_INPUT)
             record(trail, bindings_find(trail->check->bindings, terms->items[i].name), false);
 }
 
-static void follow_launch(Trail *trail, const Launch *launch) {
+static void follow_launch(InputTrail *trail, const Launch *launch) {
     const Formulas *formulas = launch->formulas;
     if (!formulas)
         return;
@@ -54,7 +54,7 @@ static void follow_launch(Trail *trail, const Launch *launch) {
 void input_trail_record(const KernelCheck *check) {
     if (!check->policy->manifest->inputs.count)
         return;
-    Trail trail = {check, .kernel = name_of_template(check->scratch, check->kernel->name)};
+    InputTrail trail = {check, .kernel = name_of_template(check->scratch, check->kernel->name)};
     for (size_t i = 0; i < check->plan->launches.count; i++)
         follow_launch(&trail, &check->plan->launches.items[i]);
     for (size_t i = 0; i < check->kernel->launches.count; i++)

@@ -33,23 +33,15 @@ static bool add_if_new(LaunchIndex *by_place, const Launch *launch) {
     const char *key =
         string_printf(by_place->arena, "%s %" PRIu32 " %s", launch->symbol ? launch->symbol : "",
                       launch->place.line, launch->place.file ? launch->place.file : "");
-    Launches *there = MAP_OBTAIN(by_place, key, Launches);
-    for (size_t i = 0; i < there->count; i++)
-        if (launches_equal(&there->items[i], launch))
-            return false;
-    PUSH(by_place->arena, there, *launch);
-    return true;
+    return launches_add(by_place->arena, MAP_OBTAIN(by_place, key, Launches), *launch);
 }
 
 void join_add_launch(Join *join, const Policy *policy, Launch launch) {
     join->by_place.arena = join->by_symbol.arena = join->arena;
-    if (!add_if_new(&join->by_place, &launch))
-        return;
-    PUSH(join->arena, &join->pending, (PendingLaunch){launch, policy});
-    if (!launch.symbol)
-        return;
-    Symbol *symbol = MAP_OBTAIN(&join->by_symbol, launch.symbol, Symbol);
-    PUSH(join->arena, &symbol->launches, launch);
+    if (add_if_new(&join->by_place, &launch))
+        PUSH(join->arena, &join->pending, (PendingLaunch){launch, policy});
+    if (launch.symbol)
+        launches_add(join->arena, &MAP_OBTAIN(&join->by_symbol, launch.symbol, Symbol)->launches, launch);
 }
 
 void join_add_attributes(Join *join, Launches records) {

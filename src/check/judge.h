@@ -25,6 +25,7 @@ typedef struct {
     bool in_compile;
     Estimator estimate;
     const void *estimator_context;
+    bool is_for_own_gpu;             // the compile has -arch=native
     LIST(struct ManifestUse *) uses; // stale.h; no verdict depends on them
     Memo memo;
     Map covered_targets;   // the names of those for which some module has code, or may have

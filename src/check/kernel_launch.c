@@ -84,6 +84,8 @@ static LaunchResult laid_to(const Trial *trial, bool is_entrys) {
     if (!is_entrys && trial->claim->source) {
         result.launch.origin = trial->claim->source->origin;
         result.launch.place = trial->claim->source->place;
+        result.launch.trail = trial->claim->source->trail;
+        result.launch.in_library = trial->claim->source->in_library;
     }
     return result;
 }
@@ -101,13 +103,17 @@ static bool is_entrys_problem(const Trial *trial, const Failure *failure, Cause 
     return (stated->formulas && is_stated) || (own && cause_is_failure(own) == cause_is_failure(cause));
 }
 
-// A loop, or several callers, can lead to one failure at one line in many ways.
+// A loop, or several callers, can lead to one failure at one line in many ways. Each caller has its own
+// finding only where the message leads with it, or a comment may waive it.
 static bool was_said(const Trial *trial) {
     const LaunchResult *own = trial->result;
     for (const LaunchResult *other = trial->check->kernel->launches.items;
          other < own && !origins[own->launch.origin].is_stated; other++)
-        if (other->verdict == VERDICT_FAILS && other->launch.place.line == own->launch.place.line &&
-            string_equals(other->launch.place.file, own->launch.place.file) &&
+        if (other->verdict == VERDICT_FAILS && places_share_line(other->launch.place, own->launch.place) &&
+            places_share_line(launch_lead(&other->launch), launch_lead(&own->launch)) &&
+            (!trial->check->judge->results->waivers.count ||
+             trail_join(trial->check->scratch, other->launch.trail, own->launch.trail) ==
+                 other->launch.trail) &&
             configs_equal(&other->launch.config, &own->launch.config) &&
             string_equals(other->witness.figure, own->witness.figure) &&
             string_equals(other->witness.formula, own->witness.formula))
@@ -220,7 +226,8 @@ static void add_floors(const Trial *trial, const LaunchResult *own) {
         const LimitFloor *found = &trial->proof->floors.items[i];
         add_floor(check->judge->arena, floors,
                   (Floor){found->of, found->least,
-                          found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE});
+                          found->limit_kind == LIMIT_GRID ? RULE_GRID_SIZE : RULE_BLOCK_SIZE,
+                          .is_trivial = found->is_trivial});
     }
     for (size_t i = 0; i < floors->count; i++)
         kernel_check_add(check,
@@ -258,8 +265,9 @@ static void conclude(const Trial *trial) {
     for (size_t i = 0; is_sure && !trial->fails && i < trial->proof->ceilings.count; i++) {
         const LimitCeiling *found = &trial->proof->ceilings.items[i];
         if (!(trial->unknown & groups_of_limit(found->limit_kind)))
-            add_ceiling(check->judge->arena, &ceilings,
-                        (Ceiling){found->of, found->most, rule_of_problem(found->limit_kind, found->cause)});
+            add_ceiling(
+                check->judge->arena, &ceilings,
+                (Ceiling){found->of, found->most, .rule = rule_of_problem(found->limit_kind, found->cause)});
     }
     result->ceilings = ceilings;
     for (size_t i = 0; i < ceilings.count; i++)

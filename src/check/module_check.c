@@ -8,8 +8,10 @@
 #include "check/input_trail.h"
 #include "check/lost_launch.h"
 #include "check/merge.h"
+#include "check/portability.h"
 #include "check/replaced_local.h"
 #include "check/stale.h"
+#include "check/unasked.h"
 #include "check/unknown_kernel.h"
 #include "check/unused_kernel.h"
 #include "gpu/occupancy.h"
@@ -34,6 +36,7 @@ typedef struct {
     bool *is_chosen;
     bool is_lto;
     bool may_jit;
+    OtherGpus other_gpus;
 } ModuleCheck;
 
 static Rows gather_rows(Arena *scratch, const Module *module) {
@@ -170,8 +173,12 @@ static bool judge_target(const ModuleCheck *check, const Row *row, const Plan *p
     const Plan on_image = lost_launch_plan(judge->arena, plan, module, compiled);
     const KernelCheck on_target = {judge,     policy,  check->scratch, module,   choice,
                                    &on_image, &kernel, compiled,       &bindings};
+    const size_t first_finding = judge->results->findings.count;
     if (!plan->ignored && !judge_kernel(&on_target))
         return false;
+    unasked_hush(&on_target, first_finding, judge_kernel);
+    if (!plan->ignored && compiled)
+        portability_check(&on_target, check->other_gpus);
     if (!plan->ignored && !choice->gpu.arch && !choice->is_reported)
         report_unknown_arch(check, &kernel, &choice->gpu);
     choice->is_reported |= !plan->ignored;
@@ -268,6 +275,7 @@ bool judge_module(Judge *judge, ModuleToJudge *item) {
     ModuleCheck check = {judge, item, module, stale_use_of(judge, item->policy), .scratch = arena_new()};
     check.choices = selection_choose(check.scratch, judge, item->policy, &item->module);
     prepare(&check);
+    check.other_gpus = portability_other_gpus(check.scratch, judge, item, check.choices);
     stale_note_source(check.use, module->source_path);
     report_unreadable(&check);
     const Rows rows = gather_rows(check.scratch, module);

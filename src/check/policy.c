@@ -57,6 +57,7 @@ static bool add_named(Arena *arena, Policy *policy, const TargetSpec *spec, cons
 static bool set_targets(Arena *arena, Policy *policy, const TargetSpecs *specs, Error *error) {
     policy->targets = (Gpus){0};
     policy->targets_built = !specs->count;
+    policy->names_targets = specs->count;
     for (size_t i = 0; i < specs->count; i++) {
         const TargetSpec *spec = &specs->items[i];
         Strings names = gpu_split_list(arena, spec->name.text);
@@ -90,6 +91,15 @@ static bool set_severities(Arena *arena, Policy *policy, Error *error) {
         policy->enforcement.severities[rule] = (Severity)severity;
     }
     return true;
+}
+
+bool policy_turns_on(const Policy *policy, RuleId rule) {
+    return policy->enforcement.is_set[rule] && policy->enforcement.severities[rule] != SEVERITY_OFF;
+}
+
+bool policy_wants_proofs(const Policy *policy) {
+    return policy->coverage == COVERAGE_COMPLETE || policy_turns_on(policy, RULE_CEILING) ||
+           policy_turns_on(policy, RULE_FLOOR);
 }
 
 Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error *error) {

@@ -28,9 +28,13 @@ typedef struct {
     Gpus targets;
     bool targets_built; // each kernel's own architectures are targets too
 
+    bool names_targets; // even if only as `built`
     PatternIndex entry_index;
     PatternIndex ignore_index;
 } Policy;
 
+bool policy_turns_on(const Policy *policy, RuleId rule);
+// Whether it asks what is proved of every launch, and not only which ones fail.
+bool policy_wants_proofs(const Policy *policy);
 // `manifest` may be NULL. NULL on failure.
 Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error *error);

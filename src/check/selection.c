@@ -14,7 +14,7 @@ static uint32_t preference(uint32_t gpu, const Image *image) {
     return rank * 2 + (image->estimated_for == gpu);
 }
 
-static Choice choose(const Module *module, Gpu gpu) {
+Choice selection_choose_for(const Module *module, Gpu gpu) {
     Choice choice = {.gpu = gpu, .kind = CHOICE_NONE};
     uint32_t best = 0;
     bool has_ptx = false;
@@ -53,7 +53,7 @@ static void add_built_targets(Arena *scratch, Arena *arena, const Module *module
         if (!number || is_empty || image->kind == IMAGE_LTO || has_target(choices, number))
             continue;
         // PTX that a cubin stands in for adds nothing.
-        Choice choice = choose(module, (Gpu){.number = number});
+        Choice choice = selection_choose_for(module, (Gpu){.number = number});
         if (image->kind == IMAGE_PTX && module->images.items[choice.image].kind == IMAGE_CUBIN)
             continue;
         choice.gpu = gpu_of_arch(arena, number);
@@ -64,12 +64,12 @@ static void add_built_targets(Arena *scratch, Arena *arena, const Module *module
 Choices selection_choose(Arena *scratch, Judge *judge, const Policy *policy, Module *module) {
     Choices choices = {0};
     for (size_t i = 0; i < policy->targets.count; i++)
-        PUSH(scratch, &choices, choose(module, policy->targets.items[i]));
+        PUSH(scratch, &choices, selection_choose_for(module, policy->targets.items[i]));
     if (policy->targets_built)
         add_built_targets(scratch, judge->arena, module, &choices);
     for (size_t i = 0; i < choices.count; i++) {
         Choice *choice = &choices.items[i];
-        *choice = choose(module, choice->gpu);
+        *choice = selection_choose_for(module, choice->gpu);
         if (choice->kind != CHOICE_IMAGE)
             continue;
         Image estimate = module->images.items[choice->image];

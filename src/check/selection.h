@@ -23,5 +23,7 @@ static inline bool choice_has_image(const Choice *choice) {
     return choice->kind == CHOICE_IMAGE || choice->kind == CHOICE_DISPUTED;
 }
 
+// For one GPU, with no estimate made.
+Choice selection_choose_for(const Module *module, Gpu gpu);
 // Where a target would run PTX, its estimate is added to the module's images, and serves any later call.
 Choices selection_choose(Arena *scratch, Judge *judge, const Policy *policy, Module *module);

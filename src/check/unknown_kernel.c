@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "check/plan.h"
+#include "check/unasked.h"
 #include "prove/proof.h"
 #include "util/text.h"
 
@@ -44,7 +45,8 @@ static bool could_fail(const Attempt *attempt, const Proof *proof, bool must_be_
 }
 
 // Once for a line, or for a line and a target, however many modules have it.
-static void report(Judge *judge, const Policy *policy, Details details) {
+static void report(Judge *judge, const Policy *policy, const Launch *launch, Details details) {
+    const size_t first_finding = judge->results->findings.count;
     judge->reported_launches.arena = judge->arena;
     details.weight = policy->coverage == COVERAGE_COMPLETE ? WEIGHT_HEAVY : WEIGHT_USUAL;
     details.is_required = policy->coverage == COVERAGE_COMPLETE;
@@ -52,6 +54,8 @@ static void report(Judge *judge, const Policy *policy, Details details) {
                 string_printf(judge->arena, "%" PRIu32 " %s\n%s", details.place.line,
                               details.gpu ? details.gpu->name : "", details.place.file)))
         judge_add(judge, policy, details);
+    if (launch_is_unasked(policy, launch))
+        unasked_hush_all(judge, first_finding);
 }
 
 // Early releases gave a launch that ran out of the budget no reason, and nothing but its place.
@@ -84,11 +88,11 @@ static void report_lost(Judge *judge, const ModuleToJudge *item, Launches launch
     for (size_t i = 0; !is_answered && i < launches.count; i++) {
         const Launch *launch = &launches.items[i];
         if (launch_is_over_budget(launch))
-            report(judge, item->policy,
+            report(judge, item->policy, launch,
                    (Details){RULE_UNCHECKED, FOUND_UNFOLLOWED_LAUNCH, .place = launch->place});
         else if (launch->loss && is_complete)
             report(
-                judge, item->policy,
+                judge, item->policy, launch,
                 (Details){RULE_UNCHECKED, FOUND_LOST_LAUNCH, .place = launch->place, .loss = launch->loss});
     }
 }
@@ -107,7 +111,7 @@ static bool check_launch(Judge *judge, const Policy *policy, const Gpu *gpu, con
         if (!proof.is_launched ||
             !could_fail(&(Attempt){gpu, kernel->needs, proof.config}, &proof, is_complete, &details))
             continue;
-        report(judge, policy, details);
+        report(judge, policy, claim->source, details);
         break;
     }
     return true;

@@ -6,6 +6,7 @@
 #include "inputs/judge_files.h"
 #include "report/wording.h"
 #include "results/baseline.h"
+#include "results/waivers.h"
 #include "util/text.h"
 
 static void make_failures_errors(const Project *project, Results *results) {
@@ -14,6 +15,19 @@ static void make_failures_errors(const Project *project, Results *results) {
         for (RuleId rule = 0; rule < RULE_COUNT; rule++)
             is_set[rule] |= project->policies.items[i]->enforcement.is_set[rule];
     results_make_failures_errors(project->arena, results, is_set);
+}
+
+static void apply_waivers(const Project *project, Results *results) {
+    const Policy *policy = project->policies.items[0];
+    uint32_t idle_rules = (uint32_t)policy->names_targets << RULE_PORTABILITY |
+                          (uint32_t)!results->has_baseline << RULE_REGRESSION;
+    for (RuleId rule = 0; rule < RULE_COUNT; rule++)
+        if ((policy->enforcement.is_set[rule] ? policy->enforcement.severities[rule]
+                                              : rules[rule].severity) == SEVERITY_OFF)
+            idle_rules |= 1U << rule;
+    waivers_apply(project->arena, results);
+    waivers_report_broken(project->arena, results, &policy->enforcement);
+    waivers_report_unused(project->arena, results, &policy->enforcement, idle_rules);
 }
 
 static bool check(Project *project, FilesToJudge files, const char *baseline_path, const char *inferred,
@@ -32,6 +46,7 @@ static bool check(Project *project, FilesToJudge files, const char *baseline_pat
         make_failures_errors(project, results);
     if (baseline_path)
         baseline_compare(arena, results, &project->policies.items[0]->enforcement, &baseline);
+    apply_waivers(project, results);
     wording_apply(arena, results);
     results_sort_findings(results);
     return true;

@@ -38,7 +38,7 @@ typedef struct {
     const char *format;
     LaunchConfig config;
     Policy *policy;
-    Results all;
+    Answers answers;
 } Question;
 
 static bool read_figure(Question *question, FigureOption option) {
@@ -134,19 +134,24 @@ static void answer(Question *question, const Module *source, const Image *image,
         results.findings.items[i].place = (Place){0};
     if (image->basis == BASIS_ARGUMENTS && !question->texts[REGISTERS])
         results.kernels.items[0].needs.registers = UNKNOWN;
-    if (string_equals(question->format, "text")) {
-        const Report report = terminal_report(arena, &results);
-        fputs(question->all.kernels.count ? "\n" : "", report.out);
-        explain_launch(&report, &gpu, image->basis != BASIS_ARGUMENTS || question->texts[STATIC_SMEM]);
+    PUSH(arena, &question->answers,
+         (Answer){results, gpu, image->basis != BASIS_ARGUMENTS || question->texts[STATIC_SMEM]});
+}
+
+// The formats of `check` have no first line in which to say that an answer lacks the registers.
+static Results results_of(Arena *arena, Answers answers, bool has_headlines) {
+    Results all = {0};
+    for (const Answer *own = answers.items; own && own < answers.items + answers.count; own++) {
+        if (!has_headlines && own->results.kernels.count &&
+            explain_needs_registers(&own->results.kernels.items[0], &own->gpu)) {
+            LaunchResult *launch = &own->results.kernels.items[0].launches.items[0];
+            launch->verdict = VERDICT_UNCHECKED;
+            launch->outcome = OUTCOME_UNCHECKED;
+            launch->unproved |= 1U << GROUP_BLOCK;
+        }
+        results_add(arena, &all, &own->results);
     }
-    // The other formats have no first line in which to say so.
-    if (results.kernels.count && explain_needs_registers(&results.kernels.items[0], &gpu)) {
-        LaunchResult *launch = &results.kernels.items[0].launches.items[0];
-        launch->verdict = VERDICT_UNCHECKED;
-        launch->outcome = OUTCOME_UNCHECKED;
-        launch->unproved |= 1U << GROUP_BLOCK;
-    }
-    results_add(arena, &question->all, &results);
+    return all;
 }
 
 static const Image *image_for(const Module *module, uint32_t gpu) {
@@ -225,8 +230,12 @@ int command_explain(Arena *arena, Strings words) {
                                : NULL;
     if (!format || !(operands.count ? describe_rules(&question, operands) : answer_all(&question)))
         return terminal_trouble(arena, &question.error);
-    const Report report = terminal_report(arena, &question.all);
-    if (!operands.count && format->write != report_text)
+    const bool has_headlines = format->write == report_text || format->write == report_html;
+    const Results all = results_of(arena, question.answers, has_headlines);
+    const Report report = terminal_report(arena, &all);
+    if (!operands.count && has_headlines)
+        (format->write == report_html ? explain_page : explain_text)(&report, question.answers);
+    else if (!operands.count)
         format->write(&report);
-    return terminal_finish(arena, results_fail(&question.all) ? STATUS_FINDINGS : STATUS_OK);
+    return terminal_finish(arena, results_fail(&all) ? STATUS_FINDINGS : STATUS_OK);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/judge.h"
+#include "compile/early_reading.h"
 #include "infer/inference.h"
 #include "inputs/estimator.h"
 #include "inputs/project.h"
@@ -9,6 +10,8 @@
 #include "kernel/log.h"
 #include "nvcc/outputs.h"
 #include "util/text.h"
+
+#include <time.h>
 
 // Start it with the members down to `words`.
 typedef struct {
@@ -25,6 +28,8 @@ typedef struct {
     Unread unread;           // the sidecars that are damaged
     const char *kept_folder; // holds nvcc's intermediate files, or NULL
     Inference *inference;
+    EarlyReading *early;
+    struct timespec started; // when nvcc was
     Log *log;
     bool saw_ptxas;
 } Build;
@@ -66,14 +71,32 @@ bool build_split_linked(Build *build, const Output *output, const Module *linked
 // sources that are worth reading.
 void build_find_launches(Build *build, const Output *output, Judge *judge, DeviceCode *code);
 
+// interest.c: whether a source's launches are read.
+typedef enum {
+    INTEREST_NONE,
+    INTEREST_UNASKED, // `auto` reads it only to find failures
+    INTEREST_ASKED,   // a setting, or a kernel that is at risk, asks for its launches
+} Interest;
+
+Interest build_interest_in(Judge *judge, const char *source, const Policy *policy, DeviceCode *code);
+// Whether the output is an object that calls on the runtime to launch a kernel or to set an attribute.
+bool build_object_launches(const Build *build, const Output *output);
+
+// source_files.c: the stamps of the files that the launches name, with absolute paths.
+FileStamps build_stamp_files(const Build *build, Launches launches);
+// Adds to the results those stamps, and the waivers in those files and in the source, with paths for reports.
+void build_note_files(const Build *build, const char *source, Launches launches, Results *results);
+
 // launch_paths.c: copies of the launches, with every path in them changed.
 typedef const char *(*PathChange)(Arena *arena, const char *path);
 Launches launches_with_paths(Arena *arena, Launches launches, PathChange change);
+// Every path in them, once.
+Strings launches_paths(Arena *arena, Launches launches);
 
 // stored_launches.c: the key is NULL unless the source went through a cache, into an object.
 const char *build_store_key(Build *build, const Output *output, const char *source);
 bool build_recall_launches(Build *build, const char *key, Launches *launches);
-void build_store_launches(const char *key, Launches launches);
+void build_store_launches(const Build *build, const char *key, Launches launches);
 
 // records.c: the depfile, OUTPUT.guard and saved results.
 void build_extend_depfiles(Build *build, const Output *output, Judge *judge, const Policy *policy);

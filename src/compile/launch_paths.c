@@ -10,12 +10,15 @@ typedef struct {
     Map paths;           // each as it was -> as it is now
     NumberMap positions; // formulas, by address -> 1 + a position in `copies`
     LIST(const Formulas *) copies;
+    Strings all; // the keys of `paths`
 } Changer;
 
 static Place changed_place(Changer *changer, Place place) {
     void **path = place.file ? map_slot(&changer->paths, place.file) : NULL;
-    if (path && !*path)
+    if (path && !*path) {
         *path = (void *)changer->change(changer->arena, place.file);
+        PUSH(changer->arena, &changer->all, place.file);
+    }
     place.file = path ? *path : NULL;
     return place;
 }
@@ -49,15 +52,46 @@ static const Formulas *changed_formulas(Changer *changer, const Formulas *formul
     return *LAST(&changer->copies);
 }
 
-Launches launches_with_paths(Arena *arena, Launches launches, PathChange change) {
-    Changer changer = {arena, change, .paths.arena = arena, .positions.arena = arena};
-    Launches changed = {NEW(arena, Launch, launches.count), launches.count, launches.count};
+static const Trail *changed_trail(Changer *changer, const Trail *trail) {
+    Trail *copy = trail_copy(changer->arena, trail);
+    for (size_t i = 0; copy && i < copy->routes.count; i++)
+        for (size_t j = 0; j < copy->routes.items[i].count; j++)
+            copy->routes.items[i].items[j].place =
+                changed_place(changer, copy->routes.items[i].items[j].place);
+    for (size_t i = 0; copy && i < copy->caps.count; i++)
+        copy->caps.items[i].place = changed_place(changer, copy->caps.items[i].place);
+    return copy;
+}
+
+static Launches changed_launches(Changer *changer, Launches launches) {
+    Launches changed = {NEW(changer->arena, Launch, launches.count), launches.count, launches.count};
     for (size_t i = 0; i < launches.count; i++) {
         Launch *launch = &changed.items[i];
         *launch = launches.items[i];
-        launch->place = changed_place(&changer, launch->place);
-        launch->loss = changed_loss(&changer, launch->loss);
-        launch->formulas = launch->formulas ? changed_formulas(&changer, launch->formulas) : NULL;
+        launch->place = changed_place(changer, launch->place);
+        launch->loss = changed_loss(changer, launch->loss);
+        launch->trail = changed_trail(changer, launch->trail);
+        launch->formulas = launch->formulas ? changed_formulas(changer, launch->formulas) : NULL;
     }
     return changed;
+}
+
+Launches launches_with_paths(Arena *arena, Launches launches, PathChange change) {
+    return changed_launches(&(Changer){arena, change, .paths.arena = arena, .positions.arena = arena},
+                            launches);
+}
+
+static const char *unchanged(Arena *arena, const char *path) {
+    (void)arena;
+    return path;
+}
+
+Strings launches_paths(Arena *arena, Launches launches) {
+    Arena *scratch = arena_new();
+    Changer changer = {scratch, unchanged, .paths.arena = scratch, .positions.arena = scratch};
+    Strings paths = {0};
+    changed_launches(&changer, launches);
+    PUSH_ALL(arena, &paths, changer.all);
+    arena_free(scratch);
+    return paths;
 }

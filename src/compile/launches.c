@@ -2,7 +2,6 @@
 // is handed those that its kernels' own files make. The rest are of kernels in other files, and are joined.
 #include "compile/build.h"
 
-#include "check/coverage.h"
 #include "check/join.h"
 #include "check/unknown_kernel.h"
 #include "kernel/elf_file.h"
@@ -77,6 +76,11 @@ static void take_from_objects(Finder *finder) {
         const Results *sidecar = &finder->build->sidecars.items[i];
         note_kernels_of(finder, sidecar);
         join_add_attributes(&finder->join, sidecar->attributes);
+        PUSH_ALL(arena, &finder->judge->results->files, sidecar->files);
+        // The object's own compile has spoken of the broken ones.
+        for (size_t j = 0; j < sidecar->waivers.count; j++)
+            if (!sidecar->waivers.items[j].problem)
+                PUSH(arena, &finder->judge->results->waivers, sidecar->waivers.items[j]);
         for (size_t j = 0; j < sidecar->sources.count; j++) {
             PUSH(arena, &finder->judge->results->sources, sidecar->sources.items[j]);
             LAST(&finder->judge->results->sources)->input = finder->input;
@@ -95,51 +99,49 @@ static void take_from_objects(Finder *finder) {
     hand_out(arena, NULL, launches, finder->code);
 }
 
-static bool is_worth_reading(Judge *judge, const char *source, const Policy *policy, DeviceCode *code) {
-    if (string_ends_with(source, ".ptx") || policy->infer == INFER_NEVER)
-        return false;
-    // Even a file with no kernel can launch another's.
-    bool is_wanted = policy->infer == INFER_ALWAYS ||
-                     (policy->coverage == COVERAGE_COMPLETE && policy->enforcement.mode != MODE_OFF);
-    // This also gives kernels to the modules that have only PTX, so that launches can be handed to them.
-    for (size_t i = 0; i < code->modules.count; i++) {
-        ModuleToJudge *item = &code->modules.items[i];
-        if (item->policy->enforcement.mode != MODE_OFF &&
-            (!item->module.source_path ||
-             string_equals(item->module.source_path, path_absolute(judge->arena, source))))
-            is_wanted |= coverage_wants_launches(judge, item);
-    }
-    return is_wanted;
-}
-
-static bool recall_or_read(Build *build, const Output *output, const char *source, Launches *launches,
-                           Error *error) {
-    const char *key = build_store_key(build, output, source);
+// A source that a cache's hit has left nothing of is read again only if its object shows a launch, or its
+// launches are asked for. READING_FAILED still gives those that were found.
+static ReadingStatus recall_or_read(const Finder *finder, const char *source, const Policy *policy,
+                                    Interest interest, Launches *launches, Error *error) {
+    Build *build = finder->build;
+    const char *key = build_store_key(build, finder->output, source);
     if (key && build_recall_launches(build, key, launches))
-        return true;
-    if (!inference_read(build->inference, source, launches, error))
-        return false;
+        return READING_DONE;
+    const GlanceResult glance = inference_glance(build->inference, source);
+    if (glance == GLANCE_NOT_KEPT && interest == INTEREST_UNASKED &&
+        !build_object_launches(build, finder->output))
+        return READING_SKIPPED;
+    if ((glance != GLANCE_NO_LAUNCH || policy->infer == INFER_ALWAYS) &&
+        !early_reading_take(build->early, source, launches) &&
+        !inference_read(build->inference, source, launches, error))
+        return READING_FAILED;
     if (key)
-        build_store_launches(key, *launches);
-    return true;
+        build_store_launches(build, key, *launches);
+    return READING_DONE;
 }
 
-// The launches that were found come back even if the reading fails.
-static Launches read_source(Finder *finder, const char *source, const Policy *policy, SourceResult *record) {
+static Launches read_source(Finder *finder, const char *source, const Policy *policy, Interest interest,
+                            SourceResult *record) {
     Arena *arena = finder->build->arena;
     Launches found = {0};
     Error error;
-    if (!recall_or_read(finder->build, finder->output, source, &found, &error)) {
-        record->problem = string_copy(arena, error.message);
+    record->status = recall_or_read(finder, source, policy, interest, &found, &error);
+    if (record->status == READING_SKIPPED)
+        return found;
+    record->problem = record->status == READING_FAILED ? string_copy(arena, error.message) : NULL;
+    if (record->problem && interest == INTEREST_ASKED)
         judge_add(finder->judge, policy,
                   (Details){RULE_UNCHECKED, FOUND_INFERENCE_FAILED, WEIGHT_WARNING,
                             .place.file = record->file, .text = record->problem});
-    }
     for (size_t i = 0; !record->problem && i < found.count; i++)
         if (launch_is_over_budget(&found.items[i]))
             record->problem = "the code that leads to some of them is too long to follow";
     record->status = record->problem ? READING_FAILED : READING_DONE;
-    return launches_with_paths(arena, found, path_for_report);
+    build_note_files(finder->build, source, found, finder->judge->results);
+    const Launches launches = launches_with_paths(arena, found, path_for_report);
+    for (size_t i = 0; i < launches.count; i++)
+        launches.items[i].is_unasked = interest == INTEREST_UNASKED;
+    return launches;
 }
 
 // A launch that was not read may be of any of the file's kernels.
@@ -234,9 +236,11 @@ static void take_from_source(Finder *finder, const char *source) {
     Results *results = finder->judge->results;
     const Policy *policy = project_policy_near(&build->project, source);
     const char *path = path_absolute(arena, source);
-    const bool is_read = build->inference && is_worth_reading(finder->judge, source, policy, finder->code);
+    const Interest interest =
+        build->inference ? build_interest_in(finder->judge, source, policy, finder->code) : INTEREST_NONE;
     SourceResult record = {path_for_report(arena, source), finder->input, .status = READING_SKIPPED};
-    Launches launches = is_read ? read_source(finder, source, policy, &record) : (Launches){0};
+    Launches launches = interest ? read_source(finder, source, policy, interest, &record) : (Launches){0};
+    const bool is_read = record.status != READING_SKIPPED;
     const Launches attributes = take_attributes(arena, record.file, &launches);
     join_add_attributes(&finder->join, attributes);
     PUSH(arena, &results->sources, record);

@@ -5,7 +5,9 @@
 
 #include "check/gaps.h"
 #include "check/module_check.h"
+#include "check/portability.h"
 #include "report/wording.h"
+#include "results/waivers.h"
 #include "util/file.h"
 #include "util/path.h"
 #include "util/process.h"
@@ -78,6 +80,7 @@ bool build_guard_output(Build *build, const Output *output, Results *results) {
     Arena *arena = build->arena;
     const Toolkit toolkit = {arena, build->compiler.nvcc};
     Judge judge = {arena, results, &build->error, .in_compile = true, estimator_run, &toolkit};
+    judge.is_for_own_gpu = string_equals(invocation_value(&build->invocation, "-arch"), "native");
     DeviceCode code;
     if (!build_gather(build, output, &code))
         return false;
@@ -87,6 +90,9 @@ bool build_guard_output(Build *build, const Output *output, Results *results) {
         report_gaps(build, output, &code, &judge);
     if (is_judged)
         build_extend_depfiles(build, output, &judge, code.policy);
+    waivers_apply(arena, results);
+    waivers_report_broken(arena, results, &code.policy->enforcement);
+    portability_sum_up(arena, results);
     word_and_sort(arena, results);
     if (!is_judged || signals_received())
         return is_judged;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "compile/ccache_prefix.h"
 #include "compile/watchdog.h"
 #include "infer/front_end.h"
 #include "nvcc/console.h"
@@ -114,21 +115,38 @@ static bool may_infer(const Build *build) {
 }
 
 // nvcc's intermediate files hold the host code, and the device code where the output hides it.
-static void keep_files(Build *build, Strings *options) {
+static void keep_files(Build *build, Strings *options, Variables *environment) {
     Error ignored;
-    // Through a cache a fresh --keep-dir never hits, and a hit leaves no files.
-    if (build->compiler.cache.count || !front_end_can_keep(build->arena, &build->invocation))
+    const bool is_cached = build->compiler.cache.count;
+    if (!front_end_can_keep(build->arena, &build->invocation) ||
+        (is_cached && !(ccache_prefix_is_possible(&build->compiler) && may_infer(build))))
         return;
     const char *folder = folder_make_temporary(build->arena, &ignored);
     // nvcc puts the path in shell commands and in lists with commas.
     if (folder && strpbrk(folder, ",$`\"'\\ \t\n")) {
         folder_remove_tree(folder);
+    } else if (folder && is_cached) {
+        build->kept_folder = folder;
+        ccache_prefix_set_up(build->arena, &build->compiler, folder, environment);
     } else if (folder) {
         build->kept_folder = folder;
         PUSH(build->arena, options, "--keep");
         PUSH(build->arena, options, "--keep-dir");
         PUSH(build->arena, options, folder);
     }
+}
+
+static Strings sources_to_read(Build *build) {
+    Strings sources = {0};
+    for (size_t i = 0; i < build->invocation.inputs.count; i++) {
+        const Input *input = &build->invocation.inputs.items[i];
+        const Policy *policy =
+            input->kind == INPUT_CUDA ? project_policy_near(&build->project, input->path) : NULL;
+        if (policy && policy->infer != INFER_NEVER && policy->enforcement.mode != MODE_OFF &&
+            !invocation_is_stdin(input->path))
+            PUSH(build->arena, &sources, input->path);
+    }
+    return sources;
 }
 
 static bool reads_stdin(const Invocation *invocation) {
@@ -139,6 +157,7 @@ static bool reads_stdin(const Invocation *invocation) {
 }
 
 void build_clean_up(Build *build) {
+    early_reading_end(build->early);
     if (build->inference)
         inference_end(build->inference);
     if (build->kept_folder)
@@ -158,7 +177,8 @@ bool build_run(Build *build, int32_t *status, int32_t *signal) {
         PUSH(arena, &options, "-Xptxas=-v");
     if (invocation->device_link && !invocation->shows_nvlink)
         PUSH(arena, &options, "-Xnvlink=-v");
-    keep_files(build, &options);
+    Variables environment = {0};
+    keep_files(build, &options, &environment);
     if (may_infer(build))
         build->inference = inference_begin(arena, &build->compiler, invocation, build->kept_folder);
     build->log = log_new(arena);
@@ -166,10 +186,15 @@ bool build_run(Build *build, int32_t *status, int32_t *signal) {
                        .on_resource_line = on_resource_line,
                        .context = build,
                        .line.arena = arena};
-    const Process process = {.command = command_of(build, options, invocation->run),
-                             .on_output = console_feed,
-                             .context = &console,
-                             .terminal = isatty(STDERR_FILENO)};
+    Process process = {.command = command_of(build, options, invocation->run),
+                       .on_output = console_feed,
+                       .context = &console,
+                       .terminal = isatty(STDERR_FILENO)};
+    PUSH_ALL(arena, &process.command.environment, environment);
+    if (build->inference && build->kept_folder)
+        build->early = early_reading_start(arena, build->inference, build->kept_folder,
+                                           sources_to_read(build), &process);
+    clock_gettime(CLOCK_REALTIME, &build->started);
     ProcessEnd end;
     const bool has_run = process_run(arena, &process, &end, &build->error);
     if (has_run && reads_stdin(invocation)) {

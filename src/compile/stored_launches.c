@@ -31,14 +31,22 @@ bool build_recall_launches(Build *build, const char *key, Launches *launches) {
     if (!store_get(arena, store_name, key, &text) ||
         !json_read_results(arena, text, store_name, &results, &ignored))
         return false;
+    // A comment in a header moves the lines below it, and may leave the object as it was.
+    for (size_t i = 0; i < results.files.count; i++)
+        if (!string_equals(results.files.items[i].checksum,
+                           checksum_of_file(arena, path_decode(arena, results.files.items[i].file))))
+            return false;
     *launches = launches_with_paths(arena, results.inferred, path_decode);
     return true;
 }
 
-void build_store_launches(const char *key, Launches launches) {
+void build_store_launches(const Build *build, const char *key, Launches launches) {
     Arena *scratch = arena_new();
     // A path may hold bytes that JSON cannot.
-    const Results results = {.inferred = launches_with_paths(scratch, launches, path_encode)};
+    const Results results = {.inferred = launches_with_paths(scratch, launches, path_encode),
+                             .files = build_stamp_files(build, launches)};
+    for (size_t i = 0; i < results.files.count; i++)
+        results.files.items[i].file = path_encode(scratch, results.files.items[i].path);
     Text text = {.arena = scratch};
     FILE *out = text_open_stream(&text);
     json_write_results(out, &results);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -22,6 +23,7 @@ static Arena *table_arena;
 static LIST(Named) table;
 static const Node *series;
 static const Node *generations;
+static const Node *best_known;
 
 static const char *comparable(Arena *arena, const char *name) {
     static const char *const brands[] = {"nvidia", "geforce", "tesla"};
@@ -53,6 +55,7 @@ static void load_table(void) {
     const Node *rows = node_get(root, "gpus");
     series = node_get(root, "series");
     generations = node_get(root, "generations");
+    best_known = node_get(root, "best_known");
     for (size_t i = 0; i < rows->items.count; i++) {
         const Node *row = rows->items.items[i];
         const Node *aliases = node_get(row, "aliases");
@@ -227,6 +230,13 @@ bool gpu_arch_number(const char *name, uint32_t *number, Error *error) {
 const char *gpu_title(Arena *arena, const Gpu *gpu) {
     return string_starts_with(gpu->name, "sm_") ? gpu->name
                                                 : string_printf(arena, "%s (sm_%u)", gpu->name, gpu->number);
+}
+
+const char *gpu_best_known(uint32_t number) {
+    load_table();
+    const Node *name =
+        node_get(best_known, string_printf(table_arena, "%" PRIu32 ".%" PRIu32, number / 10, number % 10));
+    return name ? name->text : NULL;
 }
 
 int64_t gpu_least_memory_per_sm(uint32_t number) {

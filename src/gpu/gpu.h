@@ -21,5 +21,7 @@ bool gpu_parse(Arena *arena, const char *name, Gpu *gpu, Error *error);
 bool gpu_arch_number(const char *name, uint32_t *number, Error *error);
 // "sm_90", or "H100 (sm_90)".
 const char *gpu_title(Arena *arena, const Gpu *gpu);
+// The desktop or server GPU by which most people know the architecture, or NULL.
+const char *gpu_best_known(uint32_t number);
 // The least memory for each SM among the architecture's named GPUs; 0 if it has none.
 int64_t gpu_least_memory_per_sm(uint32_t number);

@@ -2,10 +2,12 @@
 // compile usually keeps that code for us. Where it cannot, as on a cache hit, the front end is run again.
 #include "infer/inference.h"
 
+#include "infer/glance.h"
 #include "infer/ids.h"
 #include "infer/side_compile.h"
 #include "nvcc/standard_input.h"
 #include "util/file.h"
+#include "util/mapping.h"
 #include "util/path.h"
 
 struct Inference {
@@ -14,11 +16,15 @@ struct Inference {
     const Invocation *invocation;
     const char *folder; // NULL until it is needed
     bool compile_keeps_files;
+    bool is_early;
+    bool has_rerun; // the front end, for the source in hand
+    Map glances;    // a GlanceResult, by source
 };
 
 Inference *inference_begin(Arena *arena, const Compiler *compiler, const Invocation *invocation,
                            const char *kept_folder) {
-    const Inference inference = {arena, compiler, invocation, kept_folder, kept_folder != NULL};
+    const Inference inference = {
+        arena, compiler, invocation, kept_folder, kept_folder != NULL, .glances.arena = arena};
     return COPY(arena, &inference);
 }
 
@@ -63,10 +69,13 @@ static bool rerun_front_end(SideCompile *side) {
            side_compile_read(side, steps->stub_path, &side->host_code.stub);
 }
 
-static bool get_host_code(const Inference *inference, SideCompile *side) {
+static bool get_host_code(Inference *inference, SideCompile *side) {
     const FrontEnd *steps = &side->front_end;
-    if (!inference->compile_keeps_files || !file_is_regular(steps->host_code_path) ||
-        !file_is_regular(steps->stub_path))
+    inference->has_rerun = !inference->compile_keeps_files || !file_is_regular(steps->host_code_path) ||
+                           !file_is_regular(steps->stub_path);
+    if (inference->is_early && (inference->has_rerun || !file_is_regular(steps->preprocessed_path)))
+        return FAIL(side->error, "the host code is not there yet");
+    if (inference->has_rerun)
         return rerun_front_end(side);
     // A wrapper around nvcc may keep its outputs and not this, the largest of its files.
     return (file_is_regular(steps->preprocessed_path) ||
@@ -74,7 +83,7 @@ static bool get_host_code(const Inference *inference, SideCompile *side) {
            read_host_code(side) && side_compile_read(side, steps->stub_path, &side->host_code.stub);
 }
 
-static bool read_file(const Inference *inference, SideCompile *side, const char *source, Launches *launches) {
+static bool read_file(Inference *inference, SideCompile *side, const char *source, Launches *launches) {
     if (plan(inference, side, source) && get_host_code(inference, side) &&
         (!side->host_code.stub.size || side_compile_trace(side, REWRITE_PRUNED | REWRITE_LAYOUTS, launches) ||
          side_compile_trace(side, REWRITE_WHOLE, launches)))
@@ -89,7 +98,7 @@ static void rename_copy(Arena *lasting, const char *copy, Place *place) {
 }
 
 // The front end can run only on a file, and the places in it are those of the source "-".
-static bool read_stdin(const Inference *inference, SideCompile *side, Launches *launches) {
+static bool read_stdin(Inference *inference, SideCompile *side, Launches *launches) {
     const char *copy = path_join(side->arena, side->folder, STDIN_STEM);
     Bytes text;
     const bool ok = side_compile_read(side, "/dev/stdin", &text) && file_write(copy, text, side->error) &&
@@ -112,7 +121,7 @@ bool inference_read(Inference *inference, const char *source, Launches *launches
 
     const bool ok = invocation_is_stdin(source) ? read_stdin(inference, &side, launches)
                                                 : read_file(inference, &side, source, launches);
-    if (!inference->compile_keeps_files)
+    if (inference->has_rerun && !inference->is_early)
         inference_adopt_ids(inference->arena, inference->invocation, source, launches);
 
     // An error's place is in the side compile's arena, and names a file that is about to go.
@@ -121,6 +130,28 @@ bool inference_read(Inference *inference, const char *source, Launches *launches
 
     arena_free(side.arena);
     return ok;
+}
+
+bool inference_read_early(Inference *inference, const char *source, Launches *launches) {
+    Error ignored;
+    inference->is_early = true;
+    const bool ok = inference_read(inference, source, launches, &ignored);
+    inference->is_early = false;
+    return ok;
+}
+
+GlanceResult inference_glance(Inference *inference, const char *source) {
+    Arena *arena = inference->arena;
+    GlanceResult *result = MAP_OBTAIN(&inference->glances, source, GlanceResult);
+    Bytes text;
+    Error ignored;
+    if (*result == GLANCE_NOT_KEPT && inference->compile_keeps_files &&
+        mapping_open(string_printf(arena, "%s/%s.cpp4.ii", inference->folder, invocation_stem(arena, source)),
+                     &text, &ignored)) {
+        *result = glance_may_launch(text) ? GLANCE_MAY_LAUNCH : GLANCE_NO_LAUNCH;
+        mapping_close(text);
+    }
+    return *result;
 }
 
 void inference_end(const Inference *inference) {

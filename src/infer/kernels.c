@@ -3,8 +3,7 @@
 #include "infer/limits.h"
 #include "kernel/name.h"
 
-// Notes each name before a `(` or a `<`, up to the declaration's body or end. The kernel's is among them.
-static const char *note_names(Arena *arena, const char *at, const char *end, Map *names) {
+const char *kernel_note_names(Arena *arena, const char *at, const char *end, Map *names) {
     const char *word = NULL;
     size_t length = 0;
     for (size_t depth = 0; at < end && (depth || (*at != '{' && *at != ';')); at++) {
@@ -24,12 +23,12 @@ static const char *note_names(Arena *arena, const char *at, const char *end, Map
 }
 
 void kernels_find(Tokens *tokens, const Outline *outline, Bytes preprocessed) {
-    static const char attribute[] = "((global))";
+    static const char attribute[] = KERNEL_ATTRIBUTE;
     Map names = {.arena = tokens->arena};
     const char *at = (const char *)preprocessed.data;
     const char *end = preprocessed.size ? at + preprocessed.size : at;
     while (at != end && (at = memmem(at, (size_t)(end - at), attribute, strlen(attribute))))
-        at = note_names(tokens->arena, at + strlen(attribute), end, &names);
+        at = kernel_note_names(tokens->arena, at + strlen(attribute), end, &names);
     for (size_t i = 0; i < outline->count; i++) {
         const Declaration *declaration = &outline->items[i];
         Word *name = declaration->name;

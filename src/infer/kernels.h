@@ -5,6 +5,12 @@
 
 #include "infer/outline.h"
 
+// What `__global__` comes to in that input.
+#define KERNEL_ATTRIBUTE "((global))"
+
+// From just after that, adds to the set each name before a `(` or a `<`, and gives where the declaration's
+// body starts, or its end. The kernel's name is among them.
+const char *kernel_note_names(Arena *arena, const char *at, const char *end, Map *names);
 // Sets names_kernel on the words of the kernels that the program or its libraries declare.
 void kernels_find(Tokens *tokens, const Outline *outline, Bytes preprocessed);
 // Whether the token names a kernel in the program's code, other than to declare it.

@@ -6,7 +6,7 @@
 #include "util/file.h"
 
 static const char *find_toolkit_folder(const Tokens *tokens) {
-    static const char anchor[] = "/crt/device_functions.h";
+    static const char anchor[] = TOOLKIT_ANCHOR;
     for (size_t i = 0; i < tokens->list.count; i++) {
         const Token *token = &tokens->list.items[i];
         const char *path = token->file->path;
@@ -28,18 +28,20 @@ static const char *toolkit_header(Arena *arena, const char *toolkit_folder, cons
     return NULL;
 }
 
+void owner_find(Arena *arena, const char *toolkit_folder, SourceFile *file) {
+    const char *header = toolkit_header(arena, toolkit_folder, file->path);
+    const char *below = file->path;
+    file->declares_runtime = header && runtime_is_declared_in(header);
+    if (header)
+        file->owner = OWNER_TOOLKIT;
+    else if (file->is_system && strstr(file->path, "/include/") && strstr(file->path, "/c++/"))
+        file->owner = OWNER_STANDARD;
+    else if (file->is_system || (toolkit_folder && string_skip(&below, toolkit_folder) && *below == '/'))
+        file->owner = OWNER_LIBRARY;
+}
+
 void owners_find(Tokens *tokens) {
     const char *folder = find_toolkit_folder(tokens);
-    const char *prefix = folder ? string_printf(tokens->arena, "%s/", folder) : NULL;
-    for (size_t i = 0; i < tokens->files.count; i++) {
-        SourceFile *file = tokens->files.items[i];
-        const char *header = toolkit_header(tokens->arena, folder, file->path);
-        file->declares_runtime = header && runtime_is_declared_in(header);
-        if (header)
-            file->owner = OWNER_TOOLKIT;
-        else if (file->is_system && strstr(file->path, "/include/") && strstr(file->path, "/c++/"))
-            file->owner = OWNER_STANDARD;
-        else if (file->is_system || (prefix && string_starts_with(file->path, prefix)))
-            file->owner = OWNER_LIBRARY;
-    }
+    for (size_t i = 0; i < tokens->files.count; i++)
+        owner_find(tokens->arena, folder, tokens->files.items[i]);
 }

@@ -3,6 +3,7 @@
 #include "infer/audit.h"
 #include "infer/dump.h"
 #include "infer/kernels.h"
+#include "infer/library_lines.h"
 #include "infer/limits.h"
 #include "infer/node_updates.h"
 #include "util/file.h"
@@ -106,6 +107,7 @@ bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *lau
     for (size_t i = 0; i < rewritten.node_updates.count; i++)
         make_lasting(side->lasting, &paths, &rewritten.node_updates.items[i]);
     node_updates_doubt(side->lasting, rewritten.node_updates, rewritten.reading.sites.traits, launches);
+    library_lines_mark(side->lasting, side->source, &rewritten.map, *launches);
     dump_launches(side->arena, side->source, *launches);
     return true;
 }

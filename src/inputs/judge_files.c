@@ -2,6 +2,7 @@
 
 #include "check/gaps.h"
 #include "check/module_check.h"
+#include "check/portability.h"
 #include "check/stale.h"
 #include "inputs/estimator.h"
 #include "inputs/inputs.h"
@@ -44,6 +45,7 @@ static bool judge_modules(Judge *judge, const Policy *policy, const InputFile *f
 static bool judge_saved(Judge *judge, Join *join, const Policy *policy, const InputFile *file, bool afresh) {
     Policy remaining = *policy;
     PUSH_ALL(judge->arena, &judge->results->sources, file->saved->sources);
+    portability_adopt(judge, policy, file->saved);
     // With no manifest the saved launches are all that is known, and they hold only for their own targets.
     if (!afresh && !policy->manifest->paths.count) {
         remaining.targets = (Gpus){0};
@@ -89,12 +91,24 @@ static bool judge_built(Judge *judge, Join *join, const FileToJudge *own) {
     return judge_modules(judge, own->policy, own->file, own->modules);
 }
 
+// Early releases stamped no file, so no other results can vouch for the lines of their launches.
+static void note_files(Judge *judge, const Results *record) {
+    PUSH_ALL(judge->arena, &judge->results->waivers, record->waivers);
+    PUSH_ALL(judge->arena, &judge->results->files, record->files);
+    for (size_t i = 0; !record->files.count && i < record->findings.count; i++)
+        if (record->findings.items[i].place.line && record->findings.items[i].place.file)
+            PUSH(judge->arena, &judge->results->files,
+                 (FileStamp){.file = record->findings.items[i].place.file});
+}
+
 // A launch in any file may be of a kernel in any other, so this comes before the first verdict.
 static void start_join(Judge *judge, Join *join, const FileToJudge *files, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Results *record = files[i].file->saved ? files[i].file->saved : files[i].file->sidecar;
-        if (record)
-            join_add_saved_launches(join, files[i].policy, record);
+        if (!record)
+            continue;
+        join_add_saved_launches(join, files[i].policy, record);
+        note_files(judge, record);
     }
     for (size_t i = 0; join->by_symbol.table && i < count; i++) {
         const Results *saved = files[i].file->saved;

@@ -118,7 +118,7 @@ ModulesToJudge restore_modules(Arena *arena, const Results *saved, const Policy 
     Restorer restorer = {arena,
                          scratch,
                          policy,
-                         launch_index_of(scratch, saved->inferred),
+                         launch_index_of(arena, saved->inferred),
                          .root = path_report_root(arena),
                          .positions.arena = arena,
                          .seen.arena = arena};

@@ -138,8 +138,20 @@ static bool is_outdated(const Map *outdated, const Finding *finding) {
         return false;
     Arena *arena = outdated->arena;
     const char *kernel = results_kernel_key(arena, finding->input, finding->symbol, finding->target);
-    return map_get(outdated, key_of_line(arena, kernel, finding->place)) ||
+    return map_get(outdated, key_of_line(arena, kernel, finding_own_line(finding))) ||
            (finding->rule == RULE_UNLISTED && map_get(outdated, kernel));
+}
+
+// Those of `portability` are taken over whether or not the kernels are judged afresh.
+static void adopt_findings(Arena *arena, const Policy *policy, const Map *outdated, const char *target,
+                           Findings saved, Findings *all) {
+    for (size_t i = 0; i < saved.count; i++) {
+        Finding finding = saved.items[i];
+        finding.mode = policy->enforcement.mode;
+        if (finding.rule != RULE_PORTABILITY && !is_outdated(outdated, &finding) &&
+            (!target || string_equals(finding.target, target)))
+            PUSH(arena, all, finding);
+    }
 }
 
 bool saved_adopt(Judge *judge, Join *join, const Policy *policy, const Results *saved, const char *target) {
@@ -154,11 +166,7 @@ bool saved_adopt(Judge *judge, Join *join, const Policy *policy, const Results *
             judge_note_code(judge, kernel->target);
     }
     const Map outdated = join->by_symbol.table ? join_adopted(judge, join, policy, saved, before) : (Map){0};
-    for (size_t i = 0; i < saved->findings.count; i++) {
-        Finding finding = saved->findings.items[i];
-        finding.mode = policy->enforcement.mode;
-        if (!is_outdated(&outdated, &finding) && (!target || string_equals(finding.target, target)))
-            PUSH(judge->arena, &results->findings, finding);
-    }
+    adopt_findings(judge->arena, policy, &outdated, target, saved->findings, &results->findings);
+    adopt_findings(judge->arena, policy, &outdated, target, saved->waived, &results->waived);
     return results->kernels.count > before;
 }

@@ -86,7 +86,8 @@ void sidecar_read(Arena *arena, const char *output, Sidecars *sidecars, Unread *
     // hold.
     const char *checksum = results.links.output_checksum;
     if (checksum ? !string_equals(checksum, checksum_of_file(arena, output)) : is_newer(output, path)) {
-        results.inferred.count = results.attributes.count = results.without_kernel.count = 0;
+        results.waivers.count = results.inferred.count = results.attributes.count =
+            results.without_kernel.count = 0;
         for (size_t i = 0; i < results.sources.count; i++)
             results.sources.items[i].status = READING_SKIPPED;
         for (size_t i = 0; i < results.kernels.count; i++)

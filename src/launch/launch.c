@@ -58,12 +58,28 @@ bool launches_equal(const Launch *first, const Launch *second) {
            formulas_equal(first->formulas, second->formulas) && (first->formulas || configs_equal(a, b));
 }
 
+Place launch_lead(const Launch *launch) {
+    const Trail *trail = trail_or_empty(launch->trail);
+    for (size_t i = 0; launch->in_library && i < trail->routes.count; i++)
+        if (route_users_call(trail->routes.items[i]).file)
+            return route_users_call(trail->routes.items[i]);
+    return launch->place;
+}
+
+bool launches_add(Arena *arena, Launches *launches, Launch launch) {
+    for (Launch *same = launches->items; same && same < launches->items + launches->count; same++) {
+        if (launches_equal(same, &launch)) {
+            same->trail = trail_join(arena, same->trail, launch.trail);
+            same->is_unasked &= launch.is_unasked;
+            return false;
+        }
+    }
+    PUSH(arena, launches, launch);
+    return true;
+}
+
 void launch_index_add(LaunchIndex *index, Launch launch) {
-    Launches *own = MAP_OBTAIN(index, launch.symbol ? launch.symbol : "", Launches);
-    for (size_t i = 0; i < own->count; i++)
-        if (launches_equal(&own->items[i], &launch))
-            return;
-    PUSH(index->arena, own, launch);
+    launches_add(index->arena, MAP_OBTAIN(index, launch.symbol ? launch.symbol : "", Launches), launch);
 }
 
 LaunchIndex launch_index_of(Arena *arena, Launches launches) {

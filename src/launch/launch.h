@@ -3,6 +3,7 @@
 
 #include "formula/loss.h"
 #include "launch/figures.h"
+#include "launch/trail.h"
 #include "util/map.h"
 
 typedef enum { ORIGIN_MANIFEST, ORIGIN_SOURCE, ORIGIN_ARGUMENTS, ORIGIN_COUNT } Origin;
@@ -56,6 +57,11 @@ typedef struct {
     const char *source;       // the file that was compiled, if that sets attributes on the kernel; else NULL
     // It is no launch, but the record of what its file sets on a kernel that other files can launch too.
     bool only_sets_attributes;
+    bool in_library; // its own line is a library's, so messages lead with the user's call
+    // Its file was read only because `infer: auto` reads all. Nothing but its failure is then worth a
+    // warning.
+    bool is_unasked;
+    const Trail *trail;
 } Launch;
 
 typedef LIST(Launch) Launches;
@@ -71,9 +77,13 @@ Launch launch_lost(Arena *arena, const char *symbol, Loss loss);
 uint32_t unknown_groups(const LaunchConfig *config, const Needs *needs);
 // Why a figure of this group is UNKNOWN in the config of a launch that has no formula for it.
 const Loss *launch_why_unknown(const Launch *launch, FigureGroup group);
+// The user's call where the launch's own line is a library's, and else that line.
+Place launch_lead(const Launch *launch);
 bool configs_equal(const LaunchConfig *a, const LaunchConfig *b);
 bool launches_equal(const Launch *first, const Launch *second);
-// A launch in a header is read once for each source that includes it, so repeats are dropped.
+// A launch in a header is read once for each source that includes it, so repeats only add their routes.
+// The first says whether the launch is new.
+bool launches_add(Arena *arena, Launches *launches, Launch launch);
 void launch_index_add(LaunchIndex *index, Launch launch);
 LaunchIndex launch_index_of(Arena *arena, Launches launches);
 // NULL finds those whose kernel is not known.

@@ -6,11 +6,15 @@
 #include "util/map.h"
 #include "util/text.h"
 
-const char *annotation_path(const Finding *finding) {
-    const char *path = finding->place.file ? finding->place.file : finding->input;
+static const char *path_of(const Finding *finding, Place place) {
+    const char *path = place.file ? place.file : finding->input;
     if (!path || !*path)
         return "nvcc-guard.yaml";
     return string_starts_with(path, "./") ? path + 2 : path;
+}
+
+const char *annotation_path(const Finding *finding) {
+    return path_of(finding, finding->place);
 }
 
 uint32_t annotation_line(const Finding *finding) {
@@ -35,16 +39,22 @@ const char *annotation_text(Arena *arena, const Finding *finding) {
 
 // The kernel's name, since its symbol can hold ids that differ between identical compiles.
 static const char *identity(Arena *arena, const Finding *finding) {
-    return string_printf(arena, "%s\n%s\n%s\n%s\n%s", rules[finding->rule].name, annotation_path(finding),
+    return string_printf(arena, "%s\n%s\n%s\n%s\n%s", rules[finding->rule].name,
+                         path_of(finding, finding_own_line(finding)),
                          finding->kernel ? finding->kernel : annotation_headline(arena, finding),
                          finding->target ? finding->target : "", finding->label ? finding->label : "");
+}
+
+const Finding *annotation_finding_at(const Results *results, size_t position) {
+    const size_t count = results->findings.count;
+    return position < count ? &results->findings.items[position] : &results->waived.items[position - count];
 }
 
 Strings annotation_fingerprints(Arena *arena, const Results *results) {
     Strings fingerprints = {0};
     Map counts = {.arena = arena};
-    for (size_t i = 0; i < results->findings.count; i++) {
-        const char *key = identity(arena, &results->findings.items[i]);
+    for (size_t i = 0; i < results->findings.count + results->waived.count; i++) {
+        const char *key = identity(arena, annotation_finding_at(results, i));
         // Overloads, and launches with no label, are told apart by their order.
         size_t *count = MAP_OBTAIN(&counts, key, size_t);
         const uint64_t hash = string_hash(string_printf(arena, "%zu\n%s", ++*count, key));

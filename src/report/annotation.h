@@ -13,7 +13,9 @@ uint32_t annotation_line(const Finding *finding);
 const char *annotation_headline(Arena *arena, const Finding *finding);
 // The whole message, then a line for each fix.
 const char *annotation_text(Arena *arena, const Finding *finding);
-// One for each of the findings, all different. A moved line, a new figure or a recompile changes none.
+// The findings, and after them those that are waived.
+const Finding *annotation_finding_at(const Results *results, size_t position);
+// One for each of those, all different. A moved line, a new figure or a recompile changes none.
 Strings annotation_fingerprints(Arena *arena, const Results *results);
 // Writes the document and frees it.
 void annotation_write_json(FILE *out, json_t *document);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "report/launch_wording.h"
+#include "report/short_names.h"
 #include "report/text.h"
 #include "util/text.h"
 
@@ -182,26 +183,40 @@ static const char *outcome(Arena *arena, const KernelResult *kernel, const Gpu *
                          strings_join(arena, missing, ", "));
 }
 
-void explain_launch(const Report *report, const Gpu *gpu, bool knows_static_smem) {
-    Arena *arena = report->arena;
+const char *explain_headline(Arena *arena, const Answer *answer, size_t name_width) {
+    const KernelResult *kernel = &answer->results.kernels.items[0];
+    const char *name = short_name(&(ShortNames){.arena = arena}, kernel->name, name_width);
+    return string_printf(
+        arena, "%s%s: %s", kernel->basis == BASIS_LOG ? string_printf(arena, "'%s' on ", name) : "",
+        gpu_title(arena, &answer->gpu), outcome(arena, kernel, &answer->gpu, answer->knows_static_smem));
+}
+
+void explain_figures(const Report *report, const Gpu *gpu, bool with_chart) {
     const KernelResult *kernel = &report->results->kernels.items[0];
     const LaunchResult *launch = &kernel->launches.items[0];
     const Attempt attempt = {gpu, kernel->needs, launch->launch.config};
-    if (kernel->basis == BASIS_LOG)
-        fprintf(report->out, "'%s' on ",
-                string_shorten(arena, kernel->name, report->width ? report->width / 2 : SIZE_MAX));
-    fprintf(report->out, "%s: %s\n\n", gpu_title(arena, gpu), outcome(arena, kernel, gpu, knows_static_smem));
-    text_write_findings(report);
-    if (kernel->max_threads == UNKNOWN)
-        return;
-    fputs(report->results->findings.count ? "\n" : "", report->out);
     write_resources(report, &attempt);
     if (dim3_is_known(launch->launch.config.block))
         fprintf(report->out, "\n  the largest block is %" PRId64 " threads\n", kernel->max_threads);
     if (launch->blocks_per_sm > 0)
         write_residency(report, &attempt);
-    if (kernel->max_threads && !limits_check(&attempt, LIMIT_SHARED_MEMORY).cause)
+    if (with_chart && kernel->max_threads && !limits_check(&attempt, LIMIT_SHARED_MEMORY).cause)
         write_chart(report, &attempt, kernel->max_threads);
     if (launch->verdict != VERDICT_FAILS)
         write_blind_spots(report, &attempt, kernel);
+}
+
+void explain_text(const Report *report, Answers answers) {
+    for (size_t i = 0; i < answers.count; i++) {
+        const Answer *answer = &answers.items[i];
+        Report own = *report;
+        own.results = &answer->results;
+        fprintf(own.out, "%s%s\n\n", i ? "\n" : "",
+                explain_headline(own.arena, answer, own.width ? own.width / 2 : SIZE_MAX));
+        text_write_findings(&own);
+        if (answer->results.kernels.items[0].max_threads == UNKNOWN)
+            continue;
+        fputs(answer->results.findings.count ? "\n" : "", own.out);
+        explain_figures(&own, &answer->gpu, true);
+    }
 }

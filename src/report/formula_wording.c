@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/edge_wording.h"
 #include "report/launch_wording.h"
 #include "report/loss_wording.h"
 #include "report/outcome_wording.h"
@@ -101,7 +102,9 @@ const char *wording_of_unproved(Arena *arena, const LaunchResult *result) {
 }
 
 const char *wording_of_unknown_kernel(Arena *arena, const Details *details) {
-    const char *kernel = details->name ? SAY("'%s'", string_quotable(arena, details->name)) : "any kernel";
+    const char *kernel =
+        details->name ? SAY("'%s'", short_name(&(ShortNames){.arena = arena}, details->name, QUOTED_WIDTH))
+                      : "any kernel";
     return details->problem.cause
                ? SAY("it could fail for %s: %s", kernel, cause_words[details->problem.cause].reason)
                : SAY("it is not proved for %s", kernel);

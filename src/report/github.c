@@ -22,10 +22,10 @@ static const char *escaped(Arena *arena, const char *string, const char *special
     return text_string(&text);
 }
 
-static void write_group(const Report *report, const FindingGroup *group) {
+static void write_group(const Report *report, ShortNames *names, const FindingGroup *group) {
     Arena *arena = report->arena;
     const Finding *finding = group->first;
-    const char *others = overview_others(arena, group);
+    const char *others = overview_others(names, group);
     const char *text = annotation_text(arena, finding);
     fprintf(report->out, "::%s file=%s,line=%" PRIu32, severity_names[overview_severity(finding)],
             escaped(arena, string_printable(arena, annotation_path(finding)), SPECIAL_IN_PROPERTY),
@@ -39,8 +39,9 @@ static void write_group(const Report *report, const FindingGroup *group) {
 // A step shows only ten annotations of each severity, so a template's instantiations share one.
 void report_github(const Report *report) {
     const FindingGroups groups = overview_groups(report->arena, report->results);
+    ShortNames names = {report->arena, .results = report->results};
     for (size_t i = 0; i < groups.count; i++)
-        write_group(report, &groups.items[i]);
+        write_group(report, &names, &groups.items[i]);
     const Summary summary = summary_of(report->arena, report->results);
     fprintf(report->out, "nvcc-guard: %s\nnvcc-guard: %s\n", wording_of_totals(report->arena, &summary),
             overview_summary(report->arena, report->results));

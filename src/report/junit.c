@@ -1,8 +1,10 @@
 // JUnit XML. A case is a kernel on a target, so it keeps its name as it goes from failing to passing.
 #include "report/annotation.h"
+#include "report/markup.h"
 #include "report/outcome_wording.h"
 #include "report/overview.h"
 #include "report/report.h"
+#include "results/waivers.h"
 #include "util/map.h"
 #include "util/text.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     Verdict verdict;
     Outcome outcome;
     const char *outcome_words; // NULL if it is proved, or no launch is known
+    const char *waived;        // why it is no failure, or NULL
     const Finding *first_failure;
     Text failures;
     Text warnings;
@@ -27,6 +30,7 @@ typedef struct {
     LIST(Case *) cases;
     Map by_kernel;
     Map names;
+    WaivedKernels waived;
 } Suite;
 
 // Services show one of two cases that share a name.
@@ -56,6 +60,9 @@ static void add_kernel(Suite *suite, const KernelResult *kernel) {
         own->outcome = outcome;
         own->outcome_words = outcome == OUTCOME_PROVED ? NULL : wording_of_outcome(suite->arena, kernel);
     }
+    const char *reason = kernel_is_waived(&suite->waived, kernel);
+    own->waived = reason ? string_printf(suite->arena, "waived: %s", string_quotable(suite->arena, reason))
+                         : own->waived;
     own->has_launches |= kernel->launches.count > 0;
     own->verdict = verdict_worse(own->verdict, kernel_verdict(kernel));
 }
@@ -66,15 +73,20 @@ static void add_finding(Suite *suite, const Finding *finding) {
                         results_kernel_key(arena, finding->input, finding->symbol, finding->target));
     if (!own)
         own = add_case(suite, annotation_path(finding), annotation_headline(arena, finding));
-    if (finding_fails(finding) && !own->first_failure)
+    const bool fails = !finding->waiver_reason && finding_fails(finding);
+    if (fails && !own->first_failure)
         own->first_failure = finding;
-    Text *text = finding_fails(finding) ? &own->failures : &own->warnings;
+    Text *text = fails ? &own->failures : &own->warnings;
     if (text->length < MAX_CASE_TEXT_BYTES)
-        text_add_item(
-            text, "\n\n",
-            string_printf(arena, "%s:%u: %s [%s]: %s", string_printable(arena, annotation_path(finding)),
-                          (unsigned)annotation_line(finding), severity_names[overview_severity(finding)],
-                          rules[finding->rule].name, annotation_text(arena, finding)));
+        text_add_item(text, "\n\n",
+                      string_printf(arena, "%s:%u: %s [%s]: %s",
+                                    string_printable(arena, annotation_path(finding)),
+                                    (unsigned)annotation_line(finding),
+                                    finding->waiver_reason
+                                        ? string_printf(arena, "waived (%s)",
+                                                        string_quotable(arena, finding->waiver_reason))
+                                        : severity_names[overview_severity(finding)],
+                                    rules[finding->rule].name, annotation_text(arena, finding)));
 }
 
 // Why a case that does not fail is no pass either; NULL if it passes or fails.
@@ -86,7 +98,7 @@ static const char *reason_to_skip(const Case *test) {
     if (!test->has_launches)
         return test->warnings.length ? "a warning, and no launch to check" : "no launch is known";
     if (test->verdict == VERDICT_FAILS)
-        return "a launch cannot run, but the settings let it pass";
+        return test->waived ? test->waived : "a launch cannot run, but the settings let it pass";
     if (test->verdict == VERDICT_FITS)
         return NULL;
     return test->outcome == OUTCOME_CEILING ? test->outcome_words : "a launch could not be checked";
@@ -100,17 +112,9 @@ static const char *output_of(Arena *arena, const Case *test) {
     return string_printf(arena, "%s%s%s", test->outcome_words, *warnings ? "\n\n" : "", warnings);
 }
 
-// The text is printable but for line breaks, which a parser would make spaces in an attribute.
 static const char *xml(Arena *arena, const char *string) {
-    static const char *const entities[UINT8_MAX + 1] = {
-        ['<'] = "&lt;", ['>'] = "&gt;", ['&'] = "&amp;", ['"'] = "&quot;", ['\n'] = "&#10;"};
     Text text = {.arena = arena};
-    for (; *string; string++) {
-        if (entities[(uint8_t)*string])
-            text_add(&text, entities[(uint8_t)*string]);
-        else
-            text_add_char(&text, *string);
-    }
+    markup_add_text(&text, string);
     return text_string(&text);
 }
 
@@ -168,12 +172,15 @@ static void fit_in_limit(Suite *suite) {
 void report_junit(const Report *report) {
     Arena *arena = report->arena;
     const Results *results = report->results;
-    Suite suite = {.arena = arena, .by_kernel = {.arena = arena}, .names = {.arena = arena}};
+    Suite suite = {.arena = arena,
+                   .by_kernel = {.arena = arena},
+                   .names = {.arena = arena},
+                   waived_kernels_of(arena, results)};
     for (size_t i = 0; i < results->kernels.count; i++)
         if (results->kernels.items[i].target && !results->kernels.items[i].ignored)
             add_kernel(&suite, &results->kernels.items[i]);
-    for (size_t i = 0; i < results->findings.count; i++)
-        add_finding(&suite, &results->findings.items[i]);
+    for (size_t i = 0; i < results->findings.count + results->waived.count; i++)
+        add_finding(&suite, annotation_finding_at(results, i));
 
     fit_in_limit(&suite);
     size_t failures = 0;

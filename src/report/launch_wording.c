@@ -248,6 +248,27 @@ const char *wording_of_fix(Arena *arena, const Attempt *attempt, Fix fix) {
     }
 }
 
+const char *wording_of_callers_fix(Arena *arena, const Attempt *attempt, Fix fix) {
+    const Needs *needs = &attempt->needs;
+    switch (fix.kind) {
+    case FIX_REGISTERS:
+        // A kernel's own bounds or cap override the option.
+        return needs->launch_bounds > 0 || needs->caps_registers
+                   ? ""
+                   : SAY("compile with -maxrregcount=%" PRId64 "; it may then spill", fix.value);
+    case FIX_LAUNCH_BOUNDS:
+    case FIX_OPT_IN:
+    case FIX_NON_PORTABLE:
+    case FIX_NOT_COOPERATIVE:
+        return "";
+    case FIX_STATIC_SMEM:
+    case FIX_DYNAMIC_SMEM:
+        return SAY("choose arguments, such as a tile's size, that %s", wording_of_fix(arena, attempt, fix));
+    default:
+        return wording_of_fix(arena, attempt, fix);
+    }
+}
+
 const char *wording_of_step(Arena *arena, const Attempt *attempt, Fix step) {
     const Attempt fixed = fix_apply(attempt, step);
     const Occupancy gained = attempt_occupancy(&fixed);

@@ -1,5 +1,6 @@
 #include "report/layout.h"
 
+#include "report/short_names.h"
 #include "util/text.h"
 
 enum { GAP = 2, LEAST_NAME_WIDTH = 16, WIDEST_PADDED_NAME = 60, SHORT_CELL = 12, UNDER_ROW = 4 };
@@ -50,8 +51,18 @@ static void measure(const Report *report, Table table, size_t last, int64_t *wid
     widths[last] = room - widths[0];
 }
 
+// A name that cannot be made to fit has a line of its own, and leaves its cell empty.
+static const char *first_cell(const Report *report, ShortNames *names, const char *cell, size_t width) {
+    cell = string_line_start(report->arena, report->width ? short_name(names, cell, width) : cell);
+    if (!report->width || string_width(cell) <= width)
+        return cell;
+    layout_wrapped(report, report->width, 0, UNDER_ROW, cell);
+    return "";
+}
+
 void layout_table(const Report *report, Table table, size_t names) {
     int64_t widths[MAX_COLUMNS] = {0};
+    ShortNames short_names = {report->arena, .results = report->results};
     size_t last = 0;
     while (table.items[0].cells[last + 1])
         last++;
@@ -60,8 +71,7 @@ void layout_table(const Report *report, Table table, size_t names) {
         const char *const *cells = table.items[i].cells;
         fputs(layout_paint(report, i ? "" : BOLD), report->out);
         for (size_t j = 0; j < last; j++) {
-            const char *cell = j ? cells[j] : string_line_start(report->arena, cells[j]);
-            cell = report->width && !j ? string_shorten(report->arena, cell, (size_t)widths[j]) : cell;
+            const char *cell = j ? cells[j] : first_cell(report, &short_names, cells[0], (size_t)widths[0]);
             const int pad = (int)figure_or_zero(widths[j] - (int64_t)string_width(cell));
             fprintf(report->out, "%*s%s%*s", (j ? GAP : 0) + (j < names ? 0 : pad), "", cell,
                     j < names ? pad : 0, "");

@@ -6,6 +6,7 @@
 #define BOLD "\033[1m"
 #define RED "\033[1;31m"
 #define MAGENTA "\033[1;35m"
+#define GREEN "\033[1;32m"
 #define CYAN "\033[1;36m"
 #define RESET "\033[0m"
 
@@ -23,5 +24,5 @@ const char *layout_paint(const Report *report, const char *colour);
 // Writes printable text, broken at spaces to fit `width`, or whole if that is 0. Later lines have `hang`.
 void layout_wrapped(const Report *report, size_t width, size_t indent, size_t hang, const char *text);
 // The first row is the heading. The columns between the first `names` and the last are figures. On a
-// terminal the first is cut to fit, and a last cell that is still too long goes under its row.
+// terminal the first is shortened to fit, and a last cell that is still too long goes under its row.
 void layout_table(const Report *report, Table table, size_t names);

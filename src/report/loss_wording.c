@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/name.h"
+#include "report/short_names.h"
 #include "util/text.h"
 
 enum { DETAIL_WIDTH = 60, FILE_WIDTH = 80 };
@@ -126,9 +127,10 @@ const char *wording_of_missing_kernel(Arena *arena, const LaunchResult *result) 
     const Launch *launch = &result->launch;
     const char *place = place_text(arena, launch->place);
     if (launch->symbol)
-        return string_printf(arena, "%s %s '%s', which none of these files defines", place,
-                             launch->loss ? "may launch" : "launches",
-                             string_shorten(arena, name_demangle(arena, launch->symbol), DETAIL_WIDTH));
+        return string_printf(
+            arena, "%s %s '%s', which none of these files defines", place,
+            launch->loss ? "may launch" : "launches",
+            short_name(&(ShortNames){.arena = arena}, name_demangle(arena, launch->symbol), DETAIL_WIDTH));
     const bool is_unread =
         launch->loss && (launch->loss->reason == LOSS_UNREAD || launch->loss->reason == LOSS_TOO_LARGE);
     return string_printf(

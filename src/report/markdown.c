@@ -4,9 +4,12 @@
 #include <string.h>
 
 #include "report/annotation.h"
+#include "report/edge_wording.h"
+#include "report/excerpt.h"
 #include "report/outcome_wording.h"
 #include "report/overview.h"
 #include "report/report.h"
+#include "results/waivers.h"
 #include "util/text.h"
 
 // GitHub drops a summary of over 1 MiB. Three long sections, each with one item past its share, and the short
@@ -67,7 +70,7 @@ static void add_figure_cell(Text *table, int64_t figure) {
     text_printf(table, "| %s ", figure == UNKNOWN ? "?" : number_grouped(table->arena, figure));
 }
 
-static void add_group(Text *section, const FindingGroup *group) {
+static void add_group(Text *section, ShortNames *names, Excerpts *excerpts, const FindingGroup *group) {
     Arena *arena = section->arena;
     const Finding *finding = group->first;
     Text body = {.arena = arena};
@@ -76,40 +79,45 @@ static void add_group(Text *section, const FindingGroup *group) {
     if (finding->place.line)
         text_printf(&body, ":%u", (unsigned)finding->place.line);
     Strings lines = string_split(arena, annotation_text(arena, finding), "\n");
-    const char *others = overview_others(arena, group);
+    const char *others = overview_others(names, group);
     if (others)
         PUSH(arena, &lines, others);
-    for (size_t i = 0; i < lines.count && i < MAX_LINES; i++)
+    const Strings excerpt = excerpt_lines(excerpts, finding->place, 0);
+    for (size_t i = 0; i < lines.count && i < MAX_LINES; i++) {
         text_printf(&body, "%s%s\n", i ? "  " : ": ",
                     string_line_start(arena, string_shorten(arena, lines.items[i], MAX_LINE_WIDTH)));
+        for (size_t j = 0; !i && j < excerpt.count; j++)
+            text_printf(&body, "%s\n", excerpt.items[j]);
+    }
     const char *fence = fence_for(arena, text_string(&body), 3);
     text_printf(section, "\n**%s** `%s`\n\n%stext\n%s%s%s\n", severity_names[overview_severity(finding)],
                 rules[finding->rule].name, fence, text_string(&body), lines.count ? "" : "\n", fence);
 }
 
-static void write_findings(const Report *report) {
+static void write_findings(const Report *report, ShortNames *names) {
     const FindingGroups groups = overview_groups(report->arena, report->results);
     if (!groups.count)
         return;
     Text section = {.arena = report->arena};
+    Excerpts excerpts = excerpts_of(report->arena, report->results);
     text_add(&section, "\n### Findings\n");
     size_t shown = 0;
     for (; shown < groups.count && has_room(&section, shown); shown++)
-        add_group(&section, &groups.items[shown]);
+        add_group(&section, names, &excerpts, &groups.items[shown]);
     write_section(report, &section, groups.count - shown);
 }
 
-static void add_change(Text *table, const Change *change) {
+static void add_change(Text *table, ShortNames *names, const Change *change) {
     const char *emphasis = change->kind == CHANGE_REGRESSED ? "**" : "";
     text_printf(table, "| %s%s%s ", emphasis, change_names[change->kind], emphasis);
-    add_code_cell(table, change->kernel, MAX_CELL_WIDTH);
+    add_code_cell(table, short_name(names, change->kernel, MAX_CELL_WIDTH), MAX_LINE_WIDTH);
     add_code_cell(table, change->target, MAX_CELL_WIDTH);
     add_code_cell(table, change->input, MAX_CELL_WIDTH);
     add_code_cell(table, change->detail, MAX_LINE_WIDTH);
     text_add(table, "|\n");
 }
 
-static void write_changes(const Report *report) {
+static void write_changes(const Report *report, ShortNames *names) {
     const Results *results = report->results;
     Text table = {.arena = report->arena};
     text_add(&table, "\n| Change | Kernel | Target | Input | Figures |\n| --- | --- | --- | --- | --- |\n");
@@ -117,7 +125,7 @@ static void write_changes(const Report *report) {
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++) {
         for (size_t i = 0; i < results->changes.count && has_room(&table, shown); i++) {
             if (results->changes.items[i].kind == kind) {
-                add_change(&table, &results->changes.items[i]);
+                add_change(&table, names, &results->changes.items[i]);
                 shown++;
             }
         }
@@ -128,9 +136,11 @@ static void write_changes(const Report *report) {
         write_section(report, &table, results->changes.count - shown);
 }
 
-static void add_kernel(Text *table, const KernelResult *kernel) {
-    const char *outcome = wording_of_outcome(table->arena, kernel);
-    add_code_cell(table, kernel->name, MAX_CELL_WIDTH);
+static void add_kernel(Text *table, ShortNames *names, const WaivedKernels *waived,
+                       const KernelResult *kernel) {
+    const char *outcome =
+        kernel_is_waived(waived, kernel) ? "fails, and is waived" : wording_of_outcome(table->arena, kernel);
+    add_code_cell(table, short_name(names, kernel->name, MAX_CELL_WIDTH), MAX_LINE_WIDTH);
     add_code_cell(table, kernel->target, MAX_CELL_WIDTH);
     add_code_cell(table, kernel->input, MAX_CELL_WIDTH);
     add_figure_cell(table, kernel->needs.registers);
@@ -147,7 +157,8 @@ static void add_kernel(Text *table, const KernelResult *kernel) {
     text_add(table, "|\n");
 }
 
-static void write_kernels(const Report *report) {
+static void write_kernels(const Report *report, ShortNames *names) {
+    const WaivedKernels waived = waived_kernels_of(report->arena, report->results);
     const KernelOrder kernels = overview_kernels(report->arena, report->results);
     if (!kernels.count)
         return;
@@ -158,7 +169,7 @@ static void write_kernels(const Report *report) {
                      "| --- | --- | --- | ---: | ---: | ---: | ---: | ---: | --- | --- |\n");
     size_t shown = 0;
     for (; shown < kernels.count && has_room(&table, shown); shown++)
-        add_kernel(&table, kernels.items[shown]);
+        add_kernel(&table, names, &waived, kernels.items[shown]);
     write_section(report, &table, kernels.count - shown);
 }
 
@@ -166,9 +177,14 @@ static void write_targets(const Report *report, TargetSummaries targets) {
     static const Outcome columns[] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED, OUTCOME_FAILS,
                                       OUTCOME_NOT_LAUNCHED};
     Text table = {.arena = report->arena};
-    text_add(&table,
-             "\n| Target | Code | Kernels | Proved | With ceilings | Unchecked | Failing | Not launched |\n"
-             "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+    bool has_waived = false;
+    for (size_t i = 0; i < targets.count; i++)
+        has_waived |= targets.items[i].waived > 0;
+    text_printf(
+        &table,
+        "\n| Target | Code | Kernels | Proved | With ceilings | Unchecked | Failing | Not launched |%s\n"
+        "| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |%s\n",
+        has_waived ? " Waived |" : "", has_waived ? " ---: |" : "");
     size_t shown = 0;
     for (; shown < targets.count && shown < MAX_ROWS; shown++) {
         const TargetSummary *target = &targets.items[shown];
@@ -177,40 +193,45 @@ static void write_targets(const Report *report, TargetSummaries targets) {
         add_figure_cell(&table, target->kernels);
         for (size_t i = 0; i < COUNT_OF(columns); i++)
             add_figure_cell(&table, target->outcomes[columns[i]]);
+        if (has_waived)
+            add_figure_cell(&table, target->waived);
         text_add(&table, "|\n");
     }
     if (shown)
         write_section(report, &table, targets.count - shown);
 }
 
-static void write_edges(const Report *report, const char *title, Edges edges) {
+static void write_edges(const Report *report, ShortNames *names, const EdgeSection *section) {
     Arena *arena = report->arena;
+    const Edges rows = section->rows;
     Text table = {.arena = arena};
-    text_printf(
-        &table,
-        "\n### %s\n\n| Kernel | Fits only while | On | Launch | Rule |\n| --- | --- | --- | --- | --- |\n",
-        title);
+    text_printf(&table,
+                "\n### %c%s\n\n| Kernel | Fits only while | Formula | On | Launch |\n| --- | --- | --- | --- "
+                "| --- |\n",
+                toupper((uint8_t)*section->title), section->title + 1);
     size_t shown = 0;
-    for (; shown < edges.count && shown < MAX_SUMMARY_ROWS; shown++) {
-        const Edge *edge = &edges.items[shown];
-        add_code_cell(&table, edge->kernel, MAX_CELL_WIDTH);
-        add_code_cell(&table, wording_of_edge(arena, edge), MAX_CELL_WIDTH);
-        add_code_cell(&table, strings_join(arena, edge->targets, ", "), MAX_CELL_WIDTH);
-        add_code_cell(&table,
-                      edge->place.file
-                          ? string_printf(arena, "%s:%u", edge->place.file, (unsigned)edge->place.line)
-                          : NULL,
-                      MAX_CELL_WIDTH);
-        text_printf(&table, "| `%s` |\n", rules[edge->rule].name);
+    for (; shown < rows.count && shown < MAX_SUMMARY_ROWS; shown++) {
+        const Edge *row = &rows.items[shown];
+        add_code_cell(&table, short_name(names, row->kernel, MAX_CELL_WIDTH), MAX_LINE_WIDTH);
+        if (row->kernels > 1)
+            text_printf(&table, "and %s more ", number_grouped(arena, row->kernels - 1));
+        add_code_cell(&table, wording_of_edge(arena, row), MAX_CELL_WIDTH);
+        if (row->change)
+            text_printf(&table, "**%s** ", edge_change_names[row->change]);
+        add_code_cell(&table, wording_of_edge_formula(arena, row), MAX_LINE_WIDTH);
+        add_code_cell(&table, strings_join(arena, row->targets, ", "), MAX_CELL_WIDTH);
+        add_code_cell(&table, wording_of_edge_place(arena, row), MAX_CELL_WIDTH);
+        text_add(&table, "|\n");
     }
-    if (shown)
-        write_section(report, &table, edges.count - shown);
+    fputs(text_string(&table), report->out);
+    if (shown < rows.count)
+        fprintf(report->out, "\n%s more not shown: `--format ceilings` has them all.\n",
+                number_grouped(arena, (int64_t)(rows.count - shown)));
 }
 
-static void write_obstacles(const Report *report, const Summary *summary) {
-    const Strings lines = wording_of_obstacles(report->arena, report->results, summary, MAX_SUMMARY_ROWS);
+static void write_lines(const Report *report, const char *title, Strings lines) {
     Text table = {.arena = report->arena};
-    text_add(&table, "\n### Unchecked\n\n| Why |\n| --- |\n");
+    text_printf(&table, "\n### %s\n\n| Why |\n| --- |\n", title);
     for (size_t i = 0; i < lines.count; i++) {
         add_code_cell(&table, lines.items[i], MAX_LINE_WIDTH);
         text_add(&table, "|\n");
@@ -244,13 +265,17 @@ void report_markdown(const Report *report) {
             results_fail(report->results) ? "failed" : "passed", wording_of_totals(arena, &summary),
             overview_summary(arena, report->results));
     write_targets(report, summary.targets);
-    write_findings(report);
-    write_edges(report, "Lowest ceilings", summary.ceilings);
-    write_edges(report, "Highest floors", summary.floors);
+    ShortNames names = {arena, .results = report->results};
+    write_findings(report, &names);
+    write_lines(report, "Waived", wording_of_waived(arena, report->results, MAX_SUMMARY_ROWS));
+    const EdgeSections sections = edge_sections(arena, &summary);
+    for (size_t i = 0; i < sections.count; i++)
+        write_edges(report, &names, &sections.items[i]);
     const Strings assumed = wording_of_assumptions(arena, &summary);
     if (assumed.count)
         fprintf(report->out, "\n### Assumed\n\n- %s\n", strings_join(arena, assumed, "\n- "));
-    write_obstacles(report, &summary);
+    write_lines(report, "Unchecked",
+                wording_of_obstacles(arena, report->results, &summary, MAX_SUMMARY_ROWS));
     const Strings steps = wording_of_first_steps(arena, &summary);
     if (steps.count || summary.inputs.count || summary.entries.count)
         fputs("\n### To check more\n", report->out);
@@ -259,6 +284,6 @@ void report_markdown(const Report *report) {
     write_remedies(report, "Give `inputs` for", summary.inputs);
     write_remedies(report, "Add an entry for", summary.entries);
     if (report->results->has_baseline)
-        write_changes(report);
-    write_kernels(report);
+        write_changes(report, &names);
+    write_kernels(report, &names);
 }

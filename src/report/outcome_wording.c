@@ -2,36 +2,19 @@
 
 #include <inttypes.h>
 
+#include "report/edge_wording.h"
 #include "report/loss_wording.h"
+#include "report/trail_wording.h"
 #include "util/text.h"
 
 enum { EDGES_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 120 };
 
-const char *wording_of_ceiling(Arena *arena, Ceiling ceiling) {
-    return string_printf(arena, "%s <= %s", string_shorten(arena, ceiling.of, FORMULA_WIDTH),
-                         number_grouped(arena, ceiling.most));
-}
-
-const char *wording_of_floor(Arena *arena, Floor floor) {
-    return string_printf(arena, "%s >= %s", string_shorten(arena, floor.of, FORMULA_WIDTH),
-                         floor.least < 0 ? string_printf(arena, "%" PRId64, floor.least)
-                                         : number_grouped(arena, floor.least));
-}
-
-const char *wording_of_edge(Arena *arena, const Edge *edge) {
-    return edge->is_floor ? wording_of_floor(arena, (Floor){edge->of, edge->value, edge->rule})
-                          : wording_of_ceiling(arena, (Ceiling){edge->of, edge->value, edge->rule});
-}
-
 static const char *while_within(Arena *arena, const KernelResult *kernel) {
-    const Ceilings ceilings = kernel_ceilings(arena, kernel);
-    const Floors floors = kernel_floors(arena, kernel);
-    const size_t count = ceilings.count + floors.count;
+    const Edges edges = kernel_edges(arena, kernel);
+    const size_t count = edges.count;
     Text text = {.arena = arena};
     for (size_t i = 0; i < count && i < EDGES_SHOWN; i++)
-        text_add_item(&text, " and ",
-                      i < ceilings.count ? wording_of_ceiling(arena, ceilings.items[i])
-                                         : wording_of_floor(arena, floors.items[i - ceilings.count]));
+        text_add_item(&text, " and ", wording_of_edge(arena, &edges.items[i]));
     if (count > EDGES_SHOWN)
         text_printf(&text, " and %zu more", count - EDGES_SHOWN);
     return string_printf(arena, "fits while %s",
@@ -128,12 +111,15 @@ const char *wording_of_totals(Arena *arena, const Summary *summary) {
         if (summary->outcomes[others[i].outcome])
             text_printf(&text, ", %s %s", number_grouped(arena, summary->outcomes[others[i].outcome]),
                         others[i].words);
+    if (summary->waived)
+        text_printf(&text, ", %s waived", number_grouped(arena, summary->waived));
     return text_string(&text);
 }
 
 Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary *summary, size_t most) {
     const Sources failed = summary_failed_sources(arena, results);
     const size_t all = failed.count + summary->obstacles.count + results->without_kernel.count;
+    ShortNames names = {arena, .results = results};
     Strings lines = {0};
     // Each of the three kinds leaves a line for those that follow it.
     for (size_t i = 0; i < failed.count && lines.count + 2 < most; i++)
@@ -148,7 +134,7 @@ Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary
         const Obstacle *obstacle = &summary->obstacles.items[i];
         const int64_t others = obstacle->kernels - 1;
         PUSH(arena, &lines,
-             string_printf(arena, "'%s'%s: %s", string_shorten(arena, obstacle->kernel, NAME_WIDTH),
+             string_printf(arena, "'%s'%s: %s", short_name(&names, obstacle->kernel, NAME_WIDTH),
                            others ? string_printf(arena, " and %s more", number_grouped(arena, others)) : "",
                            wording_of_why(arena, obstacle->launch)));
     }
@@ -161,16 +147,42 @@ Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary
     return lines;
 }
 
+Strings wording_of_waived(Arena *arena, const Results *results, size_t most) {
+    Strings lines = {0};
+    Map seen = {.arena = arena};
+    int64_t left_out = 0;
+    for (size_t i = 0; i < results->waived.count; i++) {
+        const Finding *finding = &results->waived.items[i];
+        const char *line = string_printf(
+            arena, "%s [%s] %s", wording_of_place(arena, finding->place), rules[finding->rule].name,
+            string_quotable(arena, finding->waiver_reason ? finding->waiver_reason : ""));
+        if (!map_add(&seen, line))
+            continue;
+        if (lines.count < most)
+            PUSH(arena, &lines, line);
+        else
+            left_out++;
+    }
+    if (left_out)
+        PUSH(
+            arena, &lines,
+            string_printf(arena, "and %s more: --format json has them all", number_grouped(arena, left_out)));
+    return lines;
+}
+
+const char *wording_of_change(ShortNames *names, const Change *change, size_t name_width) {
+    return string_printf(names->arena, "'%s' on %s%s%s", short_name(names, change->kernel, name_width),
+                         string_printable(names->arena, change->target), *change->detail ? ": " : "",
+                         change->detail);
+}
+
 Strings wording_of_first_steps(Arena *arena, const Summary *summary) {
     Strings steps = {0};
     const int64_t unread = summary->skipped + summary->unread;
-    const char *how =
-        summary->unread
-            ? summary->infers_always
-                  ? "build with NVCC_GUARD_SAVE=FOLDER, and check that folder"
-                  : "build with NVCC_GUARD_INFER=always and NVCC_GUARD_SAVE=FOLDER, and check that folder"
-        : summary->infers_always ? "build again, as these results were saved without reading them"
-                                 : "build with NVCC_GUARD_INFER=always";
+    const char *how = summary->unread ? "build with NVCC_GUARD_SAVE=FOLDER, and check that folder"
+                      : summary->infers_always
+                          ? "build again, as these results were saved without reading them"
+                          : "build with NVCC_GUARD_INFER=always";
     if (unread)
         PUSH(arena, &steps,
              string_printf(arena, "read the launches of %s kernel%s from the source: %s",

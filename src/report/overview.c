@@ -54,7 +54,8 @@ FindingGroups overview_groups(Arena *arena, const Results *results) {
     return groups;
 }
 
-const char *overview_others(Arena *arena, const FindingGroup *group) {
+const char *overview_others(ShortNames *short_names, const FindingGroup *group) {
+    Arena *arena = short_names->arena;
     Map seen = {.arena = arena};
     Text names = {.arena = arena};
     Text places = {.arena = arena};
@@ -66,7 +67,7 @@ const char *overview_others(Arena *arena, const FindingGroup *group) {
         if (map_add(&seen, or_empty(other->kernel)) && ++count <= NAMES_SHOWN)
             text_add_item(
                 &names, ", ",
-                string_printf(arena, "'%s'", string_shorten(arena, or_empty(other->kernel), NAME_WIDTH)));
+                string_printf(arena, "'%s'", short_name(short_names, or_empty(other->kernel), NAME_WIDTH)));
         else if (place && places.length < NAME_WIDTH && map_add(&seen, place))
             text_add_item(&places, ", ", string_shorten(arena, place, NAME_WIDTH));
     }
@@ -147,8 +148,11 @@ const char *overview_summary(Arena *arena, const Results *results) {
     int64_t launches = (int64_t)results->without_kernel.count;
     int64_t unchecked = launches;
     int64_t errors = 0;
+    const Map linked = summary_linked_symbols(arena, results);
     for (size_t i = 0; i < results->kernels.count; i++) {
         const KernelResult *kernel = &results->kernels.items[i];
+        if (kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol))
+            continue;
         const bool is_new = !i || kernel->container != kernel[-1].container ||
                             !string_equals(kernel->symbol, kernel[-1].symbol) ||
                             !string_equals(kernel->input, kernel[-1].input);
@@ -162,12 +166,15 @@ const char *overview_summary(Arena *arena, const Results *results) {
         errors += overview_severity(&results->findings.items[i]) == SEVERITY_ERROR;
     const int64_t failed = (int64_t)summary_failed_sources(arena, results).count;
     return string_printf(
-        arena, "%s%s, %s%s: %s, %s%s", counted(arena, kernels, "kernel", "kernels"),
+        arena, "%s%s, %s%s: %s, %s%s%s", counted(arena, kernels, "kernel", "kernels"),
         ignored ? string_printf(arena, " (%s ignored)", number_grouped(arena, ignored)) : "",
         counted(arena, launches, "launch", "launches"),
         unchecked ? string_printf(arena, " (%s unchecked)", number_grouped(arena, unchecked)) : "",
         counted(arena, errors, "error", "errors"),
         counted(arena, (int64_t)results->findings.count - errors, "warning", "warnings"),
+        results->waived.count
+            ? string_printf(arena, ", %s waived", number_grouped(arena, (int64_t)results->waived.count))
+            : "",
         failed ? string_printf(arena, "; the launches in %s could not be read, and are unchecked",
                                counted(arena, failed, "file", "files"))
                : "");

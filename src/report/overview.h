@@ -1,6 +1,7 @@
 // What the formats that people read have in common: grouped findings, kernels in order of risk, a summary.
 #pragma once
 
+#include "report/short_names.h"
 #include "results/results.h"
 
 // Instantiations of one template that fail in one way.
@@ -15,7 +16,7 @@ typedef LIST(const KernelResult *) KernelOrder;
 FindingGroups overview_groups(Arena *arena, const Results *results);
 // "3 more instantiations fail in the same way: ...", or NULL if the group has only its first. It is
 // printable.
-const char *overview_others(Arena *arena, const FindingGroup *group);
+const char *overview_others(ShortNames *short_names, const FindingGroup *group);
 // The kernels that have a target and are not ignored, those nearest a limit first.
 KernelOrder overview_kernels(Arena *arena, const Results *results);
 // "2 kernels, 3 launches: 1 error, 0 warnings".

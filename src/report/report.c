@@ -8,9 +8,10 @@ static void report_json(const Report *report) {
 }
 
 static const Format formats[] = {
-    {"text", report_text},         {"summary", report_summary}, {"json", report_json},
-    {"markdown", report_markdown}, {"sarif", report_sarif},     {"junit", report_junit},
-    {"github", report_github},     {"gitlab", report_gitlab},
+    {"text", report_text},     {"summary", report_summary}, {"ceilings", report_ceilings},
+    {"html", report_html},     {"json", report_json},       {"markdown", report_markdown},
+    {"sarif", report_sarif},   {"junit", report_junit},     {"github", report_github},
+    {"gitlab", report_gitlab},
 };
 
 const Format *format_find(Arena *arena, const char *name, Error *error) {

@@ -24,6 +24,8 @@ const Format *format_find(Arena *arena, const char *name, Error *error);
 void report_text(const Report *report);
 void report_summary(const Report *report);
 
+void report_ceilings(const Report *report);
+void report_html(const Report *report);
 void report_markdown(const Report *report);
 void report_sarif(const Report *report);
 void report_junit(const Report *report);

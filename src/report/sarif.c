@@ -61,12 +61,21 @@ static json_t *location_of(Arena *arena, const Finding *finding) {
     return location;
 }
 
-static json_t *result_of(Arena *arena, const Finding *finding, const char *fingerprint) {
+static json_t *result_of(Arena *arena, const Finding *finding, const char *fingerprint, bool has_waivers) {
     // GitHub works out primaryLocationLineHash itself, and warns where one that is given differs.
-    return json_pack("{ss si ss so s[o] s{ss}}", "ruleId", rules[finding->rule].name, "ruleIndex",
-                     (int)finding->rule, "level", severity_names[overview_severity(finding)], "message",
-                     message_of(arena, annotation_text(arena, finding)), "locations",
-                     location_of(arena, finding), "partialFingerprints", "nvccGuardFinding/v1", fingerprint);
+    json_t *result =
+        json_pack("{ss si ss so s[o] s{ss}}", "ruleId", rules[finding->rule].name, "ruleIndex",
+                  (int)finding->rule, "level", severity_names[overview_severity(finding)], "message",
+                  message_of(arena, annotation_text(arena, finding)), "locations",
+                  location_of(arena, finding), "partialFingerprints", "nvccGuardFinding/v1", fingerprint);
+    // SARIF wants `suppressions` on every result of a run, or on none.
+    if (has_waivers)
+        json_object_set_new(result, "suppressions",
+                            finding->waiver_reason
+                                ? json_pack("[{ss ss}]", "kind", "inSource", "justification",
+                                            string_printable(arena, finding->waiver_reason))
+                                : json_array());
+    return result;
 }
 
 static json_t *invocation(Arena *arena, size_t left_out) {
@@ -84,13 +93,14 @@ void report_sarif(const Report *report) {
     Arena *arena = report->arena;
     const Results *results = report->results;
     const Strings fingerprints = annotation_fingerprints(arena, results);
-    const size_t shown = results->findings.count < MAX_RESULTS ? results->findings.count : MAX_RESULTS;
+    const size_t shown = fingerprints.count < MAX_RESULTS ? fingerprints.count : MAX_RESULTS;
     json_t *items = json_array();
     for (size_t i = 0; i < shown; i++)
-        json_array_append_new(items, result_of(arena, &results->findings.items[i], fingerprints.items[i]));
+        json_array_append_new(items, result_of(arena, annotation_finding_at(results, i),
+                                               fingerprints.items[i], results->waived.count > 0));
     json_t *run = json_pack("{so s[o] ss so}", "tool", tool(arena), "invocations",
-                            invocation(arena, results->findings.count - shown), "columnKind",
-                            "unicodeCodePoints", "results", items);
+                            invocation(arena, fingerprints.count - shown), "columnKind", "unicodeCodePoints",
+                            "results", items);
     annotation_write_json(report->out,
                           json_pack("{ss ss s[o]}", "$schema", SCHEMA, "version", "2.1.0", "runs", run));
 }

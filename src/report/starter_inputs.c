@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "kernel/name.h"
+#include "report/edge_wording.h"
 #include "report/outcome_wording.h"
+#include "results/edge_formula.h"
 
 enum { NAME_WIDTH = 40 };
 
@@ -21,18 +23,11 @@ typedef struct {
     LIST(OpenInput *) all;
 } OpenInputs;
 
-static bool mentions(const char *formula, const char *name) {
-    for (const char *at = formula; (at = strstr(at, name)); at++)
-        if ((at == formula || !is_identifier_char(at[-1])) && !is_identifier_char(at[strlen(name)]))
-            return true;
-    return false;
-}
-
 static bool is_tighter(const OpenInput *input, const Ceiling *ceiling) {
     const bool is_own = string_equals(ceiling->of, input->name);
     if (!input->ceiling || is_own != string_equals(input->ceiling->of, input->name))
-        return is_own || (!input->ceiling && mentions(ceiling->of, input->name));
-    return ceiling->most < input->ceiling->most && mentions(ceiling->of, input->name);
+        return is_own || (!input->ceiling && formula_text_mentions(ceiling->of, input->name));
+    return ceiling->most < input->ceiling->most && formula_text_mentions(ceiling->of, input->name);
 }
 
 static void note_input(OpenInputs *inputs, const char *name, const KernelResult *kernel,
@@ -49,7 +44,7 @@ static void note_input(OpenInputs *inputs, const char *name, const KernelResult 
         *input = (OpenInput){name, .kernel = kernel->name, .is_needed = true};
     for (size_t i = 0; !input->ceiling && !input->is_needed && i < launch->floors.count; i++) {
         const Floor *floor = &launch->floors.items[i];
-        if (mentions(floor->of, name) && (!input->floor || floor->least > input->floor->least))
+        if (formula_text_mentions(floor->of, name) && (!input->floor || floor->least > input->floor->least))
             *input = (OpenInput){name, .floor = floor, kernel->name};
     }
 }
@@ -64,7 +59,8 @@ static int compare_inputs(const void *left, const void *right) {
 
 static void add_input(Text *text, const OpenInput *input) {
     Arena *arena = text->arena;
-    const char *kernel = string_shorten(arena, name_of_template(arena, input->kernel), NAME_WIDTH);
+    const char *kernel =
+        short_name(&(ShortNames){.arena = arena}, name_of_template(arena, input->kernel), NAME_WIDTH);
     text_printf(text, "#   %s:", string_printable(arena, input->name));
     if (input->ceiling)
         text_printf(text, " # '%s' fits only while %s\n", kernel, wording_of_ceiling(arena, *input->ceiling));

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
+#include "report/excerpt.h"
 #include "report/layout.h"
 #include "report/outcome_wording.h"
 #include "report/overview.h"
+#include "results/waivers.h"
 #include "util/text.h"
 
 // A table of more rows than this puts the kernels nearest a limit first; a shorter one is in the order of
@@ -15,10 +17,12 @@ const char *text_of_figure(Arena *arena, int64_t figure) {
     return figure == UNKNOWN ? "?" : string_printf(arena, "%" PRId64, figure);
 }
 
-static TableRow row_of(Arena *arena, const KernelResult *kernel) {
+static TableRow row_of(Arena *arena, const WaivedKernels *waived, const KernelResult *kernel) {
     static const char *const remarks[BASIS_COUNT] = {
         [BASIS_LOWER_BOUND] = " (lower bounds)", [BASIS_ESTIMATE] = " (estimate)"};
-    const char *outcome = kernel->ignored ? "ignored" : wording_of_outcome(arena, kernel);
+    const char *outcome = kernel->ignored                    ? "ignored"
+                          : kernel_is_waived(waived, kernel) ? "fails, and is waived"
+                                                             : wording_of_outcome(arena, kernel);
     const char *target =
         kernel->target ? kernel->target : string_printf(arena, "(%s)", kernel->arch ? kernel->arch : "none");
     return (TableRow){{string_printable(arena, kernel->name), string_printable(arena, target),
@@ -49,11 +53,12 @@ static KernelOrder table_order(const Report *report) {
 void text_write_kernels(const Report *report) {
     Arena *arena = report->arena;
     const KernelOrder order = table_order(report);
+    const WaivedKernels waived = waived_kernels_of(arena, report->results);
     Table table = {0};
     PUSH(arena, &table,
          (TableRow){{"kernel", "target", "registers", "shared", "stack", "largest block", "launch"}});
     for (size_t i = 0; i < order.count; i++)
-        PUSH(arena, &table, row_of(arena, order.items[i]));
+        PUSH(arena, &table, row_of(arena, &waived, order.items[i]));
     if (order.count)
         layout_table(report, table, 2);
 }
@@ -76,11 +81,18 @@ static void write_detail(const Report *report, const char *tag, const char *text
             string_line_start(report->arena, string_printable(report->arena, text)));
 }
 
-static void write_finding(const Report *report, const Finding *finding, const char *others) {
+static void write_finding(const Report *report, Excerpts *excerpts, const Finding *finding,
+                          const char *others) {
     const Wording *wording = &finding->wording;
     text_write_headline(
         report, finding->place, overview_severity(finding),
         string_printf(report->arena, "%s [%s]", wording->lines.items[0], rules[finding->rule].name));
+    const Strings excerpt = excerpt_lines(excerpts, finding->place, report->width);
+    if (excerpt.count) {
+        const int gutter = (int)strcspn(excerpt.items[1], "^");
+        fprintf(report->out, "%s\n%.*s%s%s%s\n", excerpt.items[0], gutter, excerpt.items[1],
+                layout_paint(report, GREEN), excerpt.items[1] + gutter, layout_paint(report, RESET));
+    }
     for (size_t i = 1; i < wording->lines.count; i++)
         write_detail(report, "", wording->lines.items[i]);
     for (size_t i = 0; i < wording->notes.count; i++)
@@ -95,23 +107,23 @@ static void write_finding(const Report *report, const Finding *finding, const ch
 
 void text_write_findings(const Report *report) {
     const FindingGroups groups = overview_groups(report->arena, report->results);
+    Excerpts excerpts = excerpts_of(report->arena, report->results);
+    ShortNames names = {report->arena, .results = report->results};
     for (size_t i = 0; i < groups.count; i++)
-        write_finding(report, groups.items[i].first, overview_others(report->arena, &groups.items[i]));
+        write_finding(report, &excerpts, groups.items[i].first, overview_others(&names, &groups.items[i]));
 }
 
 static void write_changes(const Report *report) {
     const Results *results = report->results;
+    ShortNames names = {report->arena, .results = results};
     fputs(results->changes.count ? "\nagainst the baseline:\n" : "\nno kernel differs from the baseline\n",
           report->out);
     for (ChangeKind kind = 0; kind < CHANGE_COUNT; kind++) {
         for (size_t i = 0; i < results->changes.count; i++) {
             const Change *change = &results->changes.items[i];
             if (change->kind == kind)
-                fprintf(report->out, "  %-9s  '%s' on %s%s%s\n", change_names[kind],
-                        string_shorten(report->arena, change->kernel,
-                                       report->width ? report->width / 2 : SIZE_MAX),
-                        string_printable(report->arena, change->target), *change->detail ? ": " : "",
-                        change->detail);
+                fprintf(report->out, "  %-9s  %s\n", change_names[kind],
+                        wording_of_change(&names, change, report->width ? report->width / 2 : SIZE_MAX));
         }
     }
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "report/report.h"
+#include "results/summary.h"
 
 void text_write_kernels(const Report *report);
 void text_write_findings(const Report *report);
+// A section for each rule's ceilings and floors, with at most so many rows.
+void text_write_edges(const Report *report, const Summary *summary, size_t most);
 // A line for each target, the lowest ceilings, what would check more, and the counts.
 void text_write_summary(const Report *report);
 // "file:line:column: error: message", with what is known of the place.

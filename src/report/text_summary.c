@@ -1,5 +1,6 @@
 // The summary as text, and the format that is only it and the findings.
 #include <inttypes.h>
+#include <string.h>
 
 #include "report/layout.h"
 #include "report/outcome_wording.h"
@@ -10,27 +11,32 @@
 
 // With these, the summary format of any library is one screen.
 enum { EDGES_SHOWN = 3, OBSTACLES_SHOWN = 3, REMEDIES_SHOWN = 4, WHOLE_FINDINGS = 2, HEADLINES_SHOWN = 5 };
-enum { INPUTS_SHOWN = 6, NAME_WIDTH = 32, HEADLINE_WIDTH = 130, INDENT = 2, HANG = 4 };
+enum { INPUTS_SHOWN = 6, WAIVED_SHOWN = 3, NAME_WIDTH = 32, HEADLINE_WIDTH = 200, INDENT = 2, HANG = 4 };
 
 static void write_item(const Report *report, const char *text) {
     layout_wrapped(report, report->width, INDENT, HANG, text);
 }
 
+// The column of waived kernels is there only if some target has one.
 static void write_targets(const Report *report, TargetSummaries targets) {
+    static const Outcome columns[] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED, OUTCOME_FAILS,
+                                      OUTCOME_NOT_LAUNCHED};
     Arena *arena = report->arena;
+    bool has_waived = false;
+    for (size_t i = 0; i < targets.count; i++)
+        has_waived |= targets.items[i].waived > 0;
+    const size_t last = 1 + COUNT_OF(columns) + has_waived;
     Table table = {0};
     PUSH(arena, &table,
-         (TableRow){{"target", "proved", "with ceilings", "unchecked", "fail", "not launched", "code"}});
+         (TableRow){{"target", "proved", "with ceilings", "unchecked", "fail", "not launched", "waived"}});
+    LAST(&table)->cells[last] = "code";
     for (size_t i = 0; i < targets.count; i++) {
-        const int64_t *counts = targets.items[i].outcomes;
-        PUSH(arena, &table,
-             (TableRow){{string_printable(arena, targets.items[i].target),
-                         number_grouped(arena, counts[OUTCOME_PROVED]),
-                         number_grouped(arena, counts[OUTCOME_CEILING]),
-                         number_grouped(arena, counts[OUTCOME_UNCHECKED]),
-                         number_grouped(arena, counts[OUTCOME_FAILS]),
-                         number_grouped(arena, counts[OUTCOME_NOT_LAUNCHED]),
-                         wording_of_code(arena, &targets.items[i])}});
+        TableRow row = {{string_printable(arena, targets.items[i].target)}};
+        for (size_t j = 0; j < COUNT_OF(columns); j++)
+            row.cells[1 + j] = number_grouped(arena, targets.items[i].outcomes[columns[j]]);
+        row.cells[1 + COUNT_OF(columns)] = number_grouped(arena, targets.items[i].waived);
+        row.cells[last] = wording_of_code(arena, &targets.items[i]);
+        PUSH(arena, &table, row);
     }
     layout_table(report, table, 1);
 }
@@ -42,37 +48,13 @@ static void write_section(const Report *report, const char *title, Strings items
         write_item(report, items.items[i]);
 }
 
-static void write_edges(const Report *report, const Summary *summary, Edges edges, const char *first,
-                        const char *kind) {
-    Arena *arena = report->arena;
-    Strings lines = {0};
-    for (size_t i = 0; i < edges.count && i < EDGES_SHOWN; i++) {
-        const Edge *edge = &edges.items[i];
-        Text line = {.arena = arena};
-        text_printf(&line, "'%s' fits only while %s", string_shorten(arena, edge->kernel, NAME_WIDTH),
-                    wording_of_edge(arena, edge));
-        if (edge->targets.count < summary->targets.count)
-            text_printf(&line, " on %s",
-                        string_shorten(arena, strings_join(arena, edge->targets, ", "), NAME_WIDTH));
-        if (edge->place.file)
-            text_printf(&line, " (%s:%" PRIu32 ")", string_shorten(arena, edge->place.file, NAME_WIDTH),
-                        edge->place.line);
-        text_printf(&line, " [%s]", rules[edge->rule].name);
-        PUSH(arena, &lines, text_string(&line));
-    }
-    write_section(report,
-                  edges.count > EDGES_SHOWN ? string_printf(arena, "the %s of %s %s", first,
-                                                            number_grouped(arena, (int64_t)edges.count), kind)
-                                            : kind,
-                  lines);
-}
-
 static void write_remedies(const Report *report, const char *advice, Remedies remedies) {
     Arena *arena = report->arena;
     Text list = {.arena = arena};
     for (size_t i = 0; i < remedies.count && i < REMEDIES_SHOWN; i++) {
         const Remedy *remedy = &remedies.items[i];
-        text_printf(&list, "%s'%s'", i ? ", " : "", string_shorten(arena, remedy->name, NAME_WIDTH));
+        text_printf(&list, "%s'%s'", i ? ", " : "",
+                    short_name(&(ShortNames){.arena = arena}, remedy->name, NAME_WIDTH));
         if (remedy->kernels > 1)
             text_printf(&list, " (%s%s)", number_grouped(arena, remedy->kernels), i ? "" : " kernels");
     }
@@ -88,8 +70,8 @@ void text_write_summary(const Report *report) {
     const Summary summary = summary_of(arena, results);
     if (summary.targets.count)
         write_targets(report, summary.targets);
-    write_edges(report, &summary, summary.ceilings, "lowest", "ceilings");
-    write_edges(report, &summary, summary.floors, "highest", "floors");
+    text_write_edges(report, &summary, EDGES_SHOWN);
+    write_section(report, "waived", wording_of_waived(arena, results, WAIVED_SHOWN));
     write_section(report, "assumed", wording_of_assumptions(arena, &summary));
     write_section(report, "stated inputs", wording_of_input_uses(arena, results, INPUTS_SHOWN));
     write_section(report, "unchecked", wording_of_obstacles(arena, results, &summary, OBSTACLES_SHOWN));
@@ -116,9 +98,22 @@ void text_write_summary(const Report *report) {
     }
 }
 
+// A headline quotes its kernel, at a length that suits a whole message.
+static const char *short_headline(ShortNames *names, const Finding *finding) {
+    Arena *arena = names->arena;
+    const char *line = finding->wording.lines.items[0];
+    const char *open = finding->kernel ? strchr(line, '\'') : NULL;
+    const char *close = open ? strchr(open + 1, '\'') : NULL;
+    if (close && close - open > NAME_WIDTH && finding->rule != RULE_STALE_ENTRY)
+        line = string_printf(arena, "%.*s'%s%s", (int)(open - line), line,
+                             short_name(names, finding->kernel, NAME_WIDTH), close);
+    return string_shorten(arena, line, HEADLINE_WIDTH);
+}
+
 static void write_headlines(const Report *report, FindingGroups groups) {
     Arena *arena = report->arena;
     size_t left = report->results->findings.count;
+    ShortNames names = {arena, .results = report->results};
     size_t shown = 0;
     Map seen = {.arena = arena};
     for (size_t i = 0; i < groups.count && shown < HEADLINES_SHOWN; i++) {
@@ -129,9 +124,7 @@ static void write_headlines(const Report *report, FindingGroups groups) {
             continue;
         text_write_headline(
             report, finding->place, overview_severity(finding),
-            string_printf(arena, "%s [%s]",
-                          string_shorten(arena, finding->wording.lines.items[0], HEADLINE_WIDTH),
-                          rules[finding->rule].name));
+            string_printf(arena, "%s [%s]", short_headline(&names, finding), rules[finding->rule].name));
         shown++;
         left--;
     }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "kernel/name.h"
+#include "report/edge_wording.h"
 #include "report/entry_wording.h"
 #include "report/formula_wording.h"
 #include "report/launch_wording.h"
@@ -11,6 +12,7 @@
 #include "report/outcome_wording.h"
 #include "report/phrases.h"
 #include "report/stated_wording.h"
+#include "report/trail_wording.h"
 #include "util/text.h"
 
 #define SAY(...) string_printf(arena, __VA_ARGS__)
@@ -57,6 +59,28 @@ static const char *shifts_text(Arena *arena, Shifts shifts, bool only_worse) {
     return text_string(&text);
 }
 
+// "RTX 3090 (sm_86), RTX 4090 (sm_89) or RTX 5090 (sm_120)".
+static const char *gpus_text(Arena *arena, const Details *details) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < details->gpus.count; i++)
+        text_add_item(&text, i + 1 < details->gpus.count ? ", " : " or ",
+                      SAY("%s (%s)", details->gpus.items[i], details->fails_on.items[i]));
+    return text_string(&text);
+}
+
+// The launch that a finding's line is of, or NULL.
+static const Launch *launch_at(const Details *details, Place place) {
+    const KernelResult *kernel = details->kernel;
+    const LaunchResult *result = details->launch                    ? details->launch
+                                 : kernel && kernel->launches.count ? kernel->launches.items
+                                                                    : NULL;
+    return result && places_share_line(result->launch.place, place) ? &result->launch : NULL;
+}
+
+static bool is_in_library(const Details *details) {
+    return details->launch && details->launch->launch.in_library;
+}
+
 static const char *fill_from_launch(Arena *arena, const char *name, const Details *details) {
     const LaunchResult *result = details->launch;
     const Launch *other = details->other_launch;
@@ -80,28 +104,30 @@ static const char *fill_from_launch(Arena *arena, const char *name, const Detail
     SLOT("cure", result->why.count ? wording_of_cure(result->why.items[0].loss->reason) : "");
     SLOT("block", dim3_text(arena, attempt.config.block));
     SLOT("hold_registers",
-         attempt.needs.caps_registers
+         attempt.needs.caps_registers || is_in_library(details)
              ? ""
              : SAY("hold its registers within the limit with __launch_bounds__(%" PRId64 ")",
                    dim3_volume(attempt.config.block)));
     SLOT("resident", SAY("%" PRId64 " block%s", result->blocks_per_sm, plural(result->blocks_per_sm)));
     SLOT("occupancy", wording_of_fraction(arena, result->occupancy));
     SLOT("whole_occupancy", TYPED(result->occupancy * 100));
-    SLOT("other_place", SAY("%s:%" PRIu32, QUOTE(other->place.file), other->place.line));
+    SLOT("other_place", wording_of_place(arena, other->place));
     SLOT("other_block", dim3_text(arena, other->config.block));
     return NULL;
 }
 
 static const char *fill_from_kernel(Arena *arena, const char *name, const Details *details) {
     const KernelResult *kernel = details->kernel;
-    SLOT("kernel", QUOTE(kernel->name));
+    SLOT("kernel", details->short_name);
+    SLOT("gpus", gpus_text(arena, details));
     SLOT("target", gpu_title(arena, &(Gpu){kernel->target, .number = (uint32_t)kernel->target_arch}));
     SLOT("target_name", QUOTE(kernel->target));
     SLOT("lack", kernel->launches.count ? "the block is not known" : "no launch is known");
     SLOT("open_block", wording_of_open_block(arena, details->launch));
     SLOT("bind", wording_of_unbound(arena, details->launch));
-    SLOT("give_bounds", kernel->needs.caps_registers ? "replace its register cap with __launch_bounds__"
-                                                     : "give it __launch_bounds__");
+    SLOT("give_bounds", is_in_library(details)         ? ""
+                        : kernel->needs.caps_registers ? "replace its register cap with __launch_bounds__"
+                                                       : "give it __launch_bounds__");
     SLOT("registers", TYPED(kernel->needs.registers));
     SLOT("max_threads", TYPED(kernel->max_threads));
     return details->launch ? fill_from_launch(arena, name, details) : NULL;
@@ -115,7 +141,8 @@ static const char *fill(Arena *arena, const char *name, const Details *details) 
     SLOT("arch", TYPED(details->gpu->number));
     SLOT("unknown_kernel_risk", wording_of_unknown_kernel(arena, details));
     SLOT("name", QUOTE(details->name));
-    SLOT("symbol", QUOTE(name_demangle(arena, details->name)));
+    SLOT("symbol",
+         short_name(&(ShortNames){.arena = arena}, name_demangle(arena, details->name), QUOTED_WIDTH));
     SLOT("loss", wording_of_loss(arena, details->loss, 0, details->place));
     SLOT("hidden", wording_of_hidden(arena, details->hidden));
     SLOT("hidden_kind", details->hidden->ceiling ? "ceiling" : "failure");
@@ -179,6 +206,27 @@ static void word_problem(Arena *arena, const Details *details, Wording *wording)
         add_fix(arena, wording, SAY("name a GPU as the target, or %s", origin->how_to_give_sms));
 }
 
+static void word_portability(Arena *arena, const Details *details, Wording *wording) {
+    if (details->more_launches)
+        PUSH(arena, &wording->notes,
+             SAY("%s more of this compile's launches would fail on such GPUs too",
+                 number_grouped(arena, details->more_launches)));
+    add_fix(arena, wording,
+            SAY("name the GPUs that the program is for, as in NVCC_GUARD_TARGETS=%s or 'targets: [%s]' in "
+                "nvcc-guard.yaml",
+                details->name, details->name));
+}
+
+static void word_trail(Arena *arena, const Details *details, const Launch *launch, Strings *notes) {
+    const Strings callers = wording_of_callers(arena, launch);
+    const uint32_t groups = details->ceiling      ? 1U << figure_group_of_rule(details->ceiling->rule)
+                            : details->at_witness ? 1U << figure_group_of_rule(details->rule)
+                                                  : 0;
+    const Strings caps = wording_of_caps(arena, launch, details->kind == FOUND_NOT_PORTABLE ? 0 : groups);
+    PUSH_ALL(arena, notes, caps);
+    PUSH_ALL(arena, notes, callers);
+}
+
 static void word_basis(Arena *arena, const KernelResult *kernel, Strings *notes) {
     if (kernel->basis == BASIS_ESTIMATE)
         PUSH(arena, notes,
@@ -198,9 +246,10 @@ static const char *word_fix(Arena *arena, const Details *details, Fix fix) {
     const char *key = fix.kind == FIX_OPT_IN         ? "opt_in"
                       : fix.kind == FIX_NON_PORTABLE ? "non_portable_cluster"
                                                      : NULL;
-    const char *words =
-        (details->kind == FOUND_LOW_OCCUPANCY ? wording_of_step : wording_of_fix)(arena, &attempt, fix);
-    return key && origins[details->launch->launch.origin].has_keys
+    const char *words = (details->kind == FOUND_LOW_OCCUPANCY ? wording_of_step
+                         : is_in_library(details)             ? wording_of_callers_fix
+                                                              : wording_of_fix)(arena, &attempt, fix);
+    return key && *words && origins[details->launch->launch.origin].has_keys
                ? SAY("%s, and add '%s: true' here", words, key)
                : words;
 }
@@ -211,10 +260,11 @@ static bool is_outside_source(const Details *details) {
     if (!kernel || !kernel->source || !(details->launch || kernel->launches.count))
         return false;
     const Launch *launch = &(details->launch ? details->launch : kernel->launches.items)->launch;
-    return !origins[launch->origin].is_stated && !string_equals(launch->place.file, kernel->source);
+    return !origins[launch->origin].is_stated && !string_equals(launch_lead(launch).file, kernel->source);
 }
 
-static Wording word(Arena *arena, const Details *details) {
+// `launch` is the one at the finding's line, or NULL.
+static Wording word(Arena *arena, const Details *details, const Launch *launch) {
     const Phrases *own = &phrases[details->kind];
     const char *headline = expand(arena, own->headline, details);
     Wording wording = {.reason = own->reason ? expand(arena, own->reason, details) : NULL};
@@ -224,6 +274,8 @@ static Wording word(Arena *arena, const Details *details) {
         PUSH(arena, &wording.lines, detail);
     if (own->note)
         PUSH(arena, &wording.notes, own->note);
+    if (launch)
+        word_trail(arena, details, launch, &wording.notes);
     if (details->kind == FOUND_PROBLEM)
         word_problem(arena, details, &wording);
     else if (details->rule == RULE_UNLISTED && details->launch && details->launch->why.count)
@@ -238,7 +290,9 @@ static Wording word(Arena *arena, const Details *details) {
         add_fix(arena, &wording, wording_of_cap(arena, &details->launch->witness));
     for (size_t i = 0; i < COUNT_OF(own->fixes) && own->fixes[i]; i++)
         add_fix(arena, &wording, expand(arena, own->fixes[i], details));
-    if (details->fits_on.count)
+    if (details->kind == FOUND_NOT_PORTABLE)
+        word_portability(arena, details, &wording);
+    else if (details->fits_on.count)
         add_fix(arena, &wording,
                 SAY("if the program does not make this launch there, add 'only: [%s]'",
                     strings_join(arena, details->fits_on, ", ")));
@@ -248,10 +302,26 @@ static Wording word(Arena *arena, const Details *details) {
     return wording;
 }
 
+static void word_all(ShortNames *names, Findings findings) {
+    for (size_t i = 0; i < findings.count; i++) {
+        Finding *finding = &findings.items[i];
+        if (finding->wording.message)
+            continue;
+        Details *details = finding->details;
+        const Launch *launch = launch_at(details, finding->place);
+        details->short_name = details->kernel ? short_name(names, details->kernel->name, QUOTED_WIDTH) : NULL;
+        finding->wording = word(names->arena, details, launch);
+        if (launch && !places_share_line(launch_lead(launch), finding->place)) {
+            finding->library_line = finding->place;
+            finding->place = launch_lead(launch);
+        }
+    }
+}
+
 void wording_apply(Arena *arena, Results *results) {
-    for (size_t i = 0; i < results->findings.count; i++)
-        if (!results->findings.items[i].wording.message)
-            results->findings.items[i].wording = word(arena, results->findings.items[i].details);
+    ShortNames names = {arena, .results = results};
+    word_all(&names, results->findings);
+    word_all(&names, results->waived);
     for (size_t i = 0; i < results->changes.count; i++)
         results->changes.items[i].detail = shifts_text(arena, results->changes.items[i].shifts, false);
 }

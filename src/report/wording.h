@@ -3,5 +3,5 @@
 
 #include "results/results.h"
 
-// Words those that have no words yet.
+// Words those that have no words yet, and moves each that is at a library's line to the user's call.
 void wording_apply(Arena *arena, Results *results);

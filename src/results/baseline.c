@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "kernel/name.h"
+#include "results/edge_formula.h"
 #include "results/finding.h"
 #include "results/summary.h"
 #include "util/text.h"
@@ -152,7 +153,10 @@ static void note_proofs(Difference *difference, const KernelResult *before, cons
 // A ceiling or a floor. `room` grows with the inputs that it allows, so a floor's is its negative.
 typedef struct {
     const char *of;
+    const char *key; // equal ones are paired
     int64_t room;
+    RuleId rule;
+    EdgeChange *change;
 } Allowance;
 
 typedef LIST(Allowance) Allowances;
@@ -160,53 +164,107 @@ typedef LIST(Allowance) Allowances;
 static int compare_allowances(const void *left, const void *right) {
     const Allowance *a = left;
     const Allowance *b = right;
-    return string_equals(a->of, b->of) ? figure_compare(a->room, b->room) : string_compare(a->of, b->of);
+    return string_equals(a->key, b->key) ? figure_compare(a->room, b->room) : string_compare(a->key, b->key);
 }
 
-static Allowances sorted_allowances(Arena *arena, const KernelResult *kernel, bool of_floors) {
+static Allowances allowances_of(Arena *arena, const KernelResult *kernel, bool of_floors) {
     Allowances all = {0};
     for (size_t i = 0; i < kernel->launches.count; i++) {
         const LaunchResult *launch = &kernel->launches.items[i];
-        for (size_t j = 0; !of_floors && j < launch->ceilings.count; j++)
-            PUSH(arena, &all, (Allowance){launch->ceilings.items[j].of, launch->ceilings.items[j].most});
-        for (size_t j = 0; of_floors && j < launch->floors.count; j++)
+        for (Ceiling *own = launch->ceilings.items;
+             !of_floors && own && own < launch->ceilings.items + launch->ceilings.count; own++)
+            PUSH(arena, &all, (Allowance){own->of, own->of, own->most, own->rule, &own->change});
+        for (Floor *own = launch->floors.items;
+             of_floors && own && own < launch->floors.items + launch->floors.count; own++)
             PUSH(arena, &all,
-                 (Allowance){launch->floors.items[j].of, -figure_or_zero(launch->floors.items[j].least)});
+                 (Allowance){own->of, own->of, -figure_or_zero(own->least), own->rule, &own->change});
+    }
+    return all;
+}
+
+static bool knows_name_in(const KernelResult *kernel, const char *of) {
+    for (size_t i = 0; i < kernel->launches.count; i++)
+        if (launch_has_name_in(&kernel->launches.items[i].launch, of))
+            return true;
+    return false;
+}
+
+// `rows * 2` and `height * 2` have one shape.
+static const char *shape_of(Arena *arena, const Allowance *allowance) {
+    Text shape = {.arena = arena};
+    text_printf(&shape, "%s: ", rules[allowance->rule].name);
+    for (const char *at = allowance->of; *at;) {
+        const bool is_name = is_identifier_char(*at) && !is_digit(*at);
+        text_add_char(&shape, (char)(is_name ? '_' : *at));
+        at += is_name ? word_length(at) : 1;
+    }
+    return text_string(&shape);
+}
+
+// An input that one side has and the other has never heard of has been renamed, and is paired by its rule and
+// its shape. So is a formula that the other side has no edge on.
+static Allowances keyed(Arena *arena, const KernelResult *kernel, const KernelResult *other, bool of_floors) {
+    Allowances all = allowances_of(arena, kernel, of_floors);
+    const Allowances others = allowances_of(arena, other, of_floors);
+    Map keys = {.arena = arena}; // by `of`
+    for (size_t i = 0; i < others.count; i++)
+        *map_slot(&keys, others.items[i].of) = (void *)others.items[i].of;
+    for (Allowance *own = all.items; own && own < all.items + all.count; own++) {
+        void **key = map_slot(&keys, own->of);
+        if (!*key && !strchr(own->of, ' ') && knows_name_in(other, own->of))
+            *key = (void *)own->of;
+        own->key = *key ? *key : shape_of(arena, own);
     }
     SORT(&all, compare_allowances);
     return all;
 }
 
-// How many from this position on are of one input.
-static size_t run_of(Allowances all, size_t first, const char *of) {
+// How many from this position on have the key.
+static size_t run_of(Allowances all, size_t first, const char *key) {
     size_t end = first;
-    while (end < all.count && string_equals(all.items[end].of, of))
+    while (end < all.count && string_equals(all.items[end].key, key))
         end++;
     return end - first;
 }
 
+static void note_pair(Difference *difference, const Allowance *old, const Allowance *now, bool of_floors) {
+    Arena *arena = difference->arena;
+    const int sign = of_floors ? -1 : 1;
+    *now->change = now->room < old->room ? EDGE_TIGHTER : EDGE_UNCHANGED;
+    if (old->room == now->room)
+        return;
+    const char *former = string_equals(old->of, now->of)
+                             ? ""
+                             : string_printf(arena, " (once %s)", string_quotable(arena, old->of));
+    note(difference,
+         string_printf(arena, "%s of %s%s", of_floors ? "floor" : "ceiling", string_quotable(arena, now->of),
+                       former),
+         NULL, sign * old->room, sign * now->room, -sign);
+}
+
 // An input's ceilings, or its floors, are paired from the tightest, so that the order of the launches does
-// not matter. If their number has changed, only the tightest are. A baseline from before floors has none to
-// pair.
+// not matter. If their number has changed, only the tightest are, and those with a value that it lacked are
+// new. A baseline from before floors has none to pair.
 static void note_allowances(Difference *difference, const KernelResult *before, const KernelResult *after,
                             bool of_floors) {
-    Arena *arena = difference->arena;
-    const Allowances old = sorted_allowances(arena, before, of_floors);
-    const Allowances now = sorted_allowances(arena, after, of_floors);
-    const int sign = of_floors ? -1 : 1;
-    for (size_t i = 0, j = 0; i < old.count && j < now.count;) {
-        const char *of =
-            string_compare(old.items[i].of, now.items[j].of) < 0 ? old.items[i].of : now.items[j].of;
-        const size_t old_run = run_of(old, i, of);
-        const size_t now_run = run_of(now, j, of);
-        const size_t pairs = old_run == now_run ? now_run : old_run && now_run;
-        for (size_t k = 0; k < pairs; k++)
-            if (old.items[i + k].room != now.items[j + k].room)
-                note(difference,
-                     string_printf(arena, "%s of %s", of_floors ? "floor" : "ceiling",
-                                   string_quotable(arena, of)),
-                     NULL, sign * old.items[i + k].room, sign * now.items[j + k].room, -sign);
-        i += old_run;
+    const Allowances old = keyed(difference->arena, before, after, of_floors);
+    const Allowances now = keyed(difference->arena, after, before, of_floors);
+    if (of_floors && before->launches.count && before->launches.items[0].predates_floors)
+        return;
+    for (size_t i = 0, j = 0; j < now.count;) {
+        while (i < old.count && string_compare(old.items[i].key, now.items[j].key) < 0)
+            i++;
+        const size_t old_run = run_of(old, i, now.items[j].key);
+        const size_t now_run = run_of(now, j, now.items[j].key);
+        for (size_t k = 0, same = i; k < now_run; k++) {
+            const Allowance *own = &now.items[j + k];
+            while (same < i + old_run && old.items[same].room < own->room)
+                same++;
+            if (old_run == now_run || (old_run && !k))
+                note_pair(difference, &old.items[i + k], own, of_floors);
+            else if (same == i + old_run || old.items[same].room != own->room)
+                *own->change = EDGE_NEW;
+        }
         j += now_run;
     }
 }
@@ -264,10 +322,14 @@ void baseline_compare(Arena *arena, Results *now, const Enforcement *enforcement
         pair_round(now, partners, earlier, baseline->kernels.count, rounds[i]);
     now->has_baseline = true;
     for (size_t i = 0; i < now->kernels.count; i++) {
-        if (partners[i])
-            compare(arena, now, enforcement, partners[i], &now->kernels.items[i], baseline->records_proofs);
-        else
-            add_change(arena, now, CHANGE_NEW, &now->kernels.items[i], (Shifts){0});
+        const KernelResult *kernel = &now->kernels.items[i];
+        if (partners[i]) {
+            compare(arena, now, enforcement, partners[i], kernel, baseline->records_proofs);
+            continue;
+        }
+        add_change(arena, now, CHANGE_NEW, kernel, (Shifts){0});
+        for (size_t of_floors = 0; of_floors < 2; of_floors++)
+            note_allowances(&(Difference){.arena = arena}, &(KernelResult){0}, kernel, of_floors);
     }
     for (size_t i = 0; i < baseline->kernels.count; i++)
         if (!earlier[i].taken)

@@ -30,6 +30,7 @@ typedef enum {
     FOUND_UNFOLLOWED_LAUNCH,
     FOUND_LOST_LAUNCH,
     FOUND_NO_KERNEL,
+    FOUND_NOT_PORTABLE,
     // Of a kernel.
     FOUND_OVER_BUDGET,
     FOUND_BUDGET_UNKNOWN,
@@ -47,6 +48,8 @@ typedef enum {
     FOUND_MANY_AT_RISK,
     FOUND_STALE_ENTRY,
     FOUND_STALE_INPUT,
+    FOUND_BROKEN_WAIVER,
+    FOUND_UNUSED_WAIVER,
     FOUND_NO_FORMULAS,
     FOUND_UNKNOWN_ARCH,
     FOUND_NO_CODE,
@@ -104,7 +107,11 @@ typedef struct Details {
     Shifts shifts;
     Strings built_for;
     Strings fits_on;
+    Strings fails_on;      // the other architectures that would load the same code
+    Strings gpus;          // and the best known GPUs that have them
+    int64_t more_launches; // that fail on some such GPU too
     Fixes fixes;
+    const char *short_name; // the kernel's, which is set as the finding is worded
 } Details;
 
 // Copies the kernel, the launch and the GPU; all else must last. It adds nothing if the rule is off.

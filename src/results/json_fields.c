@@ -73,6 +73,10 @@ const JsonField launch_result_fields[] = {
     FIELD("formulas", AS_FORMULAS, launch.formulas, IF_SET),
     FIELD("loss", AS_LOSS, launch.loss, IF_SET),
     FIELD("source", AS_TEXT, launch.source, IF_SET),
+    FIELD("library", AS_FLAG, launch.in_library, IF_SET),
+    FIELD("unasked", AS_FLAG, launch.is_unasked, IF_SET),
+    FIELD("fits_below_witness", AS_FLAG, witness.fits_below, IF_SET),
+    FIELD("fails_above_witness", AS_FLAG, witness.holds_onward, IF_SET),
     {0},
 };
 #undef RECORD
@@ -92,6 +96,9 @@ const JsonField finding_fields[] = {
     PLACE_FIELDS(place),
     FIELD("message", AS_TEXT, wording.message, REQUIRED),
     FIELD("fixes", AS_TEXTS, wording.fixes, ALWAYS),
+    FIELD("launch", AS_SITE, library_line, IF_SET),
+    FIELD("reason", AS_TEXT, waiver_reason, IF_SET),
+    FIELD("waived_by", AS_TEXTS, waived_by, IF_SET),
     {0},
 };
 #undef RECORD
@@ -108,6 +115,7 @@ const JsonField target_summary_fields[] = {
     FIELD("native", AS_FIGURE, codes[CODE_NATIVE], REQUIRED),
     FIELD("jit", AS_FIGURE, codes[CODE_JIT], REQUIRED),
     FIELD("no_code", AS_FIGURE, codes[CODE_NONE], REQUIRED),
+    FIELD("waived", AS_FIGURE, waived, REQUIRED),
     {0},
 };
 #undef RECORD
@@ -115,7 +123,10 @@ const JsonField target_summary_fields[] = {
 #define EDGE_FIELDS(key)                                                                                     \
     FIELD("of", AS_TEXT, of, REQUIRED), FIELD(key, AS_FIGURE, value, REQUIRED),                              \
         CHOICE("rule", rule, rules, REQUIRED), FIELD("kernel", AS_TEXT, kernel, REQUIRED),                   \
-        FIELD("targets", AS_TEXTS, targets, REQUIRED), PLACE_FIELDS(place)
+        FIELD("targets", AS_TEXTS, targets, REQUIRED), PLACE_FIELDS(place),                                  \
+        FIELD("call", AS_SITE, call, IF_SET), FIELD("kernels", AS_FIGURE, kernels, REQUIRED),                \
+        FIELD("formula", AS_TEXT, formula, IF_SET), FIELD("inputs", AS_TEXT, inputs, IF_SET),                \
+        FIELD("change", AS_CHANGE, change, IF_SET)
 
 #define RECORD Edge
 const JsonField low_ceiling_fields[] = {EDGE_FIELDS("most"), {0}};
@@ -139,6 +150,23 @@ const JsonField input_use_fields[] = {
 };
 #undef RECORD
 
+#define RECORD FileStamp
+const JsonField file_stamp_fields[] = {
+    FIELD("file", AS_TEXT, file, REQUIRED), FIELD("checksum", AS_TEXT, checksum, ALWAYS), {0}};
+#undef RECORD
+
+#define RECORD Waiver
+const JsonField waiver_fields[] = {
+    FIELD("file", AS_TEXT, place.file, REQUIRED),
+    FIELD("line", AS_LINE, place.line, REQUIRED),
+    FIELD("rules", AS_TEXTS, rules, ALWAYS),
+    FIELD("reason", AS_TEXT, reason, ALWAYS),
+    FIELD("next_line", AS_FLAG, covers_next_line, IF_SET),
+    FIELD("problem", AS_TEXT, problem, IF_SET),
+    {0},
+};
+#undef RECORD
+
 #define RECORD Change
 const JsonField change_fields[] = {
     CHOICE("change", kind, change_names, REQUIRED), FIELD("kernel", AS_TEXT, kernel, REQUIRED),
@@ -150,7 +178,8 @@ const JsonField change_fields[] = {
 #define SOURCE_LAUNCH_FIELDS                                                                                 \
     FIELD("symbol", AS_TEXT, symbol, ALWAYS), PLACE_FIELDS(place), CONFIG_FIELDS(config),                    \
         FIELD("formulas", AS_FORMULAS, formulas, IF_SET), FIELD("loss", AS_LOSS, loss, IF_SET),              \
-        FIELD("source", AS_TEXT, source, IF_SET),                                                            \
+        FIELD("source", AS_TEXT, source, IF_SET), FIELD("library", AS_FLAG, in_library, IF_SET),             \
+        FIELD("unasked", AS_FLAG, is_unasked, IF_SET),                                                       \
         FIELD("only_sets_attributes", AS_FLAG, only_sets_attributes, IF_SET)
 
 #define RECORD Launch

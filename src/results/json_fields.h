@@ -18,6 +18,8 @@ typedef enum {
     AS_CHOICE,
 
     AS_TEXTS,
+    AS_SITE,   // a Place, as one object
+    AS_CHANGE, // an EdgeChange
     AS_OCCUPANCY
 } JsonKind;
 
@@ -56,3 +58,11 @@ extern const JsonField low_ceiling_fields[];
 extern const JsonField high_floor_fields[];
 extern const JsonField remedy_fields[];
 extern const JsonField input_use_fields[];
+extern const JsonField file_stamp_fields[];
+extern const JsonField waiver_fields[];
+
+// Whether their record starts with a Launch.
+static inline bool json_fields_are_of_launch(const JsonField *fields) {
+    return fields == launch_result_fields || fields == source_launch_fields ||
+           fields == without_kernel_fields;
+}

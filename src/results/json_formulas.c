@@ -232,6 +232,10 @@ void outcome_add(Arena *arena, json_t *object, const LaunchResult *result) {
         json_array_append_new(member_of(object, "floors", json_array),
                               json_pack("{sssIss}", "of", string_as_utf8(arena, floor->of), "least",
                                         (json_int_t)floor->least, "rule", rules[floor->rule].name));
+        // A floor of 1 on a formula keeps a launch from being proved, as one of 1 on an input does not.
+        if (floor->least <= 1 && !floor->is_trivial)
+            json_object_set_new(json_array_get(json_object_get(object, "floors"), i), "limiting",
+                                json_true());
     }
     for (size_t i = 0; i < result->witness.values.count; i++) {
         const InputValue *input = &result->witness.values.items[i];
@@ -256,6 +260,7 @@ static bool read_floor(Arena *arena, const json_t *value, Floor *floor) {
     const json_t *least = json_object_get(value, "least");
     Error ignored;
     *floor = (Floor){of ? string_copy(arena, of) : NULL, .least = json_integer_value(least)};
+    floor->is_trivial = floor->least <= 1 && !json_is_true(json_object_get(value, "limiting"));
     return of && rule && json_is_integer(least) && rule_find(rule, &floor->rule, &ignored);
 }
 

@@ -6,9 +6,8 @@
 #include "results/json_fields.h"
 #include "results/json_formulas.h"
 #include "results/json_loss.h"
+#include "results/json_trail.h"
 #include "util/text.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
     Arena *arena;
@@ -106,6 +105,10 @@ static bool read_field(Reader *reader, const json_t *value, const JsonField *fie
         return true;
     case AS_CHOICE:
         return read_choice(value, field, member);
+    case AS_SITE:
+        return !value || place_read(reader->arena, value, member);
+    case AS_CHANGE: // only summaries have one, and they are not read back
+        return true;
     case AS_TEXTS:
         return read_texts(reader->arena, value, member);
     default:
@@ -124,7 +127,8 @@ static bool read_record(Reader *reader, const json_t *object, const JsonField *f
             return FAIL_IN(reader->error, reader->path, "broken results: an item's '%s' is not valid",
                            field->key);
     }
-    return true;
+    return !json_fields_are_of_launch(fields) || trail_read(reader->arena, object, record) ||
+           FAIL_IN(reader->error, reader->path, "broken results: a launch's 'via' or 'caps' is not valid");
 }
 
 static void *read_table(Reader *reader, const json_t *root, const char *key, const JsonField *fields,
@@ -201,6 +205,9 @@ static bool read_root(Reader *reader, const json_t *root, Results *results) {
         return FAIL_IN(reader->error, reader->path, "%s", reader->error->message);
     return READ_TABLE("kernels", kernel_fields, &results->kernels) &&
            READ_TABLE("findings", finding_fields, &results->findings) &&
+           READ_TABLE("waived", finding_fields, &results->waived) &&
+           READ_TABLE("waivers", waiver_fields, &results->waivers) &&
+           READ_TABLE("files", file_stamp_fields, &results->files) &&
            READ_TABLE("changes", change_fields, &results->changes) &&
            READ_TABLE("sources", source_fields, &results->sources) &&
            READ_TABLE("launches_without_kernel", without_kernel_fields, &results->without_kernel) &&
@@ -236,5 +243,7 @@ bool json_read_results(Arena *arena, Bytes text, const char *path, Results *resu
     json_decref(root);
     for (size_t i = 0; ok && i < results->findings.count; i++)
         unpack_message(arena, &results->findings.items[i].wording);
+    for (size_t i = 0; ok && i < results->waived.count; i++)
+        unpack_message(arena, &results->waived.items[i].wording);
     return ok;
 }

@@ -7,6 +7,7 @@
 #include "results/json_fields.h"
 #include "results/json_formulas.h"
 #include "results/json_loss.h"
+#include "results/json_trail.h"
 #include "results/summary.h"
 #include "util/file.h"
 #include "util/text.h"
@@ -66,6 +67,10 @@ static json_t *field_value(Arena *arena, FormulaTable *table, const JsonField *f
         return *(const uint32_t *)member ? json_integer(*(const uint32_t *)member) : json_null();
     case AS_CHOICE:
         return json_string_nocheck(json_choice_name(field, *(const uint32_t *)member));
+    case AS_SITE:
+        return ((const Place *)member)->file ? place_value(arena, *(const Place *)member) : json_null();
+    case AS_CHANGE:
+        return text_value(arena, edge_change_names[*(const EdgeChange *)member]);
     case AS_TEXTS:
         return texts_value(arena, member);
     default:
@@ -85,6 +90,8 @@ static json_t *record_value(Arena *arena, FormulaTable *table, const JsonField *
         else
             json_decref(value);
     }
+    if (json_fields_are_of_launch(fields))
+        trail_add(arena, object, ((const Launch *)record)->trail);
     if (fields == launch_result_fields || fields == without_kernel_fields)
         outcome_add(arena, object, record);
     if (fields == kernel_fields) {
@@ -129,10 +136,16 @@ static void write_table(FILE *out, FormulaTable *table, const char *key, const J
 
 static void write_summary(FILE *out, FormulaTable *table, const Summary summary) {
     WRITE_TABLE("summary", target_summary_fields, summary.targets);
-    if (summary.ceilings.count)
-        WRITE_TABLE("lowest_ceilings", low_ceiling_fields, summary.ceilings);
-    if (summary.floors.count)
-        WRITE_TABLE("highest_floors", high_floor_fields, summary.floors);
+    const Edges lowest = edges_by_template(table->arena, summary.ceilings);
+    const Edges highest = edges_by_template(table->arena, summary.floors);
+    if (lowest.count) {
+        WRITE_TABLE("lowest_ceilings", low_ceiling_fields, lowest);
+        WRITE_TABLE("ceilings_by_site", low_ceiling_fields, summary.ceilings);
+    }
+    if (highest.count) {
+        WRITE_TABLE("highest_floors", high_floor_fields, highest);
+        WRITE_TABLE("floors_by_site", high_floor_fields, summary.floors);
+    }
     if (summary.inputs.count)
         WRITE_TABLE("inputs_to_bind", remedy_fields, summary.inputs);
     if (summary.entries.count)
@@ -146,6 +159,8 @@ void json_write_results(FILE *out, const Results *results) {
     fprintf(out, "{\"version\": %d", RESULTS_VERSION);
     WRITE_TABLE("kernels", kernel_fields, results->kernels);
     WRITE_TABLE("findings", finding_fields, results->findings);
+    if (results->waived.count)
+        WRITE_TABLE("waived", finding_fields, results->waived);
     write_summary(out, table, summary_of(scratch, results));
     const InputUses input_uses = input_uses_sorted(scratch, results->input_uses);
     if (input_uses.count)
@@ -154,6 +169,10 @@ void json_write_results(FILE *out, const Results *results) {
         WRITE_TABLE("changes", change_fields, results->changes);
     if (results->sources.count)
         WRITE_TABLE("sources", source_fields, results->sources);
+    if (results->files.count)
+        WRITE_TABLE("files", file_stamp_fields, results->files);
+    if (results->waivers.count)
+        WRITE_TABLE("waivers", waiver_fields, results->waivers);
     if (results->without_kernel.count)
         WRITE_TABLE("launches_without_kernel", without_kernel_fields, results->without_kernel);
     if (results->inferred.count)

@@ -56,6 +56,10 @@ FigureGroup figure_group_of_rule(RuleId rule) {
                                                               : GROUP_BLOCK;
 }
 
+Place finding_own_line(const Finding *finding) {
+    return finding->library_line.file ? finding->library_line : finding->place;
+}
+
 bool finding_fails(const Finding *finding) {
     return (finding->mode == MODE_STRICT && !finding->is_advice) ||
            (finding->mode == MODE_ENFORCE && finding->severity == SEVERITY_ERROR);
@@ -94,6 +98,8 @@ void results_add(Arena *arena, Results *results, const Results *other) {
     PUSH_ALL(arena, &results->kernels, other->kernels);
     PUSH_ALL(arena, &results->without_code, other->without_code);
     PUSH_ALL(arena, &results->findings, other->findings);
+    PUSH_ALL(arena, &results->waived, other->waived);
+    PUSH_ALL(arena, &results->files, other->files);
     results->records_proofs &= other->records_proofs;
 }
 
@@ -144,6 +150,9 @@ static size_t sort_unique(char *items, size_t count, size_t size,
     return kept;
 }
 
+#define SORT_UNIQUE(list, compare)                                                                           \
+    ((list)->count = sort_unique((char *)(list)->items, (list)->count, sizeof *(list)->items, compare))
+
 static int compare_sources(const void *left, const void *right) {
     const SourceResult *a = left;
     const SourceResult *b = right;
@@ -160,17 +169,33 @@ static int compare_launches(const void *left, const void *right) {
     return THEN(order, string_compare(a->symbol, b->symbol));
 }
 
+static int compare_stamps(const void *left, const void *right) {
+    const FileStamp *a = left;
+    const FileStamp *b = right;
+    int order = string_compare(a->file, b->file);
+    return THEN(order, string_compare(a->checksum, b->checksum));
+}
+
+static int compare_waivers(const void *left, const void *right) {
+    const Waiver *a = left;
+    const Waiver *b = right;
+    int order = string_compare(a->place.file, b->place.file);
+    THEN(order, figure_compare(a->place.line, b->place.line));
+    THEN(order, a->covers_next_line - b->covers_next_line);
+    return THEN(order, string_compare(a->reason, b->reason));
+}
+
 void results_sort_kernels(Results *results) {
+    SORT_UNIQUE(&results->files, compare_stamps);
+    SORT_UNIQUE(&results->waivers, compare_waivers);
     SORT(&results->without_kernel, compare_launches);
-    results->sources.count = sort_unique((char *)results->sources.items, results->sources.count,
-                                         sizeof(SourceResult), compare_sources);
-    results->kernels.count = sort_unique((char *)results->kernels.items, results->kernels.count,
-                                         sizeof(KernelResult), compare_kernels);
+    SORT_UNIQUE(&results->sources, compare_sources);
+    SORT_UNIQUE(&results->kernels, compare_kernels);
 }
 
 void results_sort_findings(Results *results) {
-    results->findings.count = sort_unique((char *)results->findings.items, results->findings.count,
-                                          sizeof(Finding), compare_findings);
+    SORT_UNIQUE(&results->findings, compare_findings);
+    SORT_UNIQUE(&results->waived, compare_findings);
 }
 
 SourceIndex source_index_of(Arena *arena, const Results *results) {

@@ -39,11 +39,15 @@ extern const char *const outcome_names[OUTCOME_COUNT];
 
 extern const char *const premise_names[ASSUMES_COUNT];
 
+// How a ceiling or a floor compares with the baseline's. It is not saved with a launch.
+typedef enum { EDGE_UNCHANGED, EDGE_NEW, EDGE_TIGHTER, EDGE_CHANGE_COUNT } EdgeChange;
+
 // The launch fits while an input, or a formula, is at most this.
 typedef struct {
     const char *of;
     int64_t most;
     RuleId rule;
+    EdgeChange change;
 } Ceiling;
 
 typedef LIST(Ceiling) Ceilings;
@@ -53,6 +57,8 @@ typedef struct {
     const char *of;
     int64_t least;
     RuleId rule;
+    bool is_trivial; // it rules out only empty inputs, and so leaves the launch proved
+    EdgeChange change;
 } Floor;
 
 typedef LIST(Floor) Floors;
@@ -142,9 +148,34 @@ typedef struct {
     const char *target;
     const char *label;
     Place place;
+    Place library_line; // the launch's own, once `place` is the user's call; else it has no file
+    const char *waiver_reason;
+    Strings waived_by;       // the comments, each as "FILE:LINE"
     struct Details *details; // finding.h; NULL if it was saved
     Wording wording;
 } Finding;
+
+typedef LIST(Finding) Findings;
+
+// A source file as it was when it was compiled, so that no line of a later version is shown for it.
+typedef struct {
+    const char *file;
+    const char *checksum; // NULL if it is not known
+    const char *path;     // absolute, in the compile itself; it is not saved
+} FileStamp;
+
+typedef LIST(FileStamp) FileStamps;
+
+// A comment `// nvcc-guard: ignore[RULE, ...] reason`.
+typedef struct {
+    Place place;
+    Strings rules;
+    const char *reason;
+    bool covers_next_line; // it does unless its own line has a launch, or a call that leads to one
+    const char *problem;   // why it waives nothing, or NULL
+} Waiver;
+
+typedef LIST(Waiver) Waivers;
 
 // One figure, in a baseline and now.
 typedef struct {
@@ -182,7 +213,10 @@ typedef struct {
     // Launches whose kernel is not known, or is not among these. Each is unchecked, for its one `why`.
     LaunchResults without_kernel;
     Sources sources; // empty in the results of early releases
-    LIST(Finding) findings;
+    Findings findings;
+    Findings waived;
+    Waivers waivers;
+    FileStamps files;
     InputUses input_uses; // they are written, but not read back
     bool infers_always;   // that setting is in force; it is not saved
     bool records_proofs;  // it was read from JSON that says which figures are unproved
@@ -198,6 +232,8 @@ typedef struct {
 
 // The figure that a ceiling with this rule is on.
 FigureGroup figure_group_of_rule(RuleId rule);
+// The line of the launch that it is about, whichever line its message leads with.
+Place finding_own_line(const Finding *finding);
 bool finding_fails(const Finding *finding);
 bool results_fail(const Results *results);
 Verdict verdict_worse(Verdict a, Verdict b);
@@ -219,7 +255,7 @@ uint64_t launch_reasons(const LaunchResult *result);
 // The set of FigureGroup that an entry has to state to settle an unchecked launch; none if the launch's
 // figures are not what is lacking.
 uint32_t launch_groups_to_state(const LaunchResult *result);
-// Adds the other's kernels and findings.
+// Adds the other's kernels and findings, and the stamps of its files.
 void results_add(Arena *arena, Results *results, const Results *other);
 // Each gives an order that does not depend on the run, and drops repeats. Findings are worded first.
 void results_sort_kernels(Results *results);

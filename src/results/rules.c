@@ -91,13 +91,14 @@ const Rule rules[RULE_COUNT] = {
          "headroom of their limit, so another toolkit or a small edit could break it.",
          "Leave more room, or fix the registers with __launch_bounds__."},
     [RULE_STALE_ENTRY] =
-        {"stale-entry", SEVERITY_WARNING, false, "A manifest entry no longer describes the code.",
+        {"stale-entry", SEVERITY_WARNING, false, "A manifest entry or a waiver no longer describes the code.",
          "The entry matches nothing in all that check was given, or in a compile it nearly matches a kernel "
          "that has no entry, or the source launches a larger block than it states, or no launch has a stated "
          "input. It is also advice, which fails strict mode only if rules names it, where a top-level input "
          "replaces a local and so takes away a failure, or a figure that a launch cannot have takes away its "
-         "failure or ceiling.",
-         "Correct the entry, remove it, or mark it optional: true."},
+         "failure or ceiling. A waiver comment is stale if it waives nothing in all that check was given; "
+         "one with a broken form is advice.",
+         "Correct or remove it, or mark an entry optional: true."},
     [RULE_CEILING] = {"ceiling", SEVERITY_OFF, false, "A launch fits only up to some size of input.",
                       "The program sets no cap on a figure, as when a tensor's rows are the grid's y, so a "
                       "large enough input fails. Most programs have such launches, so the rule is off until "
@@ -111,6 +112,15 @@ const Rule rules[RULE_COUNT] = {
                     "turn it on.",
                     "Skip the launch when there is no work, round the division up, or state the input's "
                     "range under inputs."},
+    [RULE_PORTABILITY] =
+        {"portability", SEVERITY_WARNING, false,
+         "A launch fails on another GPU that would load the same code.",
+         "No targets are named, and the launch fits the architectures that were built. But another desktop "
+         "or server GPU would load the same cubin or PTX, and refuse it: an RTX 3090 runs sm_80's code with "
+         "99 KiB of shared memory, where an A100 has 163. A compile gives one such warning, and none with "
+         "-arch=native. It is advice, which fails strict mode only if rules names it.",
+         "Make the launch fit, test the GPU's limit before it, or name the GPUs that the program is for as "
+         "its targets."},
 };
 
 bool rule_find(const char *name, RuleId *id, Error *error) {

@@ -23,6 +23,7 @@ typedef enum {
     RULE_STALE_ENTRY,
     RULE_CEILING,
     RULE_FLOOR,
+    RULE_PORTABILITY,
     RULE_COUNT,
 } RuleId;
 

@@ -3,10 +3,9 @@
 #include <inttypes.h>
 
 #include "kernel/name.h"
+#include "results/waivers.h"
 #include "util/map.h"
 #include "util/text.h"
-
-typedef LIST(const KernelResult *) Rows;
 
 // A key's item is at the position that the map of the same name gives, less 1.
 typedef struct {
@@ -14,13 +13,13 @@ typedef struct {
     Arena *scratch;
     Summary summary;
     Map targets;
-    Map ceilings;
-    Map floors;
+
     Map inputs;
     Map entries;
     Map obstacles;
     Map read_inputs; // files that show launches from the source
     SourceIndex sources;
+    WaivedKernels waived;
 } Tally;
 
 Outcome kernel_outcome(const KernelResult *kernel) {
@@ -37,54 +36,6 @@ const LaunchResult *kernel_explained_launch(const KernelResult *kernel) {
         if (kernel->launches.items[i].outcome == OUTCOME_UNCHECKED && kernel->launches.items[i].why.count)
             return kernel_outcome(kernel) == OUTCOME_UNCHECKED ? &kernel->launches.items[i] : NULL;
     return NULL;
-}
-
-static int compare_ceilings(const void *left, const void *right) {
-    const Ceiling *a = left;
-    const Ceiling *b = right;
-    return a->most != b->most ? figure_compare(a->most, b->most) : string_compare(a->of, b->of);
-}
-
-Ceilings kernel_ceilings(Arena *arena, const KernelResult *kernel) {
-    Ceilings all = {0};
-    Ceilings lowest = {0};
-    Map seen = {.arena = arena};
-    for (size_t i = 0; i < kernel->launches.count; i++)
-        PUSH_ALL(arena, &all, kernel->launches.items[i].ceilings);
-    SORT(&all, compare_ceilings);
-    for (size_t i = 0; i < all.count; i++)
-        if (all.count == 1 || map_add(&seen, all.items[i].of))
-            PUSH(arena, &lowest, all.items[i]);
-    return lowest;
-}
-
-// Results do not say which floor gave a launch the outcome `ceiling`. One of 1 on a lone input never does.
-static bool is_telling(const LaunchResult *launch, Floor floor) {
-    return launch->outcome == OUTCOME_CEILING && (floor.least > 1 || strchr(floor.of, ' ') ||
-                                                  (!launch->ceilings.count && launch->floors.count == 1));
-}
-
-static int compare_floors(const void *left, const void *right) {
-    const Floor *a = left;
-    const Floor *b = right;
-    return a->least != b->least ? figure_compare(b->least, a->least) : string_compare(a->of, b->of);
-}
-
-Floors kernel_floors(Arena *arena, const KernelResult *kernel) {
-    Floors all = {0};
-    Floors highest = {0};
-    Map seen = {.arena = arena};
-    for (size_t i = 0; i < kernel->launches.count; i++) {
-        const LaunchResult *launch = &kernel->launches.items[i];
-        for (size_t j = 0; j < launch->floors.count; j++)
-            if (is_telling(launch, launch->floors.items[j]))
-                PUSH(arena, &all, launch->floors.items[j]);
-    }
-    SORT(&all, compare_floors);
-    for (size_t i = 0; i < all.count; i++)
-        if (map_add(&seen, all.items[i].of))
-            PUSH(arena, &highest, all.items[i]);
-    return highest;
 }
 
 static Code code_of(const KernelResult *kernel) {
@@ -105,44 +56,9 @@ static void count_on_target(Tally *tally, const KernelResult *kernel) {
     }
     TargetSummary *target = &targets->items[*position - 1];
     target->kernels++;
-    target->outcomes[kernel_outcome(kernel)]++;
+    ++*(kernel_is_waived(&tally->waived, kernel) ? &target->waived
+                                                 : &target->outcomes[kernel_outcome(kernel)]);
     target->codes[code_of(kernel)]++;
-}
-
-// Negative if the first leaves less room.
-static int compare_tightness(const Edge *a, const Edge *b) {
-    return a->is_floor ? figure_compare(b->value, a->value) : figure_compare(a->value, b->value);
-}
-
-static void note_edge(Tally *tally, const char *target, Edge found) {
-    Edges *edges = found.is_floor ? &tally->summary.floors : &tally->summary.ceilings;
-    const char *key =
-        string_printf(tally->scratch, "%s\n%s", name_of_template(tally->scratch, found.kernel), found.of);
-    size_t *position = MAP_OBTAIN(found.is_floor ? &tally->floors : &tally->ceilings, key, size_t);
-    if (!*position || !edges->items) {
-        PUSH(tally->arena, edges, found);
-        *position = edges->count;
-    }
-    Edge *tightest = &edges->items[*position - 1];
-    if (compare_tightness(&found, tightest) < 0)
-        *tightest = found;
-    if (found.value == tightest->value && string_equals(tightest->kernel, found.kernel) &&
-        !strings_contain(&tightest->targets, target))
-        PUSH(tally->arena, &tightest->targets, target);
-}
-
-static void note_edges(Tally *tally, const KernelResult *kernel, const LaunchResult *launch) {
-    for (size_t i = 0; launch->outcome == OUTCOME_CEILING && i < launch->ceilings.count; i++) {
-        const Ceiling own = launch->ceilings.items[i];
-        note_edge(tally, kernel->target,
-                  (Edge){own.of, own.most, own.rule, false, kernel->name, .place = launch->launch.place});
-    }
-    for (size_t i = 0; i < launch->floors.count; i++) {
-        const Floor own = launch->floors.items[i];
-        if (is_telling(launch, own))
-            note_edge(tally, kernel->target,
-                      (Edge){own.of, own.least, own.rule, true, kernel->name, .place = launch->launch.place});
-    }
 }
 
 static void count_remedy(Arena *arena, Remedies *remedies, Map *positions, const char *name,
@@ -176,7 +92,7 @@ static void count_obstacle(Tally *tally, const KernelResult *kernel, const Launc
 }
 
 // The rows are of one kernel, which counts for the first reason that it has.
-static void count_reasons(Tally *tally, const Rows rows) {
+static void count_reasons(Tally *tally, const KernelRows rows) {
     bool is_counted = false;
     for (size_t i = 0; i < rows.count; i++) {
         const LaunchResult *launch = kernel_explained_launch(rows.items[i]);
@@ -199,7 +115,7 @@ static void count_unread(Tally *tally, const KernelResult *kernel) {
 }
 
 // The rows are of one kernel. Nothing in a manifest helps where its code or its figures are missing.
-static void count_remedies(Tally *tally, const Rows rows) {
+static void count_remedies(Tally *tally, const KernelRows rows) {
     Strings inputs = {0};
     uint32_t groups = 0;
     for (size_t i = 0; i < rows.count; i++) {
@@ -233,19 +149,22 @@ static void count_remedies(Tally *tally, const Rows rows) {
 }
 
 // The rows are of one kernel. Where two machines each built it for a target, the worse comes first.
-static void count_kernel(Tally *tally, const Rows rows) {
+static void count_kernel(Tally *tally, const KernelRows rows) {
     Outcome worst = OUTCOME_NOT_LAUNCHED;
     uint32_t assumes = 0;
     bool has_floor = false;
+    bool still_fails = false;
     for (size_t i = 0; i < rows.count; i++) {
         const KernelResult *kernel = rows.items[i];
         if (!i || !string_equals(kernel->target, rows.items[i - 1]->target)) {
             count_on_target(tally, kernel);
+            still_fails |=
+                kernel_outcome(kernel) == OUTCOME_FAILS && !kernel_is_waived(&tally->waived, kernel);
             worst = kernel_outcome(kernel) > worst ? kernel_outcome(kernel) : worst;
         }
         for (size_t j = 0; j < kernel->launches.count; j++) {
             const LaunchResult *launch = &kernel->launches.items[j];
-            note_edges(tally, kernel, launch);
+
             assumes |= launch->assumes;
             has_floor |= launch->floors.count > 0;
         }
@@ -254,7 +173,7 @@ static void count_kernel(Tally *tally, const Rows rows) {
         tally->summary.premises[premise] += assumes >> premise & 1;
     tally->summary.with_floors += worst <= OUTCOME_CEILING && has_floor;
     tally->summary.kernels++;
-    tally->summary.outcomes[worst]++;
+    ++*(worst == OUTCOME_FAILS && !still_fails ? &tally->summary.waived : &tally->summary.outcomes[worst]);
     count_remedies(tally, rows);
     count_reasons(tally, rows);
 }
@@ -276,35 +195,55 @@ static int compare_rows(const void *left, const void *right) {
     return THEN(order, figure_compare(kernel_outcome(b), kernel_outcome(a)));
 }
 
-// A kernel before the device link is left out where the link's own result is there too.
-static Rows rows_to_count(Tally *tally, const Results *results) {
-    Rows all = {0};
-    Rows rows = {0};
-    Map linked = {.arena = tally->scratch};
+bool summary_rows_share_kernel(const KernelResult *a, const KernelResult *b) {
+    return !compare_kernels(a, b);
+}
+
+Map summary_linked_symbols(Arena *arena, const Results *results) {
+    Map linked = {.arena = arena};
     bool has_unlinked = false;
+    const size_t with_code = results->kernels.count;
+    for (size_t pass = 0; pass <= has_unlinked; pass++) {
+        for (size_t i = 0; i < with_code + results->without_code.count; i++) {
+            const KernelResult *kernel =
+                i < with_code ? &results->kernels.items[i] : &results->without_code.items[i - with_code];
+            has_unlinked |= kernel->basis == BASIS_LOWER_BOUND;
+            if (pass && kernel->basis != BASIS_LOWER_BOUND)
+                map_add(&linked, kernel->symbol);
+        }
+    }
+    return linked;
+}
+
+KernelRows summary_rows(Arena *arena, const Results *results) {
+    KernelRows all = {0};
+    KernelRows rows = {0};
+    const Map linked = summary_linked_symbols(arena, results);
     for (size_t i = 0; i < results->kernels.count; i++)
-        PUSH(tally->scratch, &all, &results->kernels.items[i]);
+        PUSH(arena, &all, &results->kernels.items[i]);
     for (size_t i = 0; i < results->without_code.count; i++)
-        PUSH(tally->scratch, &all, &results->without_code.items[i]);
-    for (size_t i = 0; i < all.count; i++)
-        has_unlinked |= all.items[i]->basis == BASIS_LOWER_BOUND;
-    for (size_t i = 0; has_unlinked && i < all.count; i++)
-        if (all.items[i]->basis != BASIS_LOWER_BOUND)
-            map_add(&linked, all.items[i]->symbol);
+        PUSH(arena, &all, &results->without_code.items[i]);
+
     for (size_t i = 0; i < all.count; i++) {
         const KernelResult *kernel = all.items[i];
+        if (kernel->target && !kernel->ignored &&
+            !(kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol)))
+            PUSH(arena, &rows, kernel);
+    }
+    list_sort((void *)rows.items, rows.count, sizeof(void *), compare_rows);
+    return rows;
+}
+
+static void find_read_inputs(Tally *tally, const Results *results) {
+    for (size_t i = 0; i < results->kernels.count; i++) {
+        const KernelResult *kernel = &results->kernels.items[i];
         if (kernel->other_launches.count)
             map_add(&tally->read_inputs, kernel->input);
         for (size_t j = 0; j < kernel->launches.count; j++)
             if (kernel->launches.items[j].launch.origin == ORIGIN_SOURCE &&
                 !kernel->launches.items[j].launch.loss)
                 map_add(&tally->read_inputs, kernel->input);
-        if (kernel->target && !kernel->ignored &&
-            !(kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol)))
-            PUSH(tally->scratch, &rows, kernel);
     }
-    list_sort((void *)rows.items, rows.count, sizeof(void *), compare_rows);
-    return rows;
 }
 
 static int compare_targets(const void *left, const void *right) {
@@ -312,14 +251,6 @@ static int compare_targets(const void *left, const void *right) {
     const TargetSummary *b = right;
     int order = figure_compare(a->target_arch, b->target_arch);
     return THEN(order, string_compare(a->target, b->target));
-}
-
-static int compare_edges(const void *left, const void *right) {
-    const Edge *a = left;
-    const Edge *b = right;
-    int order = compare_tightness(a, b);
-    THEN(order, string_compare(a->of, b->of));
-    return THEN(order, string_compare(a->kernel, b->kernel));
 }
 
 static int compare_remedies(const void *left, const void *right) {
@@ -358,21 +289,21 @@ Summary summary_of(Arena *arena, const Results *results) {
                    empty,
                    empty,
                    empty,
-                   empty,
-                   empty,
-                   source_index_of(scratch, results)};
+                   source_index_of(scratch, results),
+                   waived_kernels_of(scratch, results)};
+    find_read_inputs(&tally, results);
     tally.summary.infers_always = results->infers_always;
     for (size_t i = 0; i < results->without_kernel.count; i++)
         tally.summary.reasons |= launch_reasons(&results->without_kernel.items[i]);
-    const Rows rows = rows_to_count(&tally, results);
+    const KernelRows rows = summary_rows(scratch, results);
     for (size_t first = 0, end = 1; first < rows.count; first = end++) {
         while (end < rows.count && !compare_kernels(rows.items[first], rows.items[end]))
             end++;
-        count_kernel(&tally, (Rows){rows.items + first, .count = end - first});
+        count_kernel(&tally, (KernelRows){rows.items + first, .count = end - first});
     }
     SORT(&tally.summary.targets, compare_targets);
-    SORT(&tally.summary.ceilings, compare_edges);
-    SORT(&tally.summary.floors, compare_edges);
+    tally.summary.ceilings = edges_by_site(arena, rows, false);
+    tally.summary.floors = edges_by_site(arena, rows, true);
     SORT(&tally.summary.inputs, compare_remedies);
     SORT(&tally.summary.entries, compare_remedies);
     SORT(&tally.summary.obstacles, compare_obstacles);

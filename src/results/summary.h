@@ -1,7 +1,7 @@
 // How much is proved on each target, the lowest ceilings, and what would close most of the rest.
 #pragma once
 
-#include "results/results.h"
+#include "results/edges.h"
 
 // What a target would run. A log or a saved result may not show whether the driver has PTX.
 typedef enum { CODE_NATIVE, CODE_JIT, CODE_NONE, CODE_UNSEEN, CODE_COUNT } Code;
@@ -11,20 +11,9 @@ typedef struct {
     int64_t target_arch;
     int64_t kernels;
     int64_t outcomes[OUTCOME_COUNT];
+    int64_t waived; // those whose every failure is waived, which `outcomes` leaves out
     int64_t codes[CODE_COUNT];
 } TargetSummary;
-
-// The lowest of the ceilings, or the highest of the floors, that one template's launches put on one input or
-// formula.
-typedef struct {
-    const char *of;
-    int64_t value;
-    RuleId rule;
-    bool is_floor;
-    const char *kernel;
-    Place place;
-    Strings targets; // those on which it is this tight
-} Edge;
 
 // An input to bind, or a template that needs an entry, and how many unchecked kernels wait for it.
 typedef struct {
@@ -42,15 +31,16 @@ typedef struct {
 
 typedef LIST(Obstacle) Obstacles;
 typedef LIST(TargetSummary) TargetSummaries;
-typedef LIST(Edge) Edges;
+
 typedef LIST(Remedy) Remedies;
 
 typedef struct {
     int64_t kernels;
     int64_t outcomes[OUTCOME_COUNT]; // each kernel by its worst target
-    TargetSummaries targets;         // oldest architecture first
-    Edges ceilings;                  // lowest first
-    Edges floors;                    // highest first, of those that keep a launch from being proved
+    int64_t waived;
+    TargetSummaries targets; // oldest architecture first
+    Edges ceilings;
+    Edges floors;
     // Of the kernels that are proved or have ceilings: how many rest on each Premise, and how many need an
     // input not to be empty.
     int64_t premises[ASSUMES_COUNT];
@@ -71,11 +61,13 @@ typedef struct {
 Outcome kernel_outcome(const KernelResult *kernel);
 // Of an unchecked kernel, the first launch that says why; else NULL.
 const LaunchResult *kernel_explained_launch(const KernelResult *kernel);
-// The lowest for each input or formula over the kernel's launches, lowest first.
-Ceilings kernel_ceilings(Arena *arena, const KernelResult *kernel);
-// The same for the floors that keep a launch from being proved, highest first.
-Floors kernel_floors(Arena *arena, const KernelResult *kernel);
+
 // The sources whose launches could not be read, each once.
 Sources summary_failed_sources(Arena *arena, const Results *results);
-// Ignored kernels are not counted.
+// The set of the symbols that have final figures. It is empty unless some kernel awaits a device link.
+Map summary_linked_symbols(Arena *arena, const Results *results);
+// Those that count: a kernel is left out if it is ignored or has no target, or if it awaits a device link
+// whose own result is there too. Each kernel's targets lie together.
+KernelRows summary_rows(Arena *arena, const Results *results);
+bool summary_rows_share_kernel(const KernelResult *a, const KernelResult *b);
 Summary summary_of(Arena *arena, const Results *results);

@@ -22,7 +22,8 @@ typedef struct {
     Condition is_unread; // cudaGetLastError has not yet cleared its status
     Moment moment;
     Place place;
-    size_t clobbers;  // how many calls out of sight came before it
+    size_t clobbers; // how many calls out of sight came before it
+    bool is_of_later_toolkit;
     bool is_one_time; // a static's initialiser makes it
     enum { FALLBACK_UNKNOWN, FALLBACK_NONE, FALLBACK_FOUND } fallback;
     struct Leftover *leftover; // opt_in.c's, once it is needed

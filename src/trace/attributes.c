@@ -88,6 +88,7 @@ static Formula set_on(Tracer *tracer, Formula kernel, const void *context) {
     if (tracer_term(tracer, attribute->attribute).range.low > LAST_KNOWN_ATTRIBUTE) {
         attribute->attribute = formula_number(&tracer->pool, REQUIRED_CLUSTER_WIDTH);
         attribute->value = lost_size(tracer);
+        attribute->is_of_later_toolkit = true;
     }
     attribute->value = value_here(tracer, attribute->value);
     attribute->status = value_lost(tracer, (IntType){8, SIGN_UNSIGNED},
@@ -214,6 +215,14 @@ KernelSettings attributes_of(Tracer *tracer, Formula kernel) {
         settings.cluster[i] = settings.cluster[i] ? settings.cluster[i] : lost_size(tracer);
     arena_free(scratch);
     return settings;
+}
+
+bool attributes_may_lift_limits(Tracer *tracer, Arena *scratch, Formula kernel) {
+    const AttributeList list = attributes_on(tracer, scratch, kernel, REQUIRED_CLUSTER_WIDTH);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i]->is_of_later_toolkit)
+            return true;
+    return false;
 }
 
 static Condition refusal_of(Tracer *tracer, const Attribute *attribute) {

@@ -37,6 +37,8 @@ void attributes_miss_some(Tracer *tracer);
 // The first call for each kernel that has any, by its position. False past the last.
 bool attributes_first_for(const Tracer *tracer, size_t position, Formula *kernel, Place *place);
 KernelSettings attributes_of(Tracer *tracer, Formula kernel);
+// Whether the kernel may have an attribute that is newer than this release.
+bool attributes_may_lift_limits(Tracer *tracer, Arena *scratch, Formula kernel);
 // What an opt-in returned, as this figure of a launch on the current path sees it. False if the leaf is no
 // such status, or stays lost.
 bool attributes_answer(Tracer *tracer, Formula status, Formula kernel, Figure figure, Formula *answer);

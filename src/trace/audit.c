@@ -17,6 +17,7 @@ struct Audit {
     bool *is_lost;          // by symbol: a kernel or a holder of kernels that has its gaps
     bool *is_walked;        // by symbol: a function that has been given up
     bool *is_site_lost;
+    const Symbol *receiver; // the function that is being handed its arguments, or NULL
 };
 
 struct Audit *audit_new(Arena *arena, size_t symbol_count, size_t site_count) {
@@ -49,10 +50,14 @@ static void lose_kernels(Tracer *tracer, Symbol *first, Loss loss) {
 void audit_lose_kernels(Tracer *tracer, Symbol *symbol, LossReason reason) {
     const Usage *usage = &tracer->usages[symbol->number];
     // A dot marks a name that the compiler made up.
+    const Symbol *named = usage->kernel || strchr(symbol->name, '.') ? tracer->audit->receiver : symbol;
     if (usage->holds_kernel && !tracer->audit->is_lost[symbol->number])
         lose_kernels(tracer, symbol,
-                     (Loss){reason, tracer->line.place,
-                            usage->kernel || strchr(symbol->name, '.') ? NULL : symbol_name(tracer, symbol)});
+                     (Loss){reason, tracer->line.place, named ? symbol_name(tracer, named) : NULL});
+}
+
+void audit_set_receiver(Tracer *tracer, const Symbol *callee) {
+    tracer->audit->receiver = callee && !string_starts_with(callee->name, HOOK_PREFIX) ? callee : NULL;
 }
 
 bool audit_has_lost(const Tracer *tracer, const Symbol *kernel) {

@@ -11,6 +11,8 @@
 struct Audit *audit_new(Arena *arena, size_t symbol_count, size_t site_count);
 // At the current line: the symbol if it is a kernel, or else the kernels that its first value leads to.
 void audit_lose_kernels(Tracer *tracer, Symbol *symbol, LossReason reason);
+// Until it is set to NULL again, the reason for a kernel that is lost names this function.
+void audit_set_receiver(Tracer *tracer, const Symbol *callee);
 void audit_raw_launch(Tracer *tracer, const Symbol *callee);
 // The site counts from 1, and `kernel` is the formula of the launch's kernel.
 void audit_lose_launch(Tracer *tracer, size_t site, Formula kernel);

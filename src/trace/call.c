@@ -73,6 +73,7 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
                    .loop_floor = caller ? caller->loop_floor : 0,
                    .gives_names =
                        usage->leads_to_launch && !string_starts_with(function->symbol->name, PROBE_PREFIX),
+                   .called_at = tracer->own_line,
                    .is_instance = caller && (caller->is_instance || usage->is_root)};
     tracer->steps_left -= (int64_t)function->registers.count / 8;
     const SourceLine line = tracer->line;
@@ -84,6 +85,7 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
     const Formula result = tracer->path ? definition_value(tracer, frame.result) : FORMULA_ZERO;
     tracer->frame = caller;
     tracer->line = caller ? line : tracer->line;
+    tracer->own_line = frame.called_at;
     assumptions_group(tracer, mark, path);
     if (call->destination && !function->destination && tracer->path)
         memory_store(tracer, call->destination, call->size, result);
@@ -123,8 +125,10 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
         cut_off(tracer, callee);
     else if (callee)
         attributes_note_call(tracer, callee->name, FORMULA_ZERO);
+    audit_set_receiver(tracer, callee);
     for (size_t i = 0; i < call->arguments.count; i++)
         memory_escape(tracer, call->arguments.items[i]);
+    audit_set_receiver(tracer, NULL);
     if (asks_gpu && callee && callee_is_of_standard_library(callee))
         lend_gpu_traits(tracer, call->arguments.items[0]);
     doubts_note_call(tracer, callee, call->arguments);

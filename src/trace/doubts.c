@@ -314,6 +314,15 @@ static void find_unseen_opt_in(Finder *finder, Formula kernel, const Formula *fi
               BECAUSE(LOSS_OPT_IN, NULL), FORMULA_ZERO);
 }
 
+// Compute capability 10.7 has a mode in which a block gets more shared memory than any opt-in gives.
+static void find_later_mode(Finder *finder, Formula kernel) {
+    Tracer *tracer = finder->tracer;
+    const Range mode = tracer_term(tracer, finder->call->arguments[ARGUMENT_OPT_IN]).range;
+    if (mode.low > ALLOW_NON_PORTABLE || attributes_may_lift_limits(tracer, finder->arena, kernel))
+        add_doubt(finder, DOUBTED_VALUE, 1U << GROUP_SMEM, FORMULA_ONE, BECAUSE(LOSS_OPT_IN, NULL),
+                  FORMULA_ZERO);
+}
+
 // Returns the checks among the notes. Only the latest notes are looked at, so that a function with many
 // launches does not take the square of its size.
 static FormulaList find_in_notes(Finder *finder) {
@@ -354,6 +363,7 @@ bool doubts_for(Tracer *tracer, const LaunchCall *call, Formula kernel, const Fo
         visit(&finder, checks.items[i], true);
     find_lost_tests(&finder, figures, checks);
     find_unseen_opt_in(&finder, kernel, figures);
+    find_later_mode(&finder, kernel);
     for (size_t i = 0; i < finder.inputs.count; i++) {
         find_enum(&finder, finder.inputs.items[i]);
         find_own_input(&finder, figures, finder.inputs.items[i]);

@@ -5,10 +5,7 @@
 #include "trace/doubts.h"
 #include "trace/export.h"
 #include "trace/opt_in.h"
-
-// cudaSharedMemoryMode and cudaLaunchAttributePortableClusterMode, which override what the function was
-// given.
-enum { REQUIRE_PORTABLE = 1, ALLOW_NON_PORTABLE = 2 };
+#include "trace/trails.h"
 
 typedef struct {
     const LaunchCall *call;
@@ -64,6 +61,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     for (size_t i = 0; !formula_is_number(pool, cooperative) && i < AXES; i++)
         draft.figures[FIGURE_CLUSTER + i] =
             value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_OPERATION, NULL), FORMULA_ZERO);
+    draft.launch.trail = trails_finish(tracer, finisher->arena, finisher->call->trail, draft.figures);
     draft.is_tested_unseen = !doubts_for(tracer, finisher->call, draft.kernel, draft.figures, &draft.doubts);
     draft_export(tracer, &draft, finisher->arena, finisher->launches);
     return FORMULA_ZERO;

@@ -18,6 +18,7 @@ typedef struct Frame {
     struct Chevrons
         *chevrons;    // the launches that have been configured, and whose kernels are yet to be called
     bool gives_names; // its variables are those by which people know a launch's inputs
+    SourceLine called_at;
     bool is_instance; // it is, or is called by, a function that also runs as a root
 } Frame;
 

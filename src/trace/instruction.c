@@ -6,6 +6,7 @@
 #include "trace/load.h"
 #include "trace/name.h"
 #include "trace/real.h"
+#include "trace/trails.h"
 #include "trace/variable.h"
 
 typedef struct {
@@ -95,8 +96,11 @@ static Formula evaluate(Tracer *tracer, const Instruction *instruction) {
         return real_of_integer(tracer, value_as(tracer, first, instruction->view), instruction->type);
     case DO_TRUNCATE:
         return real_truncate(tracer, first, instruction->type.integer);
-    case DO_COMPUTE:
-        return value_compute(tracer, instruction, first, operand_at(tracer, instruction, 1));
+    case DO_COMPUTE: {
+        const Formula result = value_compute(tracer, instruction, first, operand_at(tracer, instruction, 1));
+        trails_note_result(tracer, result);
+        return result;
+    }
     case DO_SELECT: {
         const Formula test = value_equal(tracer, first, FORMULA_ZERO, TYPE_ANY);
         const Formula then = operand_at(tracer, instruction, 1);

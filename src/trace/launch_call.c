@@ -1,6 +1,7 @@
 #include "trace/launch_call.h"
 
 #include "trace/opt_in.h"
+#include "trace/trails.h"
 
 enum { HASH_FACTOR = 1000003 };
 
@@ -35,6 +36,7 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
         hash = hash * HASH_FACTOR + call.arguments[i];
     }
     call.moment = attributes_moment(tracer, call.arguments[ARGUMENT_SITE]);
+    call.trail = trails_route_to(tracer, call.arguments[ARGUMENT_SITE]);
     uint32_t *slot = number_map_slot(&tracer->launch_calls->positions, hash, tracer->root, 0);
     LaunchCall *earlier = *slot ? &tracer->launch_calls->list.items[*slot - 1] : NULL;
     if (earlier && memcmp(earlier->arguments, call.arguments, sizeof call.arguments) == 0) {
@@ -45,6 +47,7 @@ void launch_call_add(Tracer *tracer, const Formula arguments[ARGUMENT_COUNT], bo
                 earlier->assumed = call.assumed;
             earlier->when = either;
             earlier->moment = call.moment;
+            earlier->trail = trail_join(tracer->arena, earlier->trail, call.trail);
             return;
         }
     }

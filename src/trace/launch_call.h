@@ -19,12 +19,17 @@ enum {
     ARGUMENT_COUNT
 };
 
+// cudaSharedMemoryMode and cudaLaunchAttributePortableClusterMode, which override what the function was
+// given.
+enum { REQUIRE_PORTABLE = 1, ALLOW_NON_PORTABLE = 2 };
+
 typedef struct {
     Formula arguments[ARGUMENT_COUNT];
     Condition when;
     AssumptionSpan assumed;
     bool is_instance; // of a launch that another root makes with inputs of its own
     Moment moment;
+    const Trail *trail;
 } LaunchCall;
 
 struct LaunchCalls *launch_calls_new(Arena *arena);

@@ -74,6 +74,8 @@ enum {
     MAX_SOURCE_DEPTH = 500,
     // A smaller number is in a figure and in a test by chance, as the 2 of `tensor.size(2)` is.
     LEAST_TELLING_NUMBER = 65,
+    // A figure's cap is looked for among so many of its terms, from the top.
+    MAX_TERMS_TO_CAP = 50,
     // The names of variables that are kept with a launch, for `inputs` to bind.
     MAX_LOCALS = 64,
     // Each target is searched anyway, so showing here that a launch is never reached is worth only a little.

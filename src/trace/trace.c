@@ -9,6 +9,7 @@
 #include "trace/name.h"
 #include "trace/real.h"
 #include "trace/signature.h"
+#include "trace/trails.h"
 #include "util/text.h"
 
 // A function that was cut off is run for the calls in which it was not followed, so its arguments are lost.
@@ -117,7 +118,8 @@ bool trace_launches(Arena *arena, Program *program, const SourceMap *map, Launch
                      .launch_calls = launch_calls_new(scratch),
                      .memory = memory_new(scratch),
                      .names = names_new(scratch, count),
-                     .reals = reals_new(scratch)};
+                     .reals = reals_new(scratch),
+                     .trails = trails_new(scratch)};
     tracer.conditions = conditions_new(&tracer.pool, &tracer.steps_left);
     for (size_t i = 0; i < count; i++)
         if (tracer.usages[i].describes && program->symbols.items[i]->function)

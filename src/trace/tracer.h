@@ -53,6 +53,7 @@ typedef struct {
     struct Memory *memory;
     struct Names *names;
     struct Reals *reals;
+    struct Trails *trails;
 } Tracer;
 
 static inline Term tracer_term(const Tracer *tracer, Formula formula) {

@@ -1,8 +1,14 @@
 #include "util/error.h"
 
+#include "util/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+bool places_share_line(Place a, Place b) {
+    return a.line == b.line && string_equals(a.file, b.file);
+}
 
 void error_set(Error *error, Place place, const char *format, ...) {
     // The old message may be one of the arguments.

@@ -10,6 +10,8 @@ typedef struct {
     uint32_t column;
 } Place;
 
+bool places_share_line(Place a, Place b);
+
 typedef struct {
     Place place;
     char message[1024];

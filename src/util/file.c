@@ -100,15 +100,23 @@ bool folder_exists(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool folder_make(Arena *arena, const char *path, Error *error) {
+static bool make_folder(Arena *arena, const char *path, mode_t mode, Error *error) {
     if (folder_exists(path))
         return true;
     const char *parent = path_folder(arena, path);
-    if (!string_equals(parent, path) && !folder_make(arena, parent, error))
+    if (!string_equals(parent, path) && !make_folder(arena, parent, mode, error))
         return false;
     // Another compile may make it first.
-    return mkdir(path, 0777) == 0 || folder_exists(path) ||
+    return mkdir(path, mode) == 0 || folder_exists(path) ||
            FAIL_IN(error, path, "cannot make this folder: %s", strerror(errno));
+}
+
+bool folder_make(Arena *arena, const char *path, Error *error) {
+    return make_folder(arena, path, 0777, error);
+}
+
+bool folder_make_private(Arena *arena, const char *path, Error *error) {
+    return make_folder(arena, path, 0700, error);
 }
 
 const char *folder_make_temporary(Arena *arena, Error *error) {

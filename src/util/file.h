@@ -23,6 +23,8 @@ Strings programs_on_path(Arena *arena, const char *search, const char *name);
 
 // Makes the folder and its parents.
 bool folder_make(Arena *arena, const char *path, Error *error);
+// The same, for the user alone.
+bool folder_make_private(Arena *arena, const char *path, Error *error);
 // A new private folder in TMPDIR, as an absolute path; NULL on failure.
 const char *folder_make_temporary(Arena *arena, Error *error);
 void folder_remove_tree(const char *path);

@@ -76,12 +76,24 @@ const char *path_temporary_folder(void) {
     return folder && *folder ? folder : "/tmp";
 }
 
+static bool is_workspace(Arena *arena, const char *folder) {
+    // GitHub's, GitLab's, Azure's, Buildkite's and Bitbucket's.
+    static const char *const variables[] = {"GITHUB_WORKSPACE", "CI_PROJECT_DIR", "BUILD_SOURCESDIRECTORY",
+                                            "BUILDKITE_BUILD_CHECKOUT_PATH", "BITBUCKET_CLONE_DIR"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *workspace = getenv(variables[i]);
+        if (workspace && *workspace == '/' && string_equals(path_resolve(arena, workspace), folder))
+            return true;
+    }
+    return false;
+}
+
 bool path_is_repository_root(Arena *arena, const char *folder) {
-    return access(path_join(arena, folder, ".git"), F_OK) == 0 ||
+    return is_workspace(arena, folder) || access(path_join(arena, folder, ".git"), F_OK) == 0 ||
            access(path_join(arena, folder, ".hg"), F_OK) == 0;
 }
 
-static const char *repository_above(Arena *arena, const char *folder) {
+const char *path_repository_above(Arena *arena, const char *folder) {
     while (!path_is_repository_root(arena, folder)) {
         if (word_in(folder, "/ ."))
             return NULL;
@@ -92,7 +104,7 @@ static const char *repository_above(Arena *arena, const char *folder) {
 
 const char *path_report_root(Arena *arena) {
     const char *here = path_absolute(arena, ".");
-    const char *repository = repository_above(arena, here);
+    const char *repository = path_repository_above(arena, here);
     return repository ? repository : here;
 }
 
@@ -117,7 +129,7 @@ const char *path_for_report(Arena *arena, const char *path) {
     if (inside && path_is_repository_root(arena, root))
         return inside;
     // A build folder outside the sources names them as a build inside would.
-    const char *repository = repository_above(arena, path_folder(arena, path));
+    const char *repository = path_repository_above(arena, path_folder(arena, path));
     if (repository && below(repository, path))
         return below(repository, path);
     Text climb = {.arena = arena};

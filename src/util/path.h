@@ -24,7 +24,10 @@ const char *path_encode(Arena *arena, const char *path);
 const char *path_decode(Arena *arena, const char *encoded);
 const char *path_temporary_folder(void);
 
+// It has .git or .hg, or is the workspace of a CI job, whose checkout may have neither.
 bool path_is_repository_root(Arena *arena, const char *folder);
+// The nearest root of a repository, at or above an absolute folder; NULL if there is none.
+const char *path_repository_above(Arena *arena, const char *folder);
 // What reports' paths are relative to: the root of the working directory's repository, else that directory.
 const char *path_report_root(Arena *arena);
 // The path as a report shows it.

@@ -133,7 +133,8 @@ static bool forward(const Process *process, int source, ssize_t enough) {
 // False if the deadline passed.
 static bool attend(const Process *process, pid_t pid, int source, ProcessEnd *end) {
     struct pollfd watched[] = {{.fd = signals_wakeup_descriptor(), .events = POLLIN},
-                               {.fd = source, .events = POLLIN}};
+                               {.fd = source, .events = POLLIN},
+                               {.fd = process->side_work ? process->side_descriptor : -1, .events = POLLIN}};
     const int64_t allowed_ms = process->command.deadline_seconds * INT64_C(1000);
     const int64_t start_ms = clock_ms();
     bool is_late = false;
@@ -148,7 +149,9 @@ static bool attend(const Process *process, pid_t pid, int source, ProcessEnd *en
         if (watched[1].fd >= 0 && !forward(process, source, BACKLOG_BYTES))
             watched[1].fd = -1;
         // A child may write a word at a time. Letting them gather saves waking for each.
-        if (watched[1].revents && !watched[0].revents)
+        if (process->side_work && watched[2].revents)
+            process->side_work(process->side_context);
+        else if (watched[1].revents && !watched[0].revents)
             poll(watched, 1, GATHER_MS);
     }
     forward(process, source, 1);

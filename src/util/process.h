@@ -28,6 +28,11 @@ typedef struct {
     void *context;
     bool terminal; // its stderr is a pty, so that it keeps its colours
     bool detached; // it reads nothing, and its stdout goes where its stderr does
+    // Work to do while it runs, whenever the descriptor can be read. Its output waits meanwhile. It may be
+    // NULL.
+    void (*side_work)(void *context);
+    void *side_context;
+    int side_descriptor;
 } Process;
 
 typedef struct {

@@ -80,7 +80,8 @@ void store_put(Arena *arena, const char *name, const char *key, const char *cont
     const Bytes file = bytes_of_string(
         string_printf(arena, "%s%s", seal_of(arena, key, bytes_of_string(contents)), contents));
     Error ignored;
-    if (path && file.size <= STORE_SHELF_BYTES && folder_make(arena, path_folder(arena, path), &ignored) &&
+    if (path && file.size <= STORE_SHELF_BYTES &&
+        folder_make_private(arena, path_folder(arena, path), &ignored) &&
         file_replace(arena, path, file, &ignored))
         trim(arena, path_folder(arena, path));
 }

@@ -240,7 +240,7 @@ const char *string_shorten(Arena *arena, const char *string, size_t width) {
     const size_t full = strlen(string) <= width ? 0 : string_width(string);
     if (full <= width || width < 8)
         return string;
-    // Instantiations differ at their end, so some of it is kept.
+    // Paths differ at their end, so some of it is kept.
     const size_t tail = (width - 3) / 3;
     const char *head_end = skip_characters(string, width - 3 - tail);
     return string_printf(arena, "%.*s...%s", (int)(head_end - string), string,
@@ -248,8 +248,7 @@ const char *string_shorten(Arena *arena, const char *string, size_t width) {
 }
 
 const char *string_quotable(Arena *arena, const char *string) {
-    enum { MAX_QUOTED_WIDTH = 200 };
-    return string_shorten(arena, string, MAX_QUOTED_WIDTH);
+    return string_shorten(arena, string, QUOTED_WIDTH);
 }
 
 const char *number_grouped(Arena *arena, int64_t number) {

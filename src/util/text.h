@@ -5,6 +5,8 @@
 
 #include "util/arena.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 // A growing string. Start it as `Text text = {.arena = arena}`.
 typedef struct {
     Arena *arena;
@@ -72,6 +74,7 @@ const char *string_printable(Arena *arena, const char *string);
 const char *string_line_start(Arena *arena, const char *string);
 // Printable, and cut in the middle to at most `width` characters.
 const char *string_shorten(Arena *arena, const char *string, size_t width);
+enum { QUOTED_WIDTH = 200 };
 // A name or a label as a message may hold it.
 const char *string_quotable(Arena *arena, const char *string);
 // The number of characters in UTF-8 text.

@@ -170,3 +170,39 @@ readings() {
         is_silent
     done
 }
+
+# bats test_tags=toolkit,ccache
+@test "a miss of ccache runs the front end once, and the store is the user's alone" {
+    prepare_inferred_launch
+    # shellcheck disable=SC2016 # the script expands these
+    printf '#!/bin/sh\ncase "$*" in *" -E "*cpp4.ii*) echo >>"%s/front-ends";; esac\nexec g++ "$@"\n' "$PWD" >tools/g++-counted
+    chmod +x tools/g++-counted
+    run -0 "${THROUGH_CACHE[@]}" -ccbin "$PWD/tools/g++-counted" "${COMPILE[@]}"
+    says "[registers]"
+    [[ $(wc -l <front-ends) == 1 ]]
+    [[ $(stat -c %a "$XDG_CACHE_HOME/nvcc-guard") == 700 ]]
+}
+
+# bats test_tags=ccache
+@test "ccache's own prefix_command still runs" {
+    prepare_inferred_launch
+    # shellcheck disable=SC2016 # the script expands it
+    printf '#!/bin/sh\ntouch "%s/prefixed"\nexec "$@"\n' "$PWD" >tools/prefix
+    chmod +x tools/prefix
+    echo "prefix_command = $PWD/tools/prefix" >ccache.conf
+    CCACHE_CONFIGPATH=$PWD/ccache.conf run -0 "${THROUGH_CACHE[@]}" "${COMPILE[@]}"
+    says "[registers]"
+    [[ -e prefixed ]]
+}
+
+@test "after a hit through sccache, a launch in an edited header has its new line" {
+    start_sccache
+    rm nvcc-guard.yaml
+    echo 'void run(float *p) { heavy<<<1, 1024>>>(p, 1); }' >run.h
+    echo '#include "run.h"' >>heavy.cu
+    run -0 nvcc-guard sccache nvcc "${COMPILE[@]}"
+    says "run.h:1: warning"
+    sed -i '1i // A comment.' run.h
+    run -0 nvcc-guard sccache nvcc "${COMPILE[@]}"
+    says "run.h:2: warning"
+}

@@ -43,6 +43,8 @@ run_on_github() {
     [[ -s heavy.o ]]
     says '::error file=nvcc-guard.yaml'
     says "upload-sarif@v4 $RUNNER_TEMP/nvcc-guard.sarif"
+    says "upload-artifact@v7 nvcc-guard $RUNNER_TEMP/nvcc-guard.html"
+    grep -q 'cannot launch' "$RUNNER_TEMP/nvcc-guard.html"
     grep 'nvcc-guard: failed' "$GITHUB_STEP_SUMMARY"
     jq -e '.runs[0].results[0].level == "error"' "$RUNNER_TEMP/nvcc-guard.sarif"
     launch heavy 512
@@ -88,6 +90,7 @@ print(*job["script"], sep="\n")' >job.sh
     says 'up to date'
     jq -e '.[0].severity == "critical"' code-quality.json
     grep '<failure' junit.xml
+    grep -q 'cannot launch' nvcc-guard.html
     launch heavy 512
     run -0 bash -e job.sh
     # With no entry, the launch in the source fails the job, unless the manifest asks for a warning.

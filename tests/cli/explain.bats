@@ -103,7 +103,7 @@ from_log() {
 
 @test "each rule is explained, and the docs come from the same table" {
     run -0 nvcc-guard explain rules
-    [ "${#lines[@]}" -eq 18 ]
+    [ "${#lines[@]}" -eq 19 ]
     local rule
     while read -r rule _; do
         run -0 nvcc-guard explain "$rule"

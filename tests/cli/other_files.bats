@@ -83,9 +83,11 @@ JOINED='["k: fails proved","own: proved","wide: proved"]'
     mkdir strict
     echo '__global__ void k(float *p); void small(float *p) { k<<<1, 32>>>(p); }' >strict/b.cu
     echo 'coverage: complete' >strict/nvcc-guard.yaml
+    manifest 'infer: never'
     run -0 nvcc-guard --guard-save=saved -arch=sm_80 -dc a.cu strict/b.cu
     says_nothing
     run -0 nvcc-guard --guard-mode=strict --guard-save=saved -arch=sm_80 -dlink a.o b.o -o linked.o
+    rm nvcc-guard.yaml
     run -0 nvcc-guard check --mode strict saved
     says 'unchecked: the launches in a.cu were not read'
     run -0 nvcc-guard check --format json saved

@@ -93,7 +93,7 @@ gemm_is_covered_in() {
 @test "one entry covers every instantiation, in a file that has a kernel of CUB's" {
     use_default_dialect
     gemm_manifest '    opt_in: true'
-    run -0 nvcc-guard -arch=sm_80 -c gemm.cu
+    run -0 nvcc-guard -arch=sm_80 -c gemm.cu --guard-targets=built
     [ -z "$output" ]
     gemm_is_covered_in gemm.o
 }
@@ -104,7 +104,7 @@ gemm_is_covered_in() {
     gemm_manifest '    opt_in: true'
     run -0 nvcc-guard -arch=sm_80 -dc gemm.cu
     [ -z "$output" ]
-    run -0 nvcc-guard -arch=sm_80 -dlink gemm.o -o linked.o
+    run -0 nvcc-guard -arch=sm_80 -dlink gemm.o -o linked.o --guard-targets=built
     [ -z "$output" ]
     gemm_is_covered_in linked.o
     run -1 nvcc-guard -arch=sm_80 -dlink gemm.o -o linked.o

@@ -93,7 +93,8 @@ is_out_of_date() {
     chmod +x g++
     launch heavy 512
     echo 'void go() { heavy<<<1, 32>>>(0, 0); }' >>heavy.cu
-    nvcc-guard --guard-infer=always -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
+    # With -objtemp the source is read only once nvcc has ended.
+    nvcc-guard -objtemp -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
     [[ $(<during) == 1 && heavy.o -nt heavy.cu ]]
 }
 

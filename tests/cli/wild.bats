@@ -22,9 +22,9 @@ compile() {
     read -ra flags <<<"$(header "$1" "$2" | grep . || header "$1" flags)"
     echo "$1"
     rm -rf saved
-    local -x NVCC_PREPEND_FLAGS=$NVCC_PREPEND_FLAGS
+    local -x NVCC_PREPEND_FLAGS=$NVCC_PREPEND_FLAGS NVCC_GUARD_TARGETS=${TARGETS-$(header "$1" targets)}
     grep -qE '\b(min|max)\(' "$DATA/wild/$1" || skip_math_headers
-    run -0 nvcc-guard --guard-save=saved --guard-targets="$(header "$1" targets)" "${flags[@]}" "${@:3}" -c "$DATA/wild/$1"
+    run -0 nvcc-guard --guard-save=saved "${flags[@]}" "${@:3}" -c "$DATA/wild/$1"
 }
 
 @test "a failure within the program's own cap is a warning with no settings, and its cure is silent" {
@@ -41,7 +41,7 @@ compile() {
 @test "a figure with no cap is silent, and has its ceiling" {
     select_cases ceiling
     for file in "${cases[@]}"; do
-        compile "$file" flags --guard-infer=always
+        compile "$file" flags
         [ "$output" = "" ]
         jq -e --arg rule "$(header "$file" expect)" --arg most "$(edge_of "$file")" \
             'any(.kernels[].launches[].ceilings[]?; .rule == $rule and ($most == "" or (.most | tostring) == $most))' saved/*.json
@@ -52,16 +52,16 @@ compile() {
     use_default_dialect
     select_cases floor
     for file in "${cases[@]}"; do
-        compile "$file" flags --guard-infer=always
+        compile "$file" flags
         [ "$output" = "" ]
         jq -e --argjson least "$(edge_of "$file")" 'any(.kernels[].launches[].floors[]?; .least == $least)' saved/*.json
-        compile "$file" fixed-flags --guard-infer=always -DFIXED
+        compile "$file" fixed-flags -DFIXED
         jq -e 'all(.kernels[].launches[].floors[]?; .least < 1)' saved/*.json
     done
 }
 
 @test "an empty grid is an error once the size may be 0, and not before" {
-    compile 18-empty-range.cu flags --guard-infer=always
+    compile 18-empty-range.cu flags
     [ "$output" = "" ]
     manifest 'inputs: {count: 0..1000000}'
     run -1 nvcc-guard check saved
@@ -69,8 +69,23 @@ compile() {
     compile 18-empty-range.cu flags -DFIXED --guard-manifest=nvcc-guard.yaml
     [ "$output" = "" ]
     rm nvcc-guard.yaml
-    compile 17-empty-image.cu flags --guard-infer=always
+    compile 17-empty-image.cu flags
     [ "$output" = "" ]
+}
+
+@test "a launch that only a smaller GPU refuses is told of with no targets" {
+    TARGETS='' compile 39-ptx-for-80.cu flags
+    says "RTX 3090 (sm_86)"
+    says "[portability]"
+    TARGETS='' compile 39-ptx-for-80.cu flags -DFIXED
+    says_nothing
+}
+
+@test "a kernel that a C++ file launches is unchecked, for the call that it is handed to" {
+    use_default_dialect
+    TARGETS='' compile 41-launch-in-cpp.cu flags
+    says_nothing
+    jq -e '[.kernels[].launches[].why[0].detail] | unique == ["push_raw"]' saved/*.json
 }
 
 @test "a block that an object holds is never said to fit" {

@@ -1,5 +1,7 @@
-// Any bytes, as nvcc's host code, its stub and its preprocessed source.
+// Any bytes, as nvcc's host code, its stub, and its source before and after the preprocessor.
+#include "compile/waiver_comments.h"
 #include "infer/audit.h"
+#include "infer/glance.h"
 #include "infer/rewrite.h"
 #include "util/text.h"
 
@@ -23,6 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     infer_rewrite(arena, &(HostCode){{(const uint8_t *)host_code.bytes, host_code.length}, input, input},
                   REWRITE_PRUNED | REWRITE_LAYOUTS, &program, &error);
     audit_unread_launches(arena, &program.reading);
+    glance_may_launch(input);
+    waiver_comments_find(arena, input, "a.cu", &(Waivers){0});
     arena_free(arena);
     return 0;
 }

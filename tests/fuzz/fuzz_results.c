@@ -5,6 +5,7 @@
 #include "report/report.h"
 #include "report/wording.h"
 #include "results/json.h"
+#include "results/waivers.h"
 
 // Saved results hold no PTX to assemble.
 static void estimate_nothing(const void *context, uint32_t target, Image *estimate) {
@@ -37,11 +38,14 @@ static void check(Arena *arena, const Results *saved, bool afresh) {
     if (!afresh)
         saved_adopt(&judge, &join, policy, saved, NULL);
     join_finish(&join, &judge);
+    results.waivers = saved->waivers;
+    waivers_apply(arena, &results);
     wording_apply(arena, &results);
     results_sort_kernels(&results);
     const Bytes text = written(arena, &results, "text");
     assert(!memchr(text.data, '\033', text.size));
     written(arena, &results, "markdown");
+    written(arena, &results, "html");
     assert(json_read_results(arena, written(arena, &results, "json"), "again", &(Results){0}, &error));
 }
 

@@ -20,7 +20,7 @@ void run() {
     enqueue((const void *)host_function);
     enqueue((const void *)Task::handed_out);
     enqueue((const void *)other::handed_out);
-    // = other::handed_out unchecked=kernel-escaped
+    // = other::handed_out unchecked=kernel-escaped(enqueue)
 }
 
 const void *get() {

@@ -9,7 +9,7 @@ void run() {
     cudaGetFuncBySymbol(&function, (const void *)k);
     cuLaunchGrid(function, 1, 70000);
     // = ? unchecked=unread(cuLaunchGrid)
-    // = k unchecked=kernel-escaped
+    // = k unchecked=kernel-escaped(cuLaunchGrid)
     other<<<1, 32>>>();
     // = other block=32
 }

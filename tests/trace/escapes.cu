@@ -8,7 +8,7 @@ extern "C" void *memcpy(void *, const void *, size_t);
 
 void handed_over() {
     keep(k<1>);
-    // = k<1> unchecked=kernel-escaped
+    // = k<1> unchecked=kernel-escaped(keep)
 }
 
 Kernel returned() {
@@ -32,7 +32,7 @@ Plan in_a_result() { return Plan{k<4>, {}}; }
 void in_a_structure() {
     Plan plan = {k<5>, {}};
     keep_any(&plan);
-    // = k<5> unchecked=kernel-escaped
+    // = k<5> unchecked=kernel-escaped(keep_any)
 }
 
 static Kernel chosen() {
@@ -45,11 +45,11 @@ void after_the_last_launch() {
     // = k<6> block=32
     if (count())
         keep(kernel);
-    // = k<6> unchecked=kernel-escaped
+    // = k<6> unchecked=kernel-escaped(keep)
 }
 
 static void serve(Kernel kernel) { for (;;) keep(kernel); }
-// gcc = k<7> unchecked=kernel-escaped
+// gcc = k<7> unchecked=kernel-escaped(keep)
 
 void in_code_that_never_returns() {
     serve(k<7>);
@@ -109,7 +109,7 @@ void through_a_pointer_to_the_runtime() {
     cudaError_t (*start)(const void *, dim3, dim3, void **, size_t, cudaStream_t) = cudaLaunchKernel;
     start((const void *)k<17>, 1, 2048, 0, 0, 0);
     // = ? unchecked=unread(cudaLaunchKernel)
-    // = k<17> unchecked=kernel-escaped
+    // = k<17> unchecked=kernel-escaped(cudaLaunchKernel)
 }
 
 void into_assembly() {

@@ -6,5 +6,5 @@ void enqueue(const void *kernel);
 void run() {
     cudaFuncSetCacheConfig(inspected, cudaFuncCachePreferShared);
     enqueue((const void *)handed_out);
-    // = handed_out unchecked=kernel-escaped
+    // = handed_out unchecked=kernel-escaped(enqueue)
 }

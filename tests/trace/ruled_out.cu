@@ -20,7 +20,7 @@ void (*run(int n, cudaFunction_t *handle))() {
     }
     if (n)
         keep(k<4>);
-    // = k<4> unchecked=kernel-escaped
+    // = k<4> unchecked=kernel-escaped(keep)
     cudaGetFuncBySymbol(handle, (const void *)k<6>);
     // = k<6> unchecked=kernel-escaped
     start(k<7>);

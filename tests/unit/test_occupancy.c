@@ -5,7 +5,7 @@
 
 #include "gpu/occupancy.h"
 
-enum { TRIALS_PER_ARCH = 40000, OLDEST_IN_HEADER = 30 };
+enum { TRIALS_PER_ARCH = 40000, NEWER_THAN_HEADERS = 107, OLDEST_IN_HEADER = 30 };
 
 // UNKNOWN if the header does not know the architecture.
 static int64_t oracle_blocks(const Arch *arch, const Needs *needs, int64_t threads, int64_t dynamic_smem) {
@@ -69,7 +69,8 @@ TEST(blocks_per_sm_agree_with_the_toolkit) {
     const Arch *arch;
     for (size_t i = 0; (arch = arch_at(i)); i++) {
         if (oracle_blocks(arch, &(Needs){.registers = 32}, 32, 0) == UNKNOWN) {
-            EXPECT(arch->number < OLDEST_IN_HEADER || arch->number / 10 > __CUDA_OCC_MAJOR__,
+            EXPECT(arch->number < OLDEST_IN_HEADER || arch->number == NEWER_THAN_HEADERS ||
+                       arch->number / 10 > __CUDA_OCC_MAJOR__,
                    "the header should know sm_%u", arch->number);
             continue;
         }

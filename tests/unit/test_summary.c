@@ -24,7 +24,7 @@ static LaunchResult launch_of(Outcome outcome, Verdict verdict, uint32_t unprove
 
 static LaunchResult up_to(const char *of, int64_t most) {
     LaunchResult launch = launch_of(OUTCOME_CEILING, VERDICT_FITS, 1U << GROUP_GRID);
-    PUSH(arena, &launch.ceilings, (Ceiling){of, most, RULE_GRID_SIZE});
+    PUSH(arena, &launch.ceilings, (Ceiling){of, most, .rule = RULE_GRID_SIZE});
     launch.unbound = string_split(arena, of, "*");
     return launch;
 }
@@ -124,10 +124,11 @@ TEST(each_kernel_counts_once_on_each_target_by_its_worst_launch) {
     const Results results = project();
     const char *json = written(&results, "json", 0);
     EXPECT_CONTAINS(
-        json, "{\"target\": \"T4\", \"kernels\": 8, \"proved\": 1, \"with_ceilings\": 1, \"unchecked\": 4, "
-              "\"failing\": 1, \"not_launched\": 1, \"native\": 8, \"jit\": 0, \"no_code\": 0},\n  "
-              "{\"target\": \"H100\", \"kernels\": 8, \"proved\": 3, \"with_ceilings\": 2, \"unchecked\": 3, "
-              "\"failing\": 0, \"not_launched\": 0, \"native\": 0, \"jit\": 8, \"no_code\": 0}");
+        json,
+        "{\"target\": \"T4\", \"kernels\": 8, \"proved\": 1, \"with_ceilings\": 1, \"unchecked\": 4, "
+        "\"failing\": 1, \"not_launched\": 1, \"native\": 8, \"jit\": 0, \"no_code\": 0, \"waived\": 0},\n  "
+        "{\"target\": \"H100\", \"kernels\": 8, \"proved\": 3, \"with_ceilings\": 2, \"unchecked\": 3, "
+        "\"failing\": 0, \"not_launched\": 0, \"native\": 0, \"jit\": 8, \"no_code\": 0, \"waived\": 0}");
     EXPECT_CONTAINS(
         written(&results, "markdown", 0),
         "## nvcc-guard: passed (2 of 8 kernels proved, 1 with ceilings, 4 unchecked, 1 failing)\n");
@@ -136,7 +137,7 @@ TEST(each_kernel_counts_once_on_each_target_by_its_worst_launch) {
 TEST(under_it_are_the_lowest_ceilings_and_what_would_close_most) {
     const Results results = project();
     EXPECT_CONTAINS(written(&results, "summary", 0),
-                    "ceilings:\n"
+                    "grid-size ceilings:\n"
                     "  'tile<2>' fits only while rows <= 9 on T4 (k.cu:8) [grid-size]\n"
                     "  'norm' fits only while cols <= 896 on H100 (k.cu:8) [grid-size]\n"
                     "  'rope' fits only while rows <= 524,280 (k.cu:7) [grid-size]\n\n"
@@ -215,7 +216,8 @@ TEST(a_baseline_shows_a_lost_proof_and_fails_on_a_lower_ceiling) {
         {"n<=5 n<=9", "n<=5 n<=7", "regressed: ceiling of n 9 -> 7"},
         {"n<=9", "n<=9 n<=4", "regressed: ceiling of n 9 -> 4"},
         {"a<=1 n<=9", "n<=8 z<=1", "regressed: ceiling of n 9 -> 8"},
-        {"n<=9", "m<=8", ""},
+        {"n<=9", "m<=9", ""},
+        {"n<=9", "m<=8", "regressed: ceiling of m (once n) 9 -> 8"},
         {"proved", "n<=9", "changed: no longer proved at k.cu:7"},
         {"?n proved", "?n grid", "changed: no longer proved at k.cu:8"},
         {"proved", "proved ?n", "changed: no longer proved at k.cu:8"},

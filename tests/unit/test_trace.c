@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "formula/formula_text.h"
+#include "infer/glance.h"
 #include "kernel/name.h"
 #include "launch/formulas.h"
 #include "nvcc_stand_in.h"
@@ -205,6 +206,8 @@ static bool run_trial(const Trial *trial, SideCompile *side, Text *faults) {
         !side_compile_trace(side, REWRITE_LAYOUTS, &whole) ||
         !side_compile_trace(side, REWRITE_PRUNED | REWRITE_LAYOUTS, &pruned))
         return false;
+    if (whole.count && !glance_may_launch(side->host_code.preprocessed))
+        text_add(faults, "a glance passes over it\n");
     read_expectations(trial->source, is_clang, &expectations);
     for (const char *line = read_text(trial->source); *line; line = next_line(line)) {
         const char *name = line;
