@@ -6,9 +6,9 @@
 // This goes by the text that is left, and by none of the pruner's own records.
 static Map surviving_names(const Tokens *tokens) {
     Map names = {.arena = tokens->arena};
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        const Token *token = &tokens->list.items[i];
-        if (token->word->relevant_from && *token->text)
+    for (size_t i = 0; i < tokens->surviving.count; i++) {
+        const Token *token = &tokens->list.items[tokens->surviving.items[i]];
+        if (token->word->relevant_from)
             map_add(&names, token->word->text);
     }
     return names;

@@ -156,12 +156,12 @@ Map enums_find(const Tokens *tokens, const Outline *outline) {
     const Map empty = {.arena = tokens->arena};
     Reader reader = {tokens, empty, empty, empty, empty};
     const Word *keyword = map_get(&tokens->words, "enum");
-    for (size_t i = 0; keyword && i < tokens->list.count; i++) {
+    for (size_t own = 0; keyword && own < tokens->surviving.count; own++) {
+        const size_t i = tokens->surviving.items[own];
         const Token *token = &tokens->list.items[i];
         if (token->word == keyword)
             read_enum(&reader, i);
-        // What was pruned is never read.
-        if (!*token->text || owner_comes_with_compiler(token->file->owner) || !token->word->is_name)
+        if (owner_comes_with_compiler(token->file->owner) || !token->word->is_name)
             continue;
         if (token_is(tokens, i - 1, "using") && token_is(tokens, i + 1, "=")) {
             const EnumUse *use =

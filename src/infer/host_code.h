@@ -1,4 +1,4 @@
-// What nvcc's front end makes of one source, and a first reading of it.
+// What nvcc's front end makes of one source, and a first reading of it. A NUL follows each text.
 #pragma once
 
 #include "infer/sites.h"

@@ -73,19 +73,20 @@ static void describe(Tokens *tokens, size_t keyword, Map *wanted) {
                     "");
 }
 
-static bool is_users_own(const Declaration *declaration) {
-    return declaration->owner == OWNER_USER && declaration->enclosing_class == NO_CLASS;
+static bool is_users_own(const Tokens *tokens, const Declaration *declaration) {
+    return *tokens->list.items[declaration->span.first].text && declaration->owner == OWNER_USER &&
+           declaration->enclosing_class == NO_CLASS;
 }
 
 void layouts_describe(Tokens *tokens, const Outline *outline) {
     Map wanted = {.arena = tokens->arena};
     for (size_t i = 0; i < outline->count; i++)
-        if (is_users_own(&outline->items[i]))
+        if (is_users_own(tokens, &outline->items[i]))
             want_constants(tokens, outline->items[i].span, &wanted);
     // A structure follows those that it holds.
     for (size_t i = outline->count; i--;)
         for (size_t j = outline->items[i].span.end;
-             is_users_own(&outline->items[i]) && j-- > outline->items[i].span.first;)
+             is_users_own(tokens, &outline->items[i]) && j-- > outline->items[i].span.first;)
             if (*tokens->list.items[j].text && token_in(tokens, j, "struct class"))
                 describe(tokens, j, &wanted);
 }

@@ -20,12 +20,12 @@ static void add_token(Listing *listing, const Token *token, bool is_nvidias) {
     const Place current = LAST(listing->lines)->place;
     const bool is_directive = *token->text == '#';
     // Tokens with no gap between them may be one operator.
-    if (is_directive || token->gap == '\n' ||
+    if (is_directive || token->gap == GAP_LINE ||
         ((token->gap || token->word->is_name) &&
          (current.file != line.place.file || current.line != line.place.line)))
         add(listing, "\n", line);
     else if (token->gap)
-        text_add_char(&listing->code, token->gap);
+        text_add_char(&listing->code, ' ');
     add(listing, token->text, line);
     if (is_directive)
         add(listing, "\n", line);
@@ -38,19 +38,20 @@ const char *listing_write(const Tokens *tokens, const Outline *outline, size_t p
     // All of it is a system header, since part of it compiles only as one.
     text_printf(&listing.code, "# %d \"host code\" 3", FIRST_PROBE_LINE);
     add(&listing, "\n", (SourceLine){0});
-    bool is_nvidias = true;
-    for (size_t i = 0, next = 0; i < tokens->list.count; i++) {
-        for (; next < outline->count && outline->items[next].span.first <= i; next++)
-            is_nvidias = outline->items[next].owner == OWNER_TOOLKIT ||
-                         outline->items[next].owner == OWNER_CUB_OR_THRUST ||
-                         word_names_stub(outline->items[next].name);
-        if (i == position) {
+
+    for (size_t own = 0, next = 0; own < tokens->surviving.count; own++) {
+        const size_t i = tokens->surviving.items[own];
+        while (next < outline->count && outline->items[next].span.first <= i)
+            next++;
+        const Declaration *latest = next ? &outline->items[next - 1] : NULL;
+        const bool is_nvidias = !latest || latest->owner == OWNER_TOOLKIT ||
+                                latest->owner == OWNER_CUB_OR_THRUST || word_names_stub(latest->name);
+        if (i >= position && (!own || tokens->surviving.items[own - 1] < position)) {
             add(&listing, "\n", (SourceLine){0});
             add(&listing, probe, (SourceLine){0});
         }
         const Token *token = &tokens->list.items[i];
-        if (!*token->text)
-            continue;
+
         add_token(&listing, token, is_nvidias);
         if (!is_nvidias && token->word->is_name && token_in(tokens, i + 1, "[ = {") &&
             !map_get(&map->variables, token->word->text))

@@ -32,10 +32,10 @@ static void note_members(const Tokens *tokens, size_t brace, size_t owner, bool 
 static void note_classes(const Tokens *tokens, size_t first_owner, Map *members) {
     const Word *const keywords[] = {map_get(&tokens->words, "union"), map_get(&tokens->words, "struct"),
                                     map_get(&tokens->words, "class")};
-    for (size_t i = 0; i < tokens->list.count; i++) {
+    for (size_t own = 0; own < tokens->surviving.count; own++) {
+        const size_t i = tokens->surviving.items[own];
         const Token *token = &tokens->list.items[i];
-        if ((token->word != keywords[0] && token->word != keywords[1] && token->word != keywords[2]) ||
-            !*token->text)
+        if (token->word != keywords[0] && token->word != keywords[1] && token->word != keywords[2])
             continue;
         const size_t brace = tokens_find(tokens, (Span){i, tokens->list.count}, "{ ; ) > =");
         if (token_is(tokens, brace, "{"))
@@ -45,7 +45,7 @@ static void note_classes(const Tokens *tokens, size_t first_owner, Map *members)
 
 // The host code gets the runtime's own structures by an #include, so they are read from nvcc's input. They
 // lie between the starts of these two headers.
-static Bytes runtime_types(Bytes preprocessed) {
+static Bytes runtime_types(Arena *arena, Bytes preprocessed) {
     static const char first[] = "/driver_types.h\" 1";
     static const char next[] = "/surface_types.h\" 1";
     const uint8_t *start =
@@ -53,7 +53,8 @@ static Bytes runtime_types(Bytes preprocessed) {
     const uint8_t *end =
         start ? memmem(start, preprocessed.size - (size_t)(start - preprocessed.data), next, strlen(next))
               : NULL;
-    return end ? (Bytes){start, (size_t)(end - start)} : (Bytes){0};
+    return end ? bytes_of_string(string_slice(arena, (const char *)start, (size_t)(end - start)))
+               : (Bytes){0};
 }
 
 Map members_find(const Tokens *tokens, Bytes preprocessed) {
@@ -61,8 +62,11 @@ Map members_find(const Tokens *tokens, Bytes preprocessed) {
     Tokens of_runtime;
     Error ignored;
     note_classes(tokens, 0, &members);
-    if (tokens_read(tokens->arena, runtime_types(preprocessed), (Bytes){0}, &of_runtime, &ignored))
+    if (tokens_read(tokens->arena, runtime_types(tokens->arena, preprocessed), (Bytes){0}, &of_runtime,
+                    &ignored)) {
+        tokens_note_surviving(&of_runtime);
         note_classes(&of_runtime, tokens->list.count, &members);
+    }
     return members;
 }
 
@@ -102,9 +106,10 @@ Map volatiles_find(const Tokens *tokens, const Outline *outline) {
     const Declaration *holder = NULL;
     Span part = {0};
     const Word *keyword = map_get(&tokens->words, "volatile");
-    for (size_t i = 0; keyword && i < tokens->list.count; i++) {
+    for (size_t own = 0; keyword && own < tokens->surviving.count; own++) {
+        const size_t i = tokens->surviving.items[own];
         const Token *token = &tokens->list.items[i];
-        if (!*token->text || owner_comes_with_compiler(token->file->owner) ||
+        if (owner_comes_with_compiler(token->file->owner) ||
             (token->word != keyword && (!map_get(&types, token->word->text) || token_is(tokens, i, "type"))))
             continue;
         const Declaration *previous = holder;

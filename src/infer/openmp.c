@@ -11,8 +11,8 @@ static bool has_any(Strings words, const char *wanted) {
 }
 
 void openmp_rewrite(Tokens *tokens) {
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        Token *token = &tokens->list.items[i];
+    for (size_t i = 0; i < tokens->directives.count; i++) {
+        Token *token = &tokens->list.items[tokens->directives.items[i]];
         const char *directive = token->text;
         if (!string_skip(&directive, "#pragma omp "))
             continue;

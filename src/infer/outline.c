@@ -53,10 +53,35 @@ static bool declares_runtime_function(const Tokens *tokens, Scope scope, const D
            (file->declares_runtime || (file->owner == OWNER_TOOLKIT && declaration->name->runtime));
 }
 
-static size_t skip_template_headers(const Tokens *tokens, size_t index) {
-    while (token_is(tokens, index, "template") && token_is(tokens, index + 1, "<"))
-        index = token_after_arguments(tokens, index);
+// One operand of a requires-clause: brackets, a requires-expression, or a name with its scopes.
+static size_t skip_constraint(const Tokens *tokens, size_t index) {
+    if (token_is(tokens, index, "requires"))
+        return token_after(tokens,
+                           token_is(tokens, index + 1, "(") ? token_after(tokens, index + 1) : index + 1);
+    index = token_after_arguments(tokens, index + token_is(tokens, index, "::"));
+    while (token_is(tokens, index, "::") && !token_is(tokens, index - 1, ")"))
+        index = token_after_arguments(tokens, index + 1 + token_is(tokens, index + 1, "template"));
     return index;
+}
+
+static size_t skip_template_headers(const Tokens *tokens, size_t index) {
+    while (token_is(tokens, index, "template") && token_is(tokens, index + 1, "<")) {
+        index = token_after_arguments(tokens, index);
+        for (const char *joints = "requires"; token_in(tokens, index, joints); joints = "&& ||")
+            index = skip_constraint(tokens, index + 1);
+    }
+    return index;
+}
+
+static size_t skip_attributes(const Tokens *tokens, size_t index) {
+    for (;;) {
+        if (token_in(tokens, index, "__attribute__ __attribute alignas"))
+            index = token_after(tokens, index + 1);
+        else if (token_is(tokens, index, "[") && token_is(tokens, index + 1, "["))
+            index = token_after(tokens, index);
+        else
+            return index;
+    }
 }
 
 // Reads on to the first token that cannot be part of a type or a name, and returns that token.
@@ -133,7 +158,7 @@ static void classify(const Tokens *tokens, Declaration *declaration, size_t stop
             declaration->kind = DECLARES_FUNCTION;
     } else if (token_in(tokens, stop, "{ :") && key < stop) {
         // An enumeration, or a class with a declarator after it, declares more than one name.
-        if (has_class_key && declaration->body.end + 1 == declaration->span.end &&
+        if (has_class_key && skip_attributes(tokens, declaration->body.end) + 1 == declaration->span.end &&
             declaration->name != token_word(tokens, key))
             declaration->kind = DECLARES_CLASS;
         else
@@ -141,13 +166,18 @@ static void classify(const Tokens *tokens, Declaration *declaration, size_t stop
     } else if (!token_in(tokens, stop, "; = [ {") || tokens_mention(tokens, head, "namespace enum") ||
                tokens_find(tokens, (Span){stop, declaration->span.end}, ",") < declaration->span.end) {
         declaration->name = NULL;
-    } else if (has_class_key && token_after_arguments(tokens, key + 1) == stop) {
+    } else if (has_class_key && token_after_arguments(tokens, skip_attributes(tokens, key + 1)) == stop) {
         declaration->kind = DECLARES_CLASS;
     }
     if (declaration_is_function(declaration))
         declaration->arguments = (Span){stop + 1, token_partner(tokens, stop)};
     else if (!declaration->name)
         declaration->member_of = NULL;
+    const bool is_bare_enum = token_is(tokens, key, "enum") && declaration->body.end &&
+                              skip_attributes(tokens, declaration->body.end) + 1 == declaration->span.end &&
+                              key == head.first && !tokens_mention(tokens, head, "::");
+    declaration->declares_only_types = declaration->kind == DECLARES_OTHER && !declaration->name &&
+                                       (is_bare_enum || tokens_find(tokens, head, "typedef") < stop);
 }
 
 // Finds where it was first declared.
@@ -159,6 +189,10 @@ static void look_back(Reader *reader, Scope scope, Declaration *declaration) {
         name->names_class = true;
         name->class_at = declaration->span.first;
     }
+    const size_t tag =
+        declaration->specifiers + 1 + token_in(reader->tokens, declaration->specifiers + 1, "class struct");
+    if (declaration->declares_only_types && token_is(reader->tokens, declaration->specifiers, "enum"))
+        reader->tokens->list.items[tag].word->names_enum = token_in(reader->tokens, tag + 1, "{ :");
     if (declaration->kind != DECLARES_FUNCTION || !name)
         return;
     Overloads *overloads = MAP_OBTAIN(
@@ -190,6 +224,7 @@ static Declaration read_declaration(Reader *reader, Scope scope, Span rest) {
         declaration.owner = enclosing->owner;
         declaration.visible_from = enclosing->visible_from;
         declaration.is_generic |= enclosing->is_generic;
+        declaration.is_friend = tokens_mention(tokens, (Span){declaration.specifiers, stop}, "friend");
         return declaration;
     }
     // Its first tokens may come before the line marker that tells where it is.
@@ -217,6 +252,8 @@ static void read_scope(Reader *reader, Scope scope, Span rest) {
         inner.depth++;
         if (brace < rest.end) {
             const size_t name = tokens_find(tokens, (Span){rest.first, brace}, "namespace") + 1;
+            for (size_t i = name; i < brace; i++)
+                reader->tokens->list.items[i].word->names_namespace = true;
             if (name < brace)
                 inner.path =
                     string_printf(tokens->arena, "%s %s", scope.path, token_word(tokens, name)->text);
@@ -264,6 +301,16 @@ const Declaration *outline_find(const Outline *outline, size_t token) {
     while (index != NO_CLASS && !span_has(outline->items[index].span, token))
         index = outline->items[index].enclosing_class;
     return index == NO_CLASS ? NULL : &outline->items[index];
+}
+
+bool declaration_introduces(const Tokens *tokens, const Declaration *declaration, size_t index) {
+    if (!token_word(tokens, index)->is_name)
+        return false;
+    if (span_has(declaration->body, index))
+        return tokens_mention(tokens, declaration_head(declaration), "enum") &&
+               token_in(tokens, index - 1, "{ ,") && token_in(tokens, index + 1, "= , } [ __attribute__");
+    return token_in(tokens, index + 1, "{ : ; , ) [ ( __attribute__") && !token_is(tokens, index + 2, "*") &&
+           !token_in(tokens, index, "enum struct union __attribute__");
 }
 
 Span declaration_own_tokens(const Declaration *declaration) {

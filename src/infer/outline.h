@@ -35,7 +35,9 @@ typedef struct {
     bool in_unnamed_namespace;
     bool is_relevant; // relevance.h
     bool is_template;
-    bool is_overload; // an earlier function of its namespace has its name
+    bool is_friend;
+    bool declares_only_types; // it has no one name, and is an enum or a typedef
+    bool is_overload;         // an earlier function of its namespace has its name
 } Declaration;
 
 static inline bool declaration_is_function(const Declaration *declaration) {
@@ -54,6 +56,8 @@ typedef LIST(Declaration) Outline;
 Outline outline_read(Tokens *tokens);
 // The innermost declaration that holds the token, or NULL.
 const Declaration *outline_find(const Outline *outline, size_t token);
+// For one that declares only types: whether the token is a name that it brings in.
+bool declaration_introduces(const Tokens *tokens, const Declaration *declaration, size_t index);
 // All of it, or for a class what comes before its members.
 Span declaration_own_tokens(const Declaration *declaration);
 // From its specifiers to its body.

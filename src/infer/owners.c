@@ -7,11 +7,9 @@
 
 static const char *find_toolkit_folder(const Tokens *tokens) {
     static const char anchor[] = TOOLKIT_ANCHOR;
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        const Token *token = &tokens->list.items[i];
-        const char *path = token->file->path;
-        if (token->word->runtime && token->word->runtime->traits & IS_CHEVRONS &&
-            string_ends_with(path, anchor))
+    for (size_t i = 0; i < tokens->files.count; i++) {
+        const char *path = tokens->files.items[i]->path;
+        if (string_ends_with(path, anchor))
             return string_slice(tokens->arena, path, strlen(path) - strlen(anchor));
     }
     return NULL;

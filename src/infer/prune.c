@@ -2,32 +2,33 @@
 // nothing names them, such as exported functions and variables with initialisers. Every word in a declaration
 // that is kept counts as used, and a declaration whose name is used is kept, until nothing more is added.
 //
-// Use is judged by the name alone, with no lookup. So a name's overloads and specialisations stay or go
-// together, and what stays means what it did. In a system header only what is relevant (relevance.h) is a
-// root.
+// Use is judged by the name and its neighbours (mentions.h), with no lookup. So a name's overloads and
+// specialisations stay or go together, and what stays means what it did. In a system header only what is
+// relevant (relevance.h) is a root.
 #include "infer/prune.h"
 
 #include "infer/library_bodies.h"
+#include "infer/mentions.h"
 
 // What the language and the probe use without the program naming it.
 static const char implicit_names[] =
-    "initializer_list type_info tuple_size tuple_element get begin end align_val_t nothrow_t "
+    "initializer_list type_info align_val_t nothrow_t "
     "destroying_delete_t coroutine_traits coroutine_handle strong_ordering weak_ordering partial_ordering "
     "source_location cudaDeviceProp dim3 cudaStream_t cudaError_t";
 
 // A declaration that takes a class which the program never names cannot be chosen. That leaves out most of
 // the overloads of operator<< and swap, and the specialisations of hash. Only classes that must be deduced or
-// matched count: to any other, an argument may be converted. A name's first function stays, to be looked up.
+// matched count: to any other, an argument may be converted.
 static bool takes_unused_class(const Tokens *tokens, const Declaration *declaration) {
     const Span span = declaration->arguments;
     const bool is_function = declaration->kind == DECLARES_FUNCTION;
     if (declaration->kind == DECLARES_OTHER || declaration->is_relevant ||
-        (is_function && !(declaration->is_template && declaration->is_overload)))
+        (is_function && (!declaration->is_template || !declaration->name)))
         return false;
     for (size_t i = span.first; i < span.end && !token_is(tokens, i, "=");) {
         const Word *word = token_word(tokens, i);
         const size_t next = token_after_arguments(tokens, i);
-        if (word->names_class && !word->is_used && !token_is(tokens, next, "::") &&
+        if ((word->names_class || word->names_enum) && !word->is_used && !token_is(tokens, next, "::") &&
             (!is_function || next > i + 1))
             return true;
         i = next;
@@ -35,10 +36,16 @@ static bool takes_unused_class(const Tokens *tokens, const Declaration *declarat
     return false;
 }
 
-// Of a class's members only functions can go. An override bears the name of its base's virtual function.
+// A class's fields and virtual functions stay, named or not. An override bears the name of its base's virtual
+// function.
 static bool is_member_needed(const Tokens *tokens, const Declaration *member) {
-    return member->kind != DECLARES_FUNCTION || !member->name || member->name->is_used ||
-           tokens_mention(tokens, (Span){member->specifiers, member->arguments.first}, "virtual");
+    const Span head = declaration_head(member);
+    const bool shapes_class =
+        member->kind == DECLARES_FUNCTION
+            ? tokens_mention(tokens, (Span){member->specifiers, member->arguments.first}, "virtual")
+            : member->kind == DECLARES_OTHER && !member->is_template &&
+                  tokens_find(tokens, head, "typedef using friend constexpr") == head.end;
+    return shapes_class || mentions_reach(tokens, member);
 }
 
 // Whether the compiler would emit it, or run it, though nothing names it.
@@ -58,7 +65,11 @@ static bool is_root(const Tokens *tokens, const Outline *outline, size_t index) 
                 return true;
         return false;
     }
-    if (is_generic || tokens_find(tokens, head, "typedef using constexpr") < head.end)
+    if (is_generic || declaration->declares_only_types ||
+        tokens_find(tokens, head, "typedef using constexpr static_assert") < head.end)
+        return false;
+    if (tokens_find(tokens, head, "extern") < head.end && !declaration->body.end &&
+        !tokens_mention(tokens, head, "=") && !declaration_is_function(declaration))
         return false;
     if (!declaration_is_function(declaration))
         return declaration->enclosing_class == NO_CLASS || tokens_find(tokens, head, "inline") < head.end;
@@ -85,16 +96,19 @@ static void use_instantiated_members(Tokens *tokens, const Outline *outline) {
         if (declaration->name && declaration->span.first >= end && map_get(&classes, declaration->name->text))
             end = declaration->span.end;
         if (declaration->name && declaration->span.first < end)
-            declaration->name->is_used = true;
+            mentions_note_word(declaration->name);
     }
 }
 
 static bool is_needed(const Tokens *tokens, const Declaration *declaration, const bool *kept) {
+    // The real compile has shown that it holds.
+    if (token_is(tokens, declaration->span.first, "static_assert"))
+        return false;
     if (declaration->enclosing_class != NO_CLASS)
         return kept[declaration->enclosing_class] && is_member_needed(tokens, declaration);
     if (declaration->member_of)
         return declaration->member_of->is_used && is_member_needed(tokens, declaration);
-    if (declaration->name && !declaration->name->is_used)
+    if (!mentions_reach(tokens, declaration))
         return false;
     return !takes_unused_class(tokens, declaration);
 }
@@ -146,8 +160,7 @@ static bool use_macros(Tokens *tokens, const Strings *macros) {
         const Word *macro = names.count ? map_get(&tokens->words, names.items[0]) : NULL;
         for (size_t j = 1; macro && macro->is_used && j < names.count; j++) {
             Word *word = map_get(&tokens->words, names.items[j]);
-            if (word && !word->is_used)
-                grew = word->is_used = true;
+            grew |= word && mentions_note_word(word);
         }
     }
     return grew;
@@ -155,9 +168,9 @@ static bool use_macros(Tokens *tokens, const Strings *macros) {
 
 static Strings macros_of(const Tokens *tokens) {
     Strings macros = {0};
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        const char *text = tokens->list.items[i].text;
-        if (*text == '#' && string_skip(&text, "#define "))
+    for (size_t i = 0; i < tokens->directives.count; i++) {
+        const char *text = tokens->list.items[tokens->directives.items[i]].text;
+        if (string_skip(&text, "#define "))
             PUSH(tokens->arena, &macros, text);
     }
     return macros;
@@ -177,11 +190,17 @@ static void mark(Pruner *pruner) {
             if (pruner->kept[i] || !(pruner->roots[i] || is_needed(tokens, declaration, pruner->kept)))
                 continue;
             grew = pruner->kept[i] = true;
-            const Span left = surviving_part(pruner, declaration);
-            for (size_t j = left.first; j < left.end; j++)
-                tokens->list.items[j].word->is_used = true;
+            mentions_note(tokens, outline, declaration, surviving_part(pruner, declaration));
         }
     }
+}
+
+// The name of a function that cannot be chosen may still be looked up. One that nothing calls then stands in
+// for its first overload.
+static bool needs_placeholder(const Declaration *dropped) {
+    return dropped->kind == DECLARES_FUNCTION && dropped->is_template &&
+           dropped->enclosing_class == NO_CLASS && !dropped->is_qualified && !dropped->is_overload &&
+           dropped->name && !dropped->name->names_class && dropped->name->is_used_as_free_function;
 }
 
 static void sweep(const Pruner *pruner) {
@@ -189,7 +208,11 @@ static void sweep(const Pruner *pruner) {
     for (size_t i = 0; i < pruner->outline->count; i++) {
         const Declaration *declaration = &pruner->outline->items[i];
         if (!pruner->kept[i]) {
-            tokens_erase(tokens, declaration->span);
+            if (declaration->enclosing_class == NO_CLASS || pruner->kept[declaration->enclosing_class])
+                tokens_erase(tokens, declaration->span);
+            if (needs_placeholder(declaration))
+                tokens->list.items[declaration->span.end - 1].text =
+                    string_printf(tokens->arena, " template <class> void %s(); ", declaration->name->text);
         } else if (is_kernel(tokens, declaration)) {
             tokens_erase(tokens, (Span){declaration->body.first + 1, declaration->body.end - 1});
         } else if (declaration_is_function(declaration) && is_dropped_library_code(pruner, declaration)) {
@@ -201,9 +224,8 @@ static void sweep(const Pruner *pruner) {
 }
 
 void prune_unused(Tokens *tokens, const Outline *outline) {
-    const Strings implicit = string_split(tokens->arena, implicit_names, " ");
-    for (size_t i = 0; i < implicit.count; i++)
-        MAP_OBTAIN(&tokens->words, implicit.items[i], Word)->is_used = true;
+
+    mentions_note_implied(tokens, implicit_names);
     Pruner pruner = {tokens, outline, BODY_CALLS_BACK, .roots = NEW(tokens->arena, bool, outline->count),
                      macros_of(tokens)};
     for (size_t i = 0; i < outline->count; i++)

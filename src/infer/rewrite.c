@@ -54,9 +54,10 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
     if (options & REWRITE_PRUNED) {
         relevance_find(tokens, outline);
         prune_unused(tokens, outline);
-        if (!audit_pruning(&program->reading))
-            return FAIL(error, "pruning the host code may have lost a launch");
     }
+    tokens_note_surviving(tokens);
+    if (options & REWRITE_PRUNED && !audit_pruning(&program->reading))
+        return FAIL(error, "pruning the host code may have lost a launch");
     if (options & REWRITE_LAYOUTS)
         layouts_describe(tokens, outline);
     program->facts = source_facts_find(tokens, outline, host_code->preprocessed);

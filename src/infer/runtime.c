@@ -2,6 +2,8 @@
 
 #include "util/text.h"
 
+#include <string.h>
+
 // tests/unit/test_runtime.c fails if the toolkit declares a function that takes a kernel and is not here.
 static const RuntimeFunction functions[] = {
     {"__cudaPushCallConfiguration", RUNTIME_LAUNCHES, IS_CHEVRONS, "configure"},
@@ -128,11 +130,14 @@ static bool is_suffix(const char *rest) {
 }
 
 const RuntimeFunction *runtime_function(const char *name) {
-    if (!string_starts_with(name, "cu") && !string_starts_with(name, "__"))
+    // Thousands of a header's names start with two underscores, so the first letters are compared first.
+    enum { LEAST_LENGTH = 8 };
+    if ((*name != 'c' && *name != '_') || strnlen(name, LEAST_LENGTH) < LEAST_LENGTH)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         const char *rest = name;
-        if (*name == *functions[i].name && string_skip(&rest, functions[i].name) && is_suffix(rest))
+        if (memcmp(name, functions[i].name, LEAST_LENGTH) == 0 && string_skip(&rest, functions[i].name) &&
+            is_suffix(rest))
             return &functions[i];
     }
     return NULL;

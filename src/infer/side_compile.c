@@ -14,8 +14,8 @@
 #define COMMON_OPTIONS                                                                                       \
     "-S -O0 -w -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -Wno-narrowing "
 // Before GCC 11, a hyphen in a dump's path is taken for the start of another flag.
-static const char gcc_options[] =
-    COMMON_OPTIONS "-fpermissive -fdump-tree-ssa-raw-uid-asmname-blocks-lineno=stdout";
+static const char gcc_options[] = COMMON_OPTIONS
+    "--param ggc-min-heapsize=524288 -fpermissive -fdump-tree-ssa-raw-uid-asmname-blocks-lineno=stdout";
 static const char clang_options[] =
     COMMON_OPTIONS "-emit-llvm -gline-tables-only -fno-discard-value-names -Xclang -disable-llvm-passes";
 

@@ -5,6 +5,7 @@
 
 #include "infer/limits.h"
 
+enum { RECENT_BITS = 12, LAST_POSITION = (1 << 30) - 1 };
 enum { LEAST_BYTES_A_TOKEN = 4 }; // on average, in usual code
 
 typedef struct {
@@ -15,26 +16,40 @@ typedef struct {
     LIST(uint32_t) open_brackets;
     const SourceFile *file;
     uint32_t line;
-    char gap;
+    Gap gap;
     bool in_stub;
     bool unbalanced;
+    Word *recent[1 << RECENT_BITS];
 } Lexer;
 
 static void lex(Lexer *lexer, Bytes code);
 
+// Most tokens are one of a few words, so each is first looked for where its like was last seen.
+static Word **recent_slot(Lexer *lexer, const char *start, size_t length) {
+    const uint32_t hash = (uint8_t)start[0] * 0x9e3779b1U + (uint8_t)start[length / 2] * 0x85ebca77U +
+                          (uint8_t)start[length - 1] * 0xc2b2ae3dU + (uint32_t)length * 0x27d4eb2fU;
+    return &lexer->recent[hash >> (32 - RECENT_BITS)];
+}
+
 static Word *intern(Lexer *lexer, const char *start, const char *end) {
     Tokens *tokens = lexer->tokens;
+    const size_t length = (size_t)(end - start);
+    Word **recent = recent_slot(lexer, start, length);
+    if (*recent && (*recent)->length == length &&
+        (length == 1 ? *(*recent)->text == *start : memcmp((*recent)->text, start, length) == 0))
+        return *recent;
     text_truncate(&lexer->spelling, 0);
-    text_add_bytes(&lexer->spelling, start, (size_t)(end - start));
+    text_add_bytes(&lexer->spelling, start, length);
     Word *word = map_get(&tokens->words, text_string(&lexer->spelling));
     if (!word) {
         word = NEW(tokens->arena, Word, 1);
         word->text = string_copy(tokens->arena, text_string(&lexer->spelling));
         word->is_name = is_identifier_char(*start) && !is_digit(*start) && end[-1] != '"';
+        word->length = (uint32_t)length;
         word->runtime = runtime_function(word->text);
         *map_slot(&tokens->words, word->text) = word;
     }
-    return word;
+    return *recent = word;
 }
 
 static void add_token(Lexer *lexer, const char *start, const char *end) {
@@ -42,9 +57,10 @@ static void add_token(Lexer *lexer, const char *start, const char *end) {
     const uint32_t index = (uint32_t)tokens->list.count;
     Word *word = intern(lexer, start, end);
     PUSH(tokens->arena, &tokens->list,
-         (Token){word, word->text, lexer->file, lexer->line, index, lexer->gap});
-
-    lexer->gap = 0;
+         (Token){word, word->text, lexer->file, lexer->line, index & LAST_POSITION, lexer->gap & 3U});
+    lexer->gap = GAP_NONE;
+    if (*start == '#')
+        PUSH(tokens->arena, &tokens->directives, index);
     if (*start == '(' || *start == '[' || *start == '{') {
         PUSH(tokens->arena, &lexer->open_brackets, index);
     } else if (*start == ')' || *start == ']' || *start == '}') {
@@ -53,8 +69,8 @@ static void add_token(Lexer *lexer, const char *start, const char *end) {
             return;
         }
         const uint32_t opening = lexer->open_brackets.items[--lexer->open_brackets.count];
-        tokens->list.items[opening].partner = index;
-        tokens->list.items[index].partner = opening;
+        tokens->list.items[opening].partner = index & LAST_POSITION;
+        tokens->list.items[index].partner = opening & LAST_POSITION;
     }
 }
 
@@ -86,7 +102,7 @@ static const char *token_end(const char *at) {
     }
     if (*at == '"' || *at == '\'')
         return quoted_end(at);
-    if (string_starts_with(at, "..."))
+    if (*at == '.' && string_starts_with(at, "..."))
         return at + 3;
     // `>>` stays two tokens, since it may close two lists of template arguments.
     const bool is_pair = (at[1] == *at && strchr(":<+-&|", *at)) || (*at == '-' && at[1] == '>') ||
@@ -206,17 +222,18 @@ static const char *skip_comment(Lexer *lexer, const char *at) {
 }
 
 static void lex(Lexer *lexer, Bytes code) {
-    // The copy ends in a NUL, at which every scan stops.
-    const char *at = code.size ? string_slice(lexer->tokens->arena, (const char *)code.data, code.size) : "";
-    for (lexer->gap = '\n'; *at;) {
+    // Every scan stops at the NUL.
+    const char *at = code.size ? (const char *)code.data : "";
+    for (lexer->gap = GAP_LINE; *at;) {
         if (*at == '\n') {
             lexer->line++;
-            lexer->gap = *at++;
+            lexer->gap = GAP_LINE;
+            at++;
         } else if (is_space(*at) || (at[0] == '/' && (at[1] == '/' || at[1] == '*'))) {
             at = is_space(*at) ? at + 1 : skip_comment(lexer, at);
             if (!lexer->gap)
-                lexer->gap = ' ';
-        } else if (*at == '#' && lexer->gap == '\n') {
+                lexer->gap = GAP_SPACE;
+        } else if (*at == '#' && lexer->gap == GAP_LINE) {
             at = read_directive(lexer, at);
         } else {
             const char *end = token_end(at);
@@ -258,6 +275,12 @@ void tokens_erase(Tokens *tokens, Span span) {
             tokens->list.items[i].text = "";
 }
 
+void tokens_note_surviving(Tokens *tokens) {
+    for (uint32_t i = 0; i < tokens->list.count; i++)
+        if (*tokens->list.items[i].text)
+            PUSH(tokens->arena, &tokens->surviving, i);
+}
+
 bool tokens_mention(const Tokens *tokens, Span span, const char *words) {
     for (size_t i = span.first; i < span.end; i++)
         if (token_in(tokens, i, words))
@@ -272,18 +295,16 @@ size_t tokens_find(const Tokens *tokens, Span span, const char *words) {
     return span.end;
 }
 
-const Word *token_word(const Tokens *tokens, size_t index) {
-    static const Word nothing = {.text = ""};
-    return index < tokens->list.count ? tokens->list.items[index].word : &nothing;
-}
-
-bool token_is(const Tokens *tokens, size_t index, const char *text) {
-    return strcmp(token_word(tokens, index)->text, text) == 0;
-}
-
 bool token_in(const Tokens *tokens, size_t index, const char *words) {
     const char *text = token_word(tokens, index)->text;
-    return *text && strstr(words, text) && word_in(text, words);
+    for (const char *at = words; *text && (at = strchr(at, *text)); at++) {
+        size_t length = 1;
+        while (text[length] && text[length] == at[length])
+            length++;
+        if (!text[length] && (!at[length] || at[length] == ' ') && (at == words || at[-1] == ' '))
+            return true;
+    }
+    return false;
 }
 
 size_t token_partner(const Tokens *tokens, size_t index) {

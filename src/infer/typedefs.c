@@ -24,8 +24,9 @@ static void note(Map *typedefs, const Word *name, const char *type) {
 
 Map typedefs_find(const Tokens *tokens) {
     Map typedefs = {.arena = tokens->arena};
-    for (size_t i = 0; i < tokens->list.count; i++) {
-        if (!*tokens->list.items[i].text || !token_in(tokens, i, "typedef using enum"))
+    for (size_t own = 0; own < tokens->surviving.count; own++) {
+        const size_t i = tokens->surviving.items[own];
+        if (!token_in(tokens, i, "typedef using enum"))
             continue;
         const size_t end = tokens_find(tokens, (Span){i, tokens->list.count}, "; )");
         if (token_is(tokens, i, "typedef"))

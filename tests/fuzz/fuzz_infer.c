@@ -15,7 +15,7 @@ static const char preamble[] = "# 1 \"/cuda/crt/device_functions.h\"\n"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena *arena = arena_new();
-    const Bytes input = {data, size};
+    const Bytes input = {(const uint8_t *)string_slice(arena, (const char *)data, size), size};
     Text host_code = {.arena = arena};
     text_add(&host_code, preamble);
     text_add_bytes(&host_code, (const char *)data, size);
@@ -25,8 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     infer_rewrite(arena, &(HostCode){{(const uint8_t *)host_code.bytes, host_code.length}, input, input},
                   REWRITE_PRUNED | REWRITE_LAYOUTS, &program, &error);
     audit_unread_launches(arena, &program.reading);
-    glance_may_launch(input);
-    waiver_comments_find(arena, input, "a.cu", &(Waivers){0});
+    glance_may_launch((Bytes){data, size});
+    waiver_comments_find(arena, (Bytes){data, size}, "a.cu", &(Waivers){0});
     arena_free(arena);
     return 0;
 }

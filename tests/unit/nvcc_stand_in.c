@@ -68,11 +68,11 @@ static Bytes with_line_markers(const Tokens *tokens) {
     text_add(&code, "static void " STUB "();");
     for (size_t i = 0; i < tokens->list.count; i++) {
         const Token *token = &tokens->list.items[i];
-        if (!i || token->gap == '\n')
+        if (!i || token->gap == GAP_LINE)
             text_printf(&code, "\n# %" PRIu32 " \"%s\"%s", token->line, token->file->path,
                         token->file->is_system ? " 3" : "");
         if (token->gap)
-            text_add_char(&code, token->gap);
+            text_add_char(&code, token->gap == GAP_LINE ? '\n' : ' ');
         text_add(&code, token->text);
     }
     text_add(&code, "\n# 1 \"case.stub.c\"\n#ifndef WITHOUT_STUB\n#include \"case.stub.c\"\n#endif\n");
