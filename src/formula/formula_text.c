@@ -148,6 +148,10 @@ static void write_term(Writer *writer, Formula formula, Binding around) {
     } else if (term->op == OP_EQUAL && term->operands[1] == FORMULA_ZERO &&
                range_within(first->range, (Range){0, 1})) {
         write_negation(writer, term->operands[0], around);
+    } else if (term->op == OP_ROOT) {
+        text_add(&writer->text, term->operands[1] ? "ceil(sqrt(" : "floor(sqrt(");
+        write_term(writer, term->operands[0], LOOSE);
+        text_add(&writer->text, "))");
     } else if (spellings[term->op].binding) {
         write_infix(writer, term, spellings[term->op].sign, spellings[term->op].binding, around);
     } else {

@@ -3,7 +3,7 @@
 // that is what makes a "no" from the search a proof. Division rounds towards zero, as in C.
 #include "formula/range.h"
 
-enum { MAX_SHIFT = 63, MAX_RESIDENT_BLOCKS = 64 };
+enum { MAX_SHIFT = 63, MAX_ROOT_BIT = 50, MAX_RESIDENT_BLOCKS = 64 };
 
 Range range_join(Range a, Range b) {
     if (range_is_empty(a) || range_is_empty(b))
@@ -102,6 +102,13 @@ static Range bitwise(Operation op, Range a, Range b) {
     return saturate((Range){op == OP_OR ? wide_max(a.low, b.low) : 0, mask});
 }
 
+static Wide root_of(Wide square, Wide rounds_up) {
+    Wide root = 0;
+    for (Wide bit = (Wide)1 << MAX_ROOT_BIT; bit; bit /= 2)
+        root += (root + bit) * (root + bit) <= square ? bit : 0;
+    return square > WIDE_LIMIT / 2 ? WIDE_LIMIT : root + (rounds_up > 0 && root * root < square);
+}
+
 Range range_apply(Operation op, Range a, Range b) {
     if (range_is_empty(a) || range_is_empty(b))
         return RANGE_EMPTY;
@@ -130,6 +137,9 @@ Range range_apply(Operation op, Range a, Range b) {
         return (Range){a.low == b.high && a.high == b.low, !range_is_empty(range_meet(a, b))};
     case OP_RESIDENT:
         return (Range){0, MAX_RESIDENT_BLOCKS};
+    case OP_ROOT:
+        return a.high < 0 ? RANGE_EMPTY
+                          : (Range){root_of(wide_min(a.low, WIDE_LIMIT / 2), b.low), root_of(a.high, b.high)};
     case OP_OF_KERNEL:
         return b;
     default:
@@ -185,6 +195,9 @@ void range_narrow_operands(Operation op, Range result, Range *a, Range *b) {
         narrow_division(result, a, b);
     } else if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT) {
         keep(b, 0, MAX_SHIFT);
+    } else if (op == OP_ROOT) {
+        const Wide below = wide_max(result.low - 1, 0);
+        keep(a, times(below, below), times(result.high + 1, result.high + 1));
     } else if (op == OP_MIN) {
         keep(a, result.low, second.low > result.high ? result.high : WIDE_LIMIT);
         keep(b, result.low, first.low > result.high ? result.high : WIDE_LIMIT);

@@ -50,6 +50,7 @@ typedef enum {
     OP_LESS,
     OP_EQUAL,
     OP_RESIDENT, // the blocks that an SM holds, of these threads and this dynamic shared memory
+    OP_ROOT,     // the square root of the first, rounded up if the second is 1 and else down
     OP_IF,
     // No finished formula has these two.
     OP_HANDLE,    // something that is no number, such as an address

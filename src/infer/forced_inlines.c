@@ -6,6 +6,20 @@ static bool takes_one_number(const Tokens *tokens, const Declaration *function) 
            !tokens_mention(tokens, function->body, "__builtin_constant_p");
 }
 
+void forced_inlines_relax(Tokens *tokens, const Outline *outline) {
+    const Word *const attributes[] = {map_get(&tokens->words, "always_inline"),
+                                      map_get(&tokens->words, "__always_inline__")};
+    for (size_t i = 0; i < tokens->surviving.count; i++) {
+        Token *token = &tokens->list.items[tokens->surviving.items[i]];
+        const Declaration *holder = token->word == attributes[0] || token->word == attributes[1]
+                                        ? outline_find(outline, tokens->surviving.items[i])
+                                        : NULL;
+        if (holder && !owner_comes_with_compiler(holder->owner) &&
+            !tokens_mention(tokens, declaration_head(holder), "gnu_inline __gnu_inline__"))
+            token->text = "unused";
+    }
+}
+
 void forced_inlines_drop(Tokens *tokens, const Outline *outline) {
     for (size_t i = 0; i < outline->count; i++) {
         const Declaration *function = &outline->items[i];

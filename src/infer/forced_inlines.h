@@ -8,3 +8,6 @@
 
 // Turns them into prototypes. They are `extern inline`, which says that a plain call would do the same.
 void forced_inlines_drop(Tokens *tokens, const Outline *outline);
+// Makes the surviving others plain inline functions. The assembly lacks what was inlined, and only it ties
+// the name by which GCC calls a constructor to the body.
+void forced_inlines_relax(Tokens *tokens, const Outline *outline);

@@ -27,7 +27,7 @@ static bool is_vendored(const Libraries *libraries, const char *path) {
 
 static bool is_library(Libraries *libraries, const char *path) {
     Arena *arena = libraries->arena;
-    if (!path || string_equals(path, libraries->source))
+    if (string_equals(path, libraries->source))
         return false;
     if (!map_get(&libraries->is_library, path))
         *MAP_OBTAIN(&libraries->is_library, path, bool) =
@@ -36,25 +36,37 @@ static bool is_library(Libraries *libraries, const char *path) {
     return *MAP_OBTAIN(&libraries->is_library, path, bool);
 }
 
-void library_lines_mark(Arena *lasting, const char *source, const SourceMap *map, Launches launches) {
+void library_lines_find(const char *source, SourceMap *map) {
     Arena *arena = arena_new();
     source = path_absolute(arena, source);
     Libraries libraries = {
         arena, source, path_repository_above(arena, path_folder(arena, source)), {.arena = arena}};
     for (size_t i = 0; i < map->lines.count; i++) {
+        SourceLine *line = &map->lines.items[i];
+        if (line->place.file)
+            line->in_library = i && line[-1].place.file == line->place.file
+                                   ? line[-1].in_library
+                                   : line->is_system || is_library(&libraries, line->place.file);
+    }
+    arena_free(arena);
+}
+
+void library_lines_mark(Arena *lasting, const SourceMap *map, Launches launches) {
+    Map libraries = {.arena = arena_new()};
+    for (size_t i = 0; i < map->lines.count; i++) {
         const SourceLine *line = &map->lines.items[i];
-        if (line->is_system && line->place.file && (!i || line[-1].place.file != line->place.file))
-            *MAP_OBTAIN(&libraries.is_library, line->place.file, bool) = true;
+        if (line->in_library && (!i || line[-1].place.file != line->place.file))
+            map_add(&libraries, line->place.file);
     }
     for (Launch *launch = launches.items; launch && launch < launches.items + launches.count; launch++) {
         Trail *trail = trail_copy(lasting, launch->trail);
-        launch->in_library = is_library(&libraries, launch->place.file);
+        launch->in_library = launch->place.file && map_get(&libraries, launch->place.file);
         launch->trail = trail;
         for (size_t i = 0; trail && i < trail->routes.count; i++)
             for (size_t j = 0; j < trail->routes.items[i].count; j++) {
                 Caller *caller = &trail->routes.items[i].items[j];
-                caller->in_library = is_library(&libraries, caller->place.file);
+                caller->in_library = map_get(&libraries, caller->place.file);
             }
     }
-    arena_free(arena);
+    arena_free(libraries.arena);
 }

@@ -3,5 +3,7 @@
 #include "launch/launch.h"
 #include "trace/trace.h"
 
-// Sets `in_library` on the launches and on their callers. The paths, those of the map too, are absolute.
-void library_lines_mark(Arena *lasting, const char *source, const SourceMap *map, Launches launches);
+// Sets `in_library` on the map's lines, whose paths are absolute.
+void library_lines_find(const char *source, SourceMap *map);
+// Then sets it on the launches, and on their callers.
+void library_lines_mark(Arena *lasting, const SourceMap *map, Launches launches);

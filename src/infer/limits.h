@@ -23,4 +23,8 @@ enum {
     MAX_QUERIED_ROUNDS = 5,
     MAX_QUERIED_TOKENS = 200,
     MAX_QUERIED_ARMS = 16,
+    // In a header it is traced through only so many declarations, and fewer to a template, whose
+    // instantiations all have the same names. Otherwise it would reach every name in a library like CUTLASS.
+    MAX_QUERIED_HEADER_HOPS = 2,
+    MAX_QUERIED_TEMPLATE_HOPS = 1,
 };

@@ -16,7 +16,7 @@ static void add(Listing *listing, const char *text, SourceLine line) {
 static void add_token(Listing *listing, const Token *token, bool is_nvidias) {
     const SourceLine line = {{is_nvidias ? NULL : token->file->path, is_nvidias ? 0 : token->line, 0},
                              token->file->is_system,
-                             token->file->owner == OWNER_STANDARD};
+                             .is_standard = token->file->owner == OWNER_STANDARD};
     const Place current = LAST(listing->lines)->place;
     const bool is_directive = *token->text == '#';
     // Tokens with no gap between them may be one operator.

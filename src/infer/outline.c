@@ -151,8 +151,9 @@ static void classify(const Tokens *tokens, Declaration *declaration, size_t stop
         while (stop < declaration->span.end && !token_is(tokens, stop, "("))
             stop++;
     } else if (token_is(tokens, stop, "(")) {
-        // In `int (*f)(int)` and `int (f)(int)` the name is still to come.
-        if (token_in(tokens, stop + 1, "* &") || token_in(tokens, token_after(tokens, stop), "( ["))
+        // In `int (*f)(int)`, `int (f)(int)` and `typedef int (S::*f)` the name is still to come.
+        if (token_in(tokens, stop + 1, "* &") || token_is(tokens, key, "typedef") ||
+            token_in(tokens, token_after(tokens, stop), "( ["))
             declaration->name = NULL;
         else if (key == stop || has_class_key)
             declaration->kind = DECLARES_FUNCTION;

@@ -15,6 +15,7 @@ int nvcc_guard_resident(int threads, unsigned long smem) noexcept;
 int nvcc_guard_if_allowed(int answer, unsigned long smem) noexcept;
 int nvcc_guard_smem_limit() noexcept;
 const void *nvcc_guard_element(const void *element, int size) noexcept;
+void nvcc_guard_class_size(const volatile void *object, unsigned size) noexcept;
 int nvcc_guard_lost() noexcept;
 void nvcc_guard_describe_field(const void *field, int fact, int offset, int owner_size) noexcept;
 
@@ -350,6 +351,25 @@ cudaError_t suggest_block(int, int *grid, int *block, Kernel kernel, unsigned lo
     return cudaError_t();
 }
 
+// The same, where a function tells the shared memory for each block.
+template <class Kernel, class Function>
+cudaError_t suggest_block_for(int, int *grid, int *block, Kernel kernel, Function smem_for, int limit = 0,
+                              unsigned = 0) {
+    suggest_block(0, grid, block, kernel, 0, limit);
+    smem_for(*block);
+    return cudaError_t();
+}
+
+// layouts.c puts this around the pointers that memset and memcpy are given.
+template <class Class>
+auto sized(Class *object, int) noexcept
+    -> decltype((void)sizeof(int Class::*), (void)sizeof(Class), +object) {
+    nvcc_guard_class_size(object, sizeof(Class));
+    return object;
+}
+template <class Other> Other &&sized(Other &&other, long) noexcept {
+    return static_cast<Other &&>(other);
+}
 } // namespace nvcc_guard
 
 // The rest stands in for crt/host_runtime.h, in which the stub file is written.

@@ -29,12 +29,27 @@ typedef struct {
     Map passed_to; // by a function's name: a uint64_t with a bit for each argument that came from one
     Map filled_by; // the same for each argument that the function sets from one
     const Declaration *holder;
-    Map own_names; // the holder's parameters and locals -> their Origin
+    size_t holder_hops; // through how many other declarations a query's result came to it
+    Map own_names;      // the holder's parameters and locals -> their Origin
     size_t found;
 } Spread;
 
 static Origin stronger(Origin a, Origin b) {
     return a > b ? a : b;
+}
+
+static void note_hops(Spread *spread, const char *name) {
+    Word *word = map_get(&spread->tokens->words, name);
+    const uint8_t hops = (uint8_t)figure_min((int64_t)spread->holder_hops + 1, UINT8_MAX);
+    if (word && (!word->query_hops || word->query_hops > hops)) {
+        word->query_hops = hops;
+        spread->found++;
+    }
+}
+
+static void add_lasting(Spread *spread, const char *name) {
+    spread->found += map_add(&spread->lasting, name);
+    note_hops(spread, name);
 }
 
 static Origin *local_at(const Spread *spread, size_t index) {
@@ -54,24 +69,27 @@ static Origin origin_of(const Spread *spread, Span span) {
     return origin;
 }
 
-static void mark(Spread *spread, size_t name, Origin origin) {
-    Origin *local = local_at(spread, name);
-    if (!origin || !token_word(spread->tokens, name)->is_name)
-        return;
-    if (!local) {
-        spread->found += map_add(&spread->lasting, token_word(spread->tokens, name)->text);
-    } else if (*local < origin) {
-        *local = origin;
-        spread->found++;
-    }
-}
-
 // The name of what is written by an expression that ends before `end`: `room` in `&(this->room[i])`.
 static size_t target_before(const Tokens *tokens, size_t end) {
     size_t i = end - 1;
     while (token_in(tokens, i, ") ]"))
         i = (token_is(tokens, i, "]") ? token_partner(tokens, i) : i) - 1;
     return i;
+}
+
+static void mark(Spread *spread, size_t name, Origin origin) {
+    // Every dim3 has these fields, so it is the whole of this one that is marked.
+    if (token_in(spread->tokens, name, "x y z") && token_is(spread->tokens, name - 1, "."))
+        name = target_before(spread->tokens, name - 1);
+    Origin *local = local_at(spread, name);
+    if (!origin || !token_word(spread->tokens, name)->is_name)
+        return;
+    if (!local) {
+        add_lasting(spread, token_word(spread->tokens, name)->text);
+    } else if (*local < origin) {
+        *local = origin;
+        spread->found++;
+    }
 }
 
 static void mark_assigned(Spread *spread, size_t sign, Origin origin) {
@@ -98,6 +116,7 @@ static void add_position(Spread *spread, Map *positions, const char *function, s
     uint64_t *set = MAP_OBTAIN(positions, function, uint64_t);
     spread->found += !(*set >> position & 1);
     *set |= (uint64_t)1 << position;
+    note_hops(spread, function);
 }
 
 static bool has_position(const Map *positions, const char *function, size_t position) {
@@ -143,14 +162,14 @@ static void read_statements(Spread *spread, Span span) {
         } else if (token_is(tokens, i, "return")) {
             const Span value = {i + 1, expression_end(tokens, i + 1)};
             if (holder->name && value.end > value.first && origin_of(spread, value) == ASKED)
-                spread->found += map_add(&spread->lasting, holder->name->text);
+                add_lasting(spread, holder->name->text);
         } else if (is_name && token_in(tokens, i, "if switch")) {
             if (!by_choice && origin_of(spread, brackets) == ASKED)
                 chosen_until = choice_end(tokens, brackets.end, span.end);
         } else if (is_name && token_in(tokens, i + 1, "( {")) {
             const bool is_initialiser = i < holder->body.first && token_in(tokens, i - 1, ": ,");
             if (is_initialiser && origin_of(spread, brackets))
-                spread->found += map_add(&spread->lasting, token_word(tokens, i)->text);
+                add_lasting(spread, token_word(tokens, i)->text);
             else if (token_is_declared(tokens, i))
                 mark(spread, i, origin_of(spread, brackets));
             read_call(spread, i);
@@ -222,8 +241,30 @@ static void read_declaration(Spread *spread, const Declaration *declaration) {
         const size_t end =
             token_is(tokens, i, "static") ? tokens_find(tokens, (Span){i, span.end}, "= ; ( [ {") : 0;
         if (end && origin_of(spread, (Span){end - 1, end}))
-            spread->found += map_add(&spread->lasting, token_word(tokens, end - 1)->text);
+            add_lasting(spread, token_word(tokens, end - 1)->text);
     }
+}
+
+// 0 if the declaration makes a query itself, and SIZE_MAX if nothing in it comes of one.
+static size_t hops_to(const Spread *spread, const Declaration *declaration) {
+    size_t least = SIZE_MAX;
+    for (size_t i = declaration->span.first; least && i < declaration->span.end; i++) {
+        const Word *word = token_word(spread->tokens, i);
+        if (word->query_hops && word->query_hops < least)
+            least = word->query_hops;
+        if (word->text[0] == 'c' && word->text[1] == 'u' &&
+            (is_query(word->text) || word_in(word->text, DESCRIPTIONS)))
+            least = 0;
+    }
+    return least;
+}
+
+static bool is_in_reach(const Spread *spread, const Declaration *declaration) {
+    const Tokens *tokens = spread->tokens;
+    if (tokens->files.count && tokens->list.items[declaration->span.end - 1].file == tokens->files.items[0])
+        return spread->holder_hops < SIZE_MAX;
+    return spread->holder_hops <=
+           (declaration->is_generic ? MAX_QUERIED_TEMPLATE_HOPS : MAX_QUERIED_HEADER_HOPS);
 }
 
 Map queried_find(const Tokens *tokens, const Outline *outline) {
@@ -231,10 +272,14 @@ Map queried_find(const Tokens *tokens, const Outline *outline) {
     Spread spread = {tokens, empty, empty, empty, .filled_by = empty};
     for (size_t round = 0, before = SIZE_MAX; round < MAX_QUERIED_ROUNDS && spread.found != before; round++) {
         before = spread.found;
-        for (const Declaration *own = outline->items; own && own < outline->items + outline->count; own++)
-            if (declaration_is_programs(tokens, own) && own->kind != DECLARES_CLASS &&
-                (own->body.end || !declaration_is_function(own)))
+        for (const Declaration *own = outline->items; own && own < outline->items + outline->count; own++) {
+            if (!declaration_is_programs(tokens, own) || own->kind == DECLARES_CLASS ||
+                (!own->body.end && declaration_is_function(own)))
+                continue;
+            spread.holder_hops = hops_to(&spread, own);
+            if (is_in_reach(&spread, own))
                 read_declaration(&spread, own);
+        }
     }
     return spread.lasting;
 }

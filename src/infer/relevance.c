@@ -18,7 +18,8 @@
 typedef struct {
     Tokens *tokens;
     Outline *outline;
-    LIST(Word *) due; // have become relevant, and their mentions are yet to be looked at
+    uint32_t *holders; // by token: one more than the index of the innermost declaration that holds it
+    LIST(Word *) due;  // have become relevant, and their mentions are yet to be looked at
 } Search;
 
 bool token_is_relevant(const Tokens *tokens, size_t index) {
@@ -97,13 +98,24 @@ static bool may_be_own_variable(const Tokens *tokens, const Declaration *declara
 }
 
 static void add_mention(Search *search, size_t token) {
-    const Declaration *holder = outline_find(search->outline, token);
-    if (holder && is_programs(search->tokens, holder))
-        add_declaration(search, (size_t)(holder - search->outline->items));
+    const size_t holder = search->holders[token];
+    if (holder && !search->outline->items[holder - 1].is_relevant &&
+        is_programs(search->tokens, &search->outline->items[holder - 1]))
+        add_declaration(search, holder - 1);
+}
+
+// In a library of templates nearly every name becomes relevant, and outline_find would take most of the time.
+static uint32_t *holders_of(const Tokens *tokens, const Outline *outline) {
+    uint32_t *holders = NEW(tokens->arena, uint32_t, tokens->list.count);
+    for (size_t i = 0; i < outline->count; i++)
+        for (size_t j = outline->items[i].span.first;
+             !owner_comes_with_compiler(outline->items[i].owner) && j < outline->items[i].span.end; j++)
+            holders[j] = (uint32_t)i + 1;
+    return holders;
 }
 
 void relevance_find(Tokens *tokens, Outline *outline) {
-    Search search = {tokens, .outline = outline};
+    Search search = {tokens, outline, .holders = holders_of(tokens, outline)};
     // Each word's mentions form a list from its last one backwards. An entry is one more than a token's
     // index.
     uint32_t *earlier_mention = NEW(tokens->arena, uint32_t, tokens->list.count);

@@ -58,8 +58,9 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
     tokens_note_surviving(tokens);
     if (options & REWRITE_PRUNED && !audit_pruning(&program->reading))
         return FAIL(error, "pruning the host code may have lost a launch");
+    forced_inlines_relax(tokens, outline);
     if (options & REWRITE_LAYOUTS)
-        layouts_describe(tokens, outline);
+        layouts_describe(tokens, outline, position);
     program->facts = source_facts_find(tokens, outline, host_code->preprocessed);
 
     program->code = listing_write(tokens, outline, position, infer_probe_source, &program->map);

@@ -46,6 +46,19 @@ bool side_compile_read(SideCompile *side, const char *path, Bytes *code) {
            FAIL(side->error, "%s: %s", path_name(path), cause.message);
 }
 
+// nvcc gives each unnamed namespace a name, so the compiler exports what is in it. But no other file has that
+// name.
+static void hide_unnamed_namespaces(const Program *program) {
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        Symbol *symbol = program->symbols.items[i];
+        if ((symbol->function || symbol->alias_of || symbol->known_bytes) &&
+            strstr(symbol->name, "_GLOBAL__N_")) {
+            symbol->is_internal = true;
+            symbol->is_exported = symbol->is_replaceable = false;
+        }
+    }
+}
+
 static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **program) {
     Arena *arena = side->arena;
     const bool is_clang = side->front_end.host_is_clang;
@@ -69,6 +82,7 @@ static bool lower(SideCompile *side, const ProbeProgram *rewritten, Program **pr
         dump_file(arena, side->source, "ssa", dump);
     *program = is_clang ? program_read_clang(arena, written, rewritten->facts)
                         : program_read_gcc(arena, dump, written, rewritten->facts);
+    hide_unnamed_namespaces(*program);
     kernels_mark(&rewritten->reading.tokens, *program);
     return true;
 }
@@ -96,6 +110,7 @@ bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *lau
         make_lasting(side->lasting, &paths, &rewritten.map.sites.items[i]);
     for (size_t i = 0; i < rewritten.map.lines.count; i++)
         make_lasting(side->lasting, &paths, &rewritten.map.lines.items[i].place);
+    library_lines_find(side->source, &rewritten.map);
     Launches found;
     if (!trace_launches(side->lasting, program, &rewritten.map, &found))
         return FAIL(side->error, "%s lowers the host code to a form that is not known",
@@ -107,7 +122,7 @@ bool side_compile_trace(SideCompile *side, RewriteOptions options, Launches *lau
     for (size_t i = 0; i < rewritten.node_updates.count; i++)
         make_lasting(side->lasting, &paths, &rewritten.node_updates.items[i]);
     node_updates_doubt(side->lasting, rewritten.node_updates, rewritten.reading.sites.traits, launches);
-    library_lines_mark(side->lasting, side->source, &rewritten.map, *launches);
+    library_lines_mark(side->lasting, &rewritten.map, *launches);
     dump_launches(side->arena, side->source, *launches);
     return true;
 }

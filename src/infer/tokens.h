@@ -19,6 +19,7 @@ typedef struct {
     uint32_t parameter_of; // these two are for mentions.c
     uint32_t template_parameter_of;
     uint32_t last_mention; // for relevance.c
+    uint8_t query_hops;    // for queried.c
     bool is_name;
     bool names_class;
     bool names_kernel;

@@ -204,6 +204,9 @@ typedef struct {
     // An EnumUse, by the plain name of a field, variable or function, or by source_local_key.
     Map enum_uses;
     Map queried; // the set of the fields, variables and functions whose values come from a query
+    // For functions with no parameters, by plain name or by source_local_key of class and name: a bool, which
+    // is true if each of them returns a reference or a pointer to const.
+    Map const_results;
 } SourceFacts;
 
 // For a parameter or a local variable. Both names are plain.

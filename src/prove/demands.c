@@ -4,6 +4,7 @@
 #include "prove/demands.h"
 
 #include "formula/facts.h"
+#include "formula/unwrapped.h"
 #include "prove/bound.h"
 #include "prove/floor.h"
 #include "prove/opt_in.h"
@@ -125,12 +126,15 @@ static void prove_shared_memory(Prover *prover) {
 }
 
 // This is read from the formula's shape, since ranges cannot show that 2 * n is even.
-static bool is_multiple(const Pool *pool, Formula formula, int64_t factor) {
+static bool is_multiple(const Pool *pool, Formula formula, Formula factor) {
     const Term *term = formula_term(pool, formula);
+    const Range number = formula_term(pool, factor)->range;
+    if (formula_unconverted(pool, formula) == formula_unconverted(pool, factor))
+        return true;
     const Formula *operands = term->operands;
     switch (term->size > MAX_FACTOR_SIZE ? OP_LOST : term->op) {
     case OP_NUMBER:
-        return term->range.low % factor == 0;
+        return range_is_point(number) && number.low && term->range.low % number.low == 0;
     case OP_WRAP:
     case OP_FIT:
         return is_multiple(pool, operands[0], factor);
@@ -148,10 +152,43 @@ static bool is_multiple(const Pool *pool, Formula formula, int64_t factor) {
     }
 }
 
+// A cluster of zeros is none at all, and any other with a zero is empty.
+static void prove_cluster_formulas(Prover *prover) {
+    Pool *pool = &prover->pool;
+    const Formula *axes = &prover->figures[FIGURE_CLUSTER];
+    const Formula size = prover_volume(prover, FIGURE_CLUSTER);
+    const Formula is_set = formula_or(pool, axes[0], formula_or(pool, axes[1], axes[2]));
+    Formula is_uneven = FORMULA_ZERO;
+    for (size_t i = 0; i < AXES; i++) {
+        const Formula blocks = prover->figures[FIGURE_GRID + i];
+        prover->valid = goals_with(prover->valid, axes[i], (Range){0, INT32_MAX});
+        if (!is_multiple(pool, blocks, axes[i]))
+            is_uneven = formula_or(
+                pool,
+                formula_apply(pool, OP_REMAINDER, blocks, formula_apply(pool, OP_MAX, axes[i], FORMULA_ONE)),
+                is_uneven);
+    }
+    const Formula is_empty = formula_and(pool, is_set, formula_not(pool, size));
+    const Goals empty = goals_with(prover->valid, is_empty, range_of(1));
+    if (search_solve(&prover->search, &empty, is_empty) != ANSWER_NO)
+        prover->proof->assumes |= 1U << ASSUMES_NOT_EMPTY;
+    prove(prover, (Bound){"cluster", BOUND_LIMIT, LIMIT_CLUSTER, size,
+                          formula_number(pool, figure_max(attempt_safe_cluster(&prover->attempt), 1)),
+                          .first = FIGURE_CLUSTER, FIGURE_OPT_IN});
+    const Goals uneven =
+        goals_with(goals_with(prover->valid, prover->within, range_of(1)), is_uneven, FROM(1));
+    if (!prover->proof->failures.count && search_solve(&prover->search, &uneven, is_uneven) != ANSWER_NO)
+        unknown_leave(prover, 1U << GROUP_CLUSTER, is_uneven, LOSS_OPEN_INPUT);
+}
+
 static void prove_cluster(Prover *prover, Dim3 cluster) {
     const Attempt *attempt = &prover->attempt;
+    const Needs *needs = &attempt->needs;
     Pool *pool = &prover->pool;
-    if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
+    if (!dim3_is_known(attempt->config.cluster) && dim3_equals(needs->cluster_dims, DIM3_NONE) &&
+        !needs->cluster_required && !formula_has(pool, prover_volume(prover, FIGURE_CLUSTER), HAS_LOST))
+        prove_cluster_formulas(prover);
+    else if (!dim3_is_known(cluster) || !dim3_is_known(attempt->config.cluster))
         unknown_leave_figures(prover, 1U << GROUP_CLUSTER, 1U << GROUP_CLUSTER,
                               dim3_is_known(attempt->config.cluster) ? LOSS_KERNEL_FIGURES : LOSS_OPEN_INPUT);
     const uint32_t open = unknown_groups(&attempt->config, &attempt->needs);
@@ -159,9 +196,9 @@ static void prove_cluster(Prover *prover, Dim3 cluster) {
         unknown_leave_figures(prover, 1U << GROUP_GRID, open, LOSS_OPEN_INPUT);
     for (Figure i = 0; i < (Figure)AXES && !attempt->needs.grid_counts_clusters; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
-        if (cluster.axis[i] <= 1 || is_multiple(pool, blocks, cluster.axis[i]))
-            continue;
         const Formula size = formula_number(pool, cluster.axis[i]);
+        if (cluster.axis[i] <= 1 || is_multiple(pool, blocks, size))
+            continue;
         const Formula is_even = formula_not(pool, formula_apply(pool, OP_REMAINDER, blocks, size));
         prove(prover, (Bound){figure_names[FIGURE_GRID + i], BOUND_SHAPE, LIMIT_CLUSTER, blocks, size,
                               formula_not(pool, is_even), FIGURE_GRID + i, FIGURE_GRID + i + 1});

@@ -9,28 +9,15 @@
 #include "results/json_loss.h"
 #include "util/text.h"
 
-static const char *const operation_names[OP_IF + 1] = {[OP_NUMBER] = "unsigned",
-                                                       [OP_INPUT] = "input",
-                                                       [OP_LOST] = "lost",
-                                                       [OP_FACT] = "fact",
-                                                       [OP_WRAP] = "wrap",
-                                                       [OP_FIT] = "fit",
-                                                       [OP_ADD] = "+",
-                                                       [OP_SUBTRACT] = "-",
-                                                       [OP_MULTIPLY] = "*",
-                                                       [OP_DIVIDE] = "/",
-                                                       [OP_REMAINDER] = "%",
-                                                       [OP_SHIFT_LEFT] = "<<",
-                                                       [OP_SHIFT_RIGHT] = ">>",
-                                                       [OP_AND] = "&",
-                                                       [OP_OR] = "|",
-                                                       [OP_XOR] = "^",
-                                                       [OP_MIN] = "min",
-                                                       [OP_MAX] = "max",
-                                                       [OP_LESS] = "<",
-                                                       [OP_EQUAL] = "==",
-                                                       [OP_RESIDENT] = "blocks_per_sm",
-                                                       [OP_IF] = "if"};
+static const char *const operation_names[OP_IF + 1] = {
+    [OP_NUMBER] = "unsigned", [OP_INPUT] = "input", [OP_LOST] = "lost",
+    [OP_FACT] = "fact",       [OP_WRAP] = "wrap",   [OP_FIT] = "fit",
+    [OP_ADD] = "+",           [OP_SUBTRACT] = "-",  [OP_MULTIPLY] = "*",
+    [OP_DIVIDE] = "/",        [OP_REMAINDER] = "%", [OP_SHIFT_LEFT] = "<<",
+    [OP_SHIFT_RIGHT] = ">>",  [OP_AND] = "&",       [OP_OR] = "|",
+    [OP_XOR] = "^",           [OP_MIN] = "min",     [OP_MAX] = "max",
+    [OP_LESS] = "<",          [OP_EQUAL] = "==",    [OP_RESIDENT] = "blocks_per_sm",
+    [OP_ROOT] = "sqrt",       [OP_IF] = "if"};
 
 static const char sign_letters[] = {[SIGN_SIGNED] = 's', [SIGN_UNSIGNED] = 'u', [SIGN_EITHER] = 'i', '\0'};
 

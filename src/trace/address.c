@@ -4,15 +4,17 @@
 
 struct Addresses {
     LIST(Handle) handles;
-    NumberMap fields;   // a number for each field of each parent
-    NumberMap interned; // handles, by that number and the index
-    NumberMap pointees; // the handle of the object that an input points to
-    Object **objects;   // by the symbols' numbers
+    NumberMap fields;      // a number for each field of each parent
+    NumberMap interned;    // handles, by that number and the index
+    NumberMap pointees;    // the handle of the object that an input points to
+    NumberMap class_sizes; // by handle
+    Object **objects;      // by the symbols' numbers
 };
 
 struct Addresses *addresses_new(Arena *arena, size_t symbol_count) {
     const NumberMap empty = {.arena = arena};
-    return COPY(arena, (&(struct Addresses){{0}, empty, empty, empty, NEW(arena, Object *, symbol_count)}));
+    return COPY(arena,
+                (&(struct Addresses){{0}, empty, empty, empty, empty, NEW(arena, Object *, symbol_count)}));
 }
 
 Formula handle_new(Tracer *tracer, Handle handle) {
@@ -77,6 +79,16 @@ const Address *address_in(Tracer *tracer, Formula value) {
 Object *object_pointed_at(const Tracer *tracer, Formula input) {
     const Handle handle = handle_in(tracer, number_map_get(&tracer->addresses->pointees, input, 0, 0));
     return handle.address ? handle.address->object : NULL;
+}
+
+void address_tell_class_size(Tracer *tracer, const Address *address, uint32_t size) {
+    *number_map_slot(&tracer->addresses->class_sizes, address->handle, 0, 0) = size;
+}
+
+uint32_t address_take_class_size(Tracer *tracer, const Address *address) {
+    const uint32_t size = number_map_get(&tracer->addresses->class_sizes, address->handle, 0, 0);
+    address_tell_class_size(tracer, address, 0);
+    return size;
 }
 
 Symbol *symbol_in(const Tracer *tracer, Formula value) {

@@ -9,10 +9,12 @@ typedef struct {
     Formula pointer;    // the input that points to it, if one does
     Condition was_read; // where it has been, that pointer is not null
     const struct Write *newest;
-    uint32_t escaped_at;          // the time from which code out of sight can reach it, or 0
-    uint32_t contents_escaped_at; // the addresses that it held until this time have escaped
-    size_t depth;                 // of its frame
-    bool is_outside;              // what it holds at first is an input
+    uint32_t escaped_at;                         // the time from which code out of sight can reach it, or 0
+    const struct EscapedMember *escaped_members; // those that it can reach sooner
+    uint32_t contents_escaped_at;                // the addresses that it held until this time have escaped
+    size_t depth;                                // of its frame
+    uint32_t allocated_at;                       // 0 unless `new` made it
+    bool is_outside;                             // what it holds at first is an input
     bool is_volatile;
     bool is_constant;
     uint8_t gpu_traits; // of all that is read from it, as from a cudaDeviceProp
@@ -48,6 +50,10 @@ const Address *address_of_symbol(Tracer *tracer, Symbol *symbol);
 const Address *address_in(Tracer *tracer, Formula value);
 // That object, if the input has been used as a pointer; else NULL.
 Object *object_pointed_at(const Tracer *tracer, Formula input);
+// With GCC, the probe tells the size of the class that lies there, for the next call of memset or memcpy.
+// To take it gives 0 if it has not.
+void address_tell_class_size(Tracer *tracer, const Address *address, uint32_t size);
+uint32_t address_take_class_size(Tracer *tracer, const Address *address);
 // NULL unless the value is the address of a symbol.
 Symbol *symbol_in(const Tracer *tracer, Formula value);
 // Its address is NULL if the value is no handle.

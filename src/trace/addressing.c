@@ -188,6 +188,23 @@ static bool path_fields_differ(const Tracer *tracer, Extent store, const Field *
            relation_of(tracer->program, stored, loaded) != FIELDS_OF_UNION;
 }
 
+static Extent path_member_at(Tracer *tracer, const Address *address) {
+    while (address->field && !address->field->name)
+        address = address->parent;
+    return (Extent){address->field && !address->bytes ? address_field(tracer, address->parent, address->field)
+                                                      : NULL,
+                    SIZE_WHOLE};
+}
+
+static Extent bytes_member_at(Tracer *tracer, const Address *address) {
+    const Field *field = address->field;
+    const Address *start =
+        field && field->name ? address_field(tracer, address->parent, address->field) : NULL;
+    const bool is_within =
+        start && address->bytes >= start->bytes && address->bytes < start->bytes + field->size;
+    return is_within ? (Extent){start, field->size} : (Extent){0};
+}
+
 static Overlap bytes_overlap(const Tracer *tracer, Extent read, Extent written) {
     const int64_t start = read.address->bytes - written.address->bytes;
     (void)tracer;
@@ -215,9 +232,9 @@ static bool bytes_share_base(const Address *a, const Address *b) {
 }
 
 const Addressing *addressing_of(const Tracer *tracer) {
-    static const Addressing by_bytes = {bytes_overlap,    bytes_move,     bytes_offset,
-                                        bytes_share_base, offsets_differ, true};
-    static const Addressing by_path = {paths_overlap,    path_move,          path_offset,
-                                       paths_share_base, path_fields_differ, false};
+    static const Addressing by_bytes = {bytes_overlap,  bytes_move,      bytes_offset, bytes_share_base,
+                                        offsets_differ, bytes_member_at, true};
+    static const Addressing by_path = {paths_overlap,      path_move,      path_offset, paths_share_base,
+                                       path_fields_differ, path_member_at, false};
     return tracer->program->has_layouts ? &by_bytes : &by_path;
 }

@@ -31,6 +31,8 @@ typedef struct {
     bool (*share_base)(const Address *a, const Address *b);
     // Whether a store to one field cannot reach another, whatever points to them.
     bool (*fields_differ)(const Tracer *tracer, Extent store, const Field *loaded);
+    // The innermost member that holds the address, and is no base class. It has no address if there is none.
+    Extent (*member_at)(Tracer *tracer, const Address *address);
     // Whether `bytes` counts from the object's start. Then a small structure may be passed as one number.
     bool counts_bytes;
 } Addressing;

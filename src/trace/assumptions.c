@@ -3,6 +3,7 @@
 #include "trace/assumptions.h"
 
 #include "trace/doubt_log.h"
+#include "trace/frame.h"
 
 typedef struct {
     Condition guard;
@@ -24,13 +25,36 @@ struct AssumptionLog *assumptions_new(Arena *arena) {
     return COPY(arena, (&(struct AssumptionLog){.guards.arena = arena, .leaf_positions.arena = arena}));
 }
 
+AssumptionMark assumptions_mark(const Tracer *tracer) {
+    return (AssumptionMark){tracer->assumptions->made.count, doubts_so_far(tracer)};
+}
+
+// The call by which the user's code entered the library that is running. NULL if there is none, or if
+// something may catch what it throws.
+static const Frame *library_call_in_hand(const Tracer *tracer) {
+    const Frame *entry = NULL;
+    bool is_inside = tracer->own_line.in_library;
+    bool has_left = tracer->own_line.place.file && !is_inside;
+    for (const Frame *frame = tracer->frame; frame->caller; frame = frame->caller) {
+        if (!has_left && frame->called_at.place.file && !frame->called_at.in_library) {
+            entry = is_inside ? frame : NULL;
+            has_left = true;
+        }
+        is_inside |= frame->called_at.in_library;
+        if (frame->caller->flow->follows_handlers)
+            return NULL;
+    }
+    return entry;
+}
+
 AssumptionSpan assumptions_so_far(const Tracer *tracer) {
-    const struct AssumptionLog *log = tracer->assumptions;
-    return (AssumptionSpan){log->root, {log->made.count, doubts_so_far(tracer)}};
+    const Frame *entry = library_call_in_hand(tracer);
+    const AssumptionMark now = assumptions_mark(tracer);
+    return (AssumptionSpan){tracer->assumptions->root, now, entry ? entry->entered : now};
 }
 
 void assumptions_begin_root(Tracer *tracer) {
-    tracer->assumptions->root = assumptions_so_far(tracer).end;
+    tracer->assumptions->root = assumptions_mark(tracer);
 }
 
 // That a call's lost status is 0 says nothing of any input, and there are many such checks.
@@ -47,6 +71,13 @@ void assumption_add(Tracer *tracer, Condition guard, Formula holds) {
         PUSH(tracer->arena, &tracer->assumptions->made, (Assumption){guard, .holds = holds});
         *made = guard;
     }
+}
+
+bool assumption_holds(Tracer *tracer, Formula test) {
+    Conditions *all = &tracer->conditions;
+    return condition_implies(all, tracer->path, condition_of(all, test)) ||
+           condition_implies(all, tracer->path,
+                             number_map_get(&tracer->assumptions->guards, test, tracer->root, 0));
 }
 
 void assumptions_group(Tracer *tracer, AssumptionMark since, Condition guard) {
@@ -108,7 +139,8 @@ Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figu
         const Assumption *assumption = &log->made.items[i];
         if (!condition_meets(all, tracer->path, assumption->guard))
             i -= assumption->spans;
-        else if (!assumption->spans)
+        else if (!assumption->spans &&
+                 !check_only_reports(tracer, assumption->holds, i, span.in_library.assumptions))
             PUSH(slice.leaves.arena, &open, *assumption);
     }
     for (size_t round = 0, left = 0; left != open.count && round < MAX_ASSUMPTION_CHAIN; round++) {

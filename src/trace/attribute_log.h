@@ -45,6 +45,7 @@ struct Attributes {
     AttributeList of_unknown;   // whose kernel is not known, and so may be any
     NumberMap launching_roots;  // a set of a root and a site that it launches at
     LIST(Query) queries;
+    NumberMap devices;    // the set of the inputs that are the current device's number
     Map flags;            // the names of what outlives a call, and code with an opt-in writes to
     size_t widened_turns; // when the current root began
     size_t first_unread;  // cudaGetLastError tells of none before this one

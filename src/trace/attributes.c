@@ -10,6 +10,7 @@ struct Attributes *attributes_new(Arena *arena, const Program *program) {
                            .positions.arena = arena,
                            .kernel_positions.arena = arena,
                            .launching_roots.arena = arena,
+                           .devices.arena = arena,
                            .flags.arena = arena,
                            .has_hook = map_get(&program->by_name, HOOK_PREFIX "attribute") != NULL}));
 }
@@ -143,6 +144,10 @@ Formula attributes_note_call(Tracer *tracer, const char *name, Formula result) {
     return word_in(name, "cudaGetLastError cudaPeekAtLastError")
                ? last_error(tracer, result, string_equals(name, "cudaGetLastError"))
                : result;
+}
+
+void attributes_note_device(Tracer *tracer, Formula number) {
+    *number_map_slot(&tracer->attributes->devices, formula_uncast(&tracer->pool, number), 0, 0) = true;
 }
 
 void attributes_miss_some(Tracer *tracer) {

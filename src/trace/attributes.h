@@ -32,6 +32,8 @@ Formula attribute_set(Tracer *tracer, Formula kernel, Formula attribute, Formula
 // Takes each call of a function that is not the file's, with the result that it was given. It gives that
 // result again, or for cudaGetLastError one that tells of a refused opt-in.
 Formula attributes_note_call(Tracer *tracer, const char *name, Formula result);
+// What cudaGetDevice gave. An opt-in holds for one device, so a flag often tells for which it has been made.
+void attributes_note_device(Tracer *tracer, Formula number);
 // Some code was not followed, and may have set any.
 void attributes_miss_some(Tracer *tracer);
 // The first call for each kernel that has any, by its position. False past the last.

@@ -9,22 +9,32 @@
 #include "trace/memory.h"
 #include "trace/name.h"
 #include "trace/run.h"
+#include "trace/signature.h"
 #include "util/text.h"
 
 typedef struct {
     size_t idle_calls; // in a row, that found no new launch
     int64_t wasted_steps;
     bool is_cut_off;
+    bool has_references;
+    uint64_t references; // signature_references, once that is known
 } Callee;
+
+typedef struct {
+    int64_t steps;
+    size_t widened_turns;
+} Effort;
 
 struct Calls {
     Callee *callees; // by the symbols' numbers
     Symbols cut_off;
-    Symbols idle; // those that the current root has called in vain
+    Symbols idle;       // those that the current root has called in vain
+    Effort wasted;      // all that some function has been charged with
+    int64_t root_floor; // while a helper runs: where the root would give up. Else negative.
 };
 
 struct Calls *calls_new(Arena *arena, size_t symbol_count) {
-    return COPY(arena, &(struct Calls){.callees = NEW(arena, Callee, symbol_count)});
+    return COPY(arena, (&(struct Calls){.callees = NEW(arena, Callee, symbol_count), .root_floor = -1}));
 }
 
 void calls_begin_root(Tracer *tracer) {
@@ -74,11 +84,12 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
                    .gives_names =
                        usage->leads_to_launch && !string_starts_with(function->symbol->name, PROBE_PREFIX),
                    .called_at = tracer->own_line,
-                   .is_instance = caller && (caller->is_instance || usage->is_root)};
+                   .is_instance = caller && (caller->is_instance || usage->is_root),
+                   .entered = assumptions_mark(tracer)};
     tracer->steps_left -= (int64_t)function->registers.count / 8;
     const SourceLine line = tracer->line;
     const Condition path = tracer->path;
-    const AssumptionMark mark = assumptions_so_far(tracer).end;
+
     tracer->frame = &frame;
     bind_parameters(tracer, call);
     frame_run(tracer);
@@ -86,7 +97,7 @@ Formula call_follow(Tracer *tracer, Function *function, const Call *call) {
     tracer->frame = caller;
     tracer->line = caller ? line : tracer->line;
     tracer->own_line = frame.called_at;
-    assumptions_group(tracer, mark, path);
+    assumptions_group(tracer, frame.entered, path);
     if (call->destination && !function->destination && tracer->path)
         memory_store(tracer, call->destination, call->size, result);
     return result;
@@ -115,6 +126,22 @@ static Formula result_of(Tracer *tracer, const Symbol *callee, const Call *call,
     return result;
 }
 
+// A pointer to a member may lead to the whole structure, as with container_of. A reference is not used so.
+static void hand_over(Tracer *tracer, const Symbol *callee, FormulaList arguments) {
+    Callee *state = callee ? &tracer->calls->callees[callee->number] : &(Callee){.has_references = true};
+    audit_set_receiver(tracer, callee);
+    for (size_t i = 0; i < arguments.count; i++) {
+        const Address *address = handle_in(tracer, arguments.items[i]).address;
+        if (address && address->parent && !state->has_references) {
+            state->references = signature_references(tracer->arena, callee, arguments.count);
+            state->has_references = true;
+        }
+        (i < 64 && state->references >> i & 1 ? memory_escape_referent : memory_escape)(tracer,
+                                                                                        arguments.items[i]);
+    }
+    audit_set_receiver(tracer, NULL);
+}
+
 // For a callee, perhaps NULL, that is not followed.
 static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     const bool is_in_sight = callee && callee->function && !callee->is_replaceable;
@@ -125,10 +152,7 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
         cut_off(tracer, callee);
     else if (callee)
         attributes_note_call(tracer, callee->name, FORMULA_ZERO);
-    audit_set_receiver(tracer, callee);
-    for (size_t i = 0; i < call->arguments.count; i++)
-        memory_escape(tracer, call->arguments.items[i]);
-    audit_set_receiver(tracer, NULL);
+    hand_over(tracer, callee, call->arguments);
     if (asks_gpu && callee && callee_is_of_standard_library(callee))
         lend_gpu_traits(tracer, call->arguments.items[0]);
     doubts_note_call(tracer, callee, call->arguments);
@@ -137,13 +161,17 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
                               callee ? symbol_name(tracer, callee) : NULL);
     if (call->destination && is_in_sight)
         memory_store_lost(tracer, call->destination, call->size, loss, cause);
-    else if (call->destination)
-        memory_store_inputs(tracer, call->destination, call->size, cause);
-    if (is_in_sight || call->destination)
+    if (is_in_sight)
         return result_of(tracer, callee, call, value_lost(tracer, call->type.integer, loss, cause));
-    if (call->type.kind == KIND_AGGREGATE)
-        return memory_copy(tracer, address_of_new(tracer, (Object){.depth = SIZE_MAX, .is_outside = true}));
     const Formula input = input_of_call(tracer, call->type.integer, callee, call->arguments);
+    if (call->destination || call->type.kind == KIND_AGGREGATE) {
+        const Address *own = call->destination ? NULL : address_of_new(tracer, (Object){.depth = SIZE_MAX});
+        formula_term(&tracer->pool, input)->traits |= traits_of_gpu(tracer_term(tracer, cause).traits);
+        memory_store_inputs(tracer, own ? own->handle : call->destination, own ? SIZE_WHOLE : call->size,
+                            input);
+        return own ? memory_copy(tracer, own)
+                   : result_of(tracer, callee, call, value_lost(tracer, call->type.integer, loss, cause));
+    }
     result_of(tracer, callee, call, input);
     return call->type.precision ? value_lost(tracer, TYPE_ANY, loss, input) : input;
 }
@@ -153,6 +181,18 @@ static bool only_asks(const Tracer *tracer, const Symbol *callee, const Call *ca
         if (!formula_is_number(&tracer->pool, call->arguments.items[i]))
             return false;
     return string_starts_with(callee->name, "_ZNK") && call->type.kind == KIND_INTEGER;
+}
+
+// As in `int area() const { return rows * columns; }`. A test of those fields then bears on the result.
+static bool uses_only_fields(Tracer *tracer, const Symbol *callee, const Call *call, FormulaList leaves) {
+    const Address *self = call->arguments.count ? address_in(tracer, call->arguments.items[0]) : NULL;
+    for (size_t i = 0; self && i < leaves.count; i++) {
+        const Object *owner = name_owner(tracer, leaves.items[i]);
+        if (!owner ||
+            (owner != self->object && owner->pointer && input_is_provisional(tracer, owner->pointer)))
+            return false;
+    }
+    return self && !callee_is_of_standard_library(callee);
 }
 
 // What `tensor.size(1)` or `vector.size()` works out from its object's insides is one input to the reader.
@@ -169,11 +209,18 @@ static bool is_accessor(Tracer *tracer, const Symbol *callee, const Call *call, 
     // name.
     const Formula field = operation_arity(term.op) == 1 ? term.operands[0] : result;
     const char *name = tracer_term(tracer, field).name;
-    if (name && (strchr(name, '.') != strrchr(name, '.') || string_ends_with(name, ")"))) {
+    if (name && field >= first_new &&
+        (strchr(name, '.') != strrchr(name, '.') || string_ends_with(name, ")"))) {
         name = tracer_term(tracer, input_of_call(tracer, term.type, callee, call->arguments)).name;
         formula_term(&tracer->pool, field)->name = name;
     }
-    return term.range.high >= INT32_MAX && (leaves.count > 1 || term.traits & HAS_LOST);
+    if (term.range.high < INT32_MAX || (leaves.count <= 1 && !(term.traits & HAS_LOST)))
+        return false;
+    if (!uses_only_fields(tracer, callee, call, leaves))
+        return true;
+    value_alias(tracer, formula_uncast(&tracer->pool, result),
+                tracer_term(tracer, input_of_call(tracer, term.type, callee, call->arguments)).name);
+    return false;
 }
 
 // A long formula that a call has made of lost values, as a hash table's search does, tells no more than its
@@ -193,21 +240,57 @@ static Formula summarise(Tracer *tracer, const Symbol *callee, Formula result, I
                              term.range);
 }
 
+// The helpers that call one another share their steps. When those run out, the innermost one that took half
+// of them is to blame. Its callers get those back, and go on without it, while the root has plenty.
+static bool follow_in_few_steps(Tracer *tracer, Function *function, const Call *call, Formula *result) {
+    int64_t *root_floor = &tracer->calls->root_floor;
+    const int64_t steps = tracer->steps_left;
+    const bool is_outermost = *root_floor < 0;
+    if (is_outermost) {
+        *root_floor = tracer->steps_floor;
+        tracer->steps_floor = figure_max(*root_floor, steps - MAX_HELPER_STEPS);
+    }
+    *result = call_follow(tracer, function, call);
+    const bool is_done = !tracer_is_spent(tracer);
+    const int64_t taken = steps - tracer->steps_left;
+    if (is_outermost) {
+        tracer->steps_floor = *root_floor;
+        *root_floor = -1;
+    } else if (!is_done && taken > MAX_HELPER_STEPS / 2 &&
+               tracer->steps_floor - taken > *root_floor + MAX_ROOT_STEPS / 2) {
+        tracer->steps_floor -= taken;
+    }
+    return is_done;
+}
+
+// What has been done that no function has been charged with.
+static Effort effort_so_far(const Tracer *tracer) {
+    const Effort wasted = tracer->calls->wasted;
+    return (Effort){-tracer->steps_left - wasted.steps,
+                    tracer->progress.widened_turns - wasted.widened_turns};
+}
+
+// Its callers are not charged with the same again, or one loop deep down would put them all out of sight.
+static void charge(Tracer *tracer, const Symbol *callee, Effort own) {
+    tracer->calls->callees[callee->number].wasted_steps += own.steps;
+    tracer->calls->wasted.steps += own.steps;
+    tracer->calls->wasted.widened_turns += own.widened_turns;
+}
+
 // A function that leads to no launch gets few steps. If they do not do, or if it keeps spending them on what
 // ends up lost, it is as if out of sight.
 static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
-    const int64_t floor = tracer->steps_floor;
-    const int64_t steps = tracer->steps_left;
-    const size_t widened_turns = tracer->progress.widened_turns;
+    const Effort before = effort_so_far(tracer);
     const Condition path = tracer->path;
     const Formula first_new = (Formula)tracer->pool.terms.count;
-    int64_t *wasted = &tracer->calls->callees[callee->number].wasted_steps;
-    tracer->steps_floor = figure_max(floor, steps - MAX_HELPER_STEPS);
-    const Formula result = call_follow(tracer, callee->function, call);
-    const bool gave_up = tracer_is_spent(tracer);
-    tracer->steps_floor = floor;
-    if (gave_up) {
-        *wasted += steps - tracer->steps_left;
+
+    Formula result;
+    const bool is_done = follow_in_few_steps(tracer, callee->function, call, &result);
+    const Effort after = effort_so_far(tracer);
+    const Effort own = {after.steps - before.steps, after.widened_turns - before.widened_turns};
+    if (!is_done) {
+        if (own.steps > MAX_HELPER_STEPS / 2 || !tracer_is_spent(tracer))
+            charge(tracer, callee, own);
         tracer->path = path;
         return call_skip(tracer, callee, call);
     }
@@ -215,22 +298,44 @@ static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
         return input_of_call(tracer, call->type.integer, callee, call->arguments);
     const Formula summary = summarise(tracer, callee, result, call->type.integer, first_new);
     const bool is_lost = tracer_term(tracer, summary).op == OP_LOST;
-    if (steps - tracer->steps_left > MIN_WASTE &&
-        (is_lost ||
-         (result == FORMULA_ZERO && !call->destination && tracer->progress.widened_turns > widened_turns)))
-        *wasted += steps - tracer->steps_left;
+    if (own.steps > MIN_WASTE &&
+        (is_lost || (result == FORMULA_ZERO && !call->destination && own.widened_turns)))
+        charge(tracer, callee, own);
     return summary;
 }
 
-static bool can_follow(const Tracer *tracer, const Symbol *callee) {
+// By value or by reference.
+static bool passes_kernel(const Tracer *tracer, const Call *call) {
+    for (size_t i = 0; tracer->holds_kernel && i < call->arguments.count; i++) {
+        const Address *address = handle_in(tracer, call->arguments.items[i]).address;
+        const Write *held = address ? address->object->newest : NULL;
+        const Symbol *symbol = symbol_in(tracer, held ? held->value : call->arguments.items[i]);
+        if (symbol && tracer->usages[symbol->number].kernel)
+            return true;
+    }
+    return false;
+}
+
+// A recursion that counts may end soon. One that walks over objects, from a loop, grows with every level and
+// finds the same again.
+static size_t most_recursion(const Tracer *tracer, const Function *function) {
+    for (size_t i = 0; i < function->parameters.count; i++)
+        if (function->parameters.items[i].variable.type.kind == KIND_INTEGER)
+            return MAX_RECURSION;
+    return tracer->frame->loop ? 1 : MAX_RECURSION;
+}
+
+// To pass over a function that is given a kernel would lose that kernel, so there no steps count as waste.
+static bool can_follow(const Tracer *tracer, const Symbol *callee, const Call *call) {
     const Callee *state = &tracer->calls->callees[callee->number];
     size_t recursion = 0;
     size_t depth = 0;
     for (const Frame *frame = tracer->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == callee->function;
     return callee->function && callee->function->blocks.count && !callee->is_replaceable &&
-           state->wasted_steps < MAX_WASTE && state->idle_calls < MAX_IDLE_CALLS &&
-           recursion < MAX_RECURSION && depth < MAX_CALL_DEPTH;
+           (state->wasted_steps < MAX_WASTE || passes_kernel(tracer, call)) &&
+           state->idle_calls < MAX_IDLE_CALLS &&
+           (!recursion || recursion < most_recursion(tracer, callee->function)) && depth < MAX_CALL_DEPTH;
 }
 
 static Formula lend_to_gpu(Tracer *tracer, Formula pointer, const void *context) {
@@ -267,7 +372,7 @@ static Formula call_one(Tracer *tracer, Formula function, const void *context) {
         return result;
     if (callee && library_call(tracer, callee, call, &result))
         return attributes_note_call(tracer, callee->name, result);
-    if (!callee || !can_follow(tracer, callee))
+    if (!callee || !can_follow(tracer, callee, call))
         return call_skip(tracer, callee, call);
     if (!tracer->usages[callee->number].leads_to_launch)
         return call_helper(tracer, callee, call);

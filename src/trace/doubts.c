@@ -333,7 +333,8 @@ static FormulaList find_in_notes(Finder *finder) {
     FormulaList checks = {0};
     for (size_t i = span.end.doubts - count; i < span.end.doubts; i++) {
         const Note *note = &tracer->doubts->notes.items[i];
-        if (!condition_meets(&tracer->conditions, finder->call->when, note->guard))
+        if (!condition_meets(&tracer->conditions, finder->call->when, note->guard) ||
+            (note->kind == NOTED_CHECK && check_only_reports(tracer, note->test, i, span.in_library.doubts)))
             continue;
         if (note->kind == NOTED_CALL) {
             find_call(finder, note, tracer->doubts->notes.items + span.end.doubts);

@@ -43,8 +43,7 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
     const Formula portability = value_here(tracer, arguments[ARGUMENT_NON_PORTABLE]);
     const Formula sets_cluster = formula_not(pool, has_mode(tracer, arguments[ARGUMENT_CLUSTER], 0));
     draft.figures[FIGURE_WHEN] = condition_formula(&tracer->conditions, tracer->path);
-    draft.figures[FIGURE_ASSUMED] = assumptions_for(
-        tracer, finisher->call->assumed, &arguments[ARGUMENT_GRID], ARGUMENT_COUNT - ARGUMENT_GRID);
+
     for (size_t i = 0; i < FIGURE_CLUSTER - FIGURE_GRID; i++)
         draft.figures[FIGURE_GRID + i] = arguments[ARGUMENT_GRID + i];
     for (size_t i = 0; i < AXES; i++)
@@ -53,6 +52,8 @@ static Formula finish(Tracer *tracer, Formula cooperative, const void *context) 
                 ? formula_if(pool, sets_cluster, arguments[ARGUMENT_CLUSTER + i], settings.cluster[i])
                 : arguments[ARGUMENT_CLUSTER + i];
     formulas_set_opt_in(draft.figures, opt_in_of(tracer, finisher->call, draft.kernel));
+    draft.figures[FIGURE_ASSUMED] = assumptions_for(tracer, finisher->call->assumed,
+                                                    &draft.figures[FIGURE_GRID], FIGURE_COUNT - FIGURE_GRID);
     draft.launch.config.non_portable_cluster =
         has_mode(tracer, portability, 0) == FORMULA_ONE
             ? settings.non_portable_cluster

@@ -1,6 +1,7 @@
 // One call of a function that is being followed: its registers and its local variables.
 #pragma once
 
+#include "trace/assumptions.h"
 #include "trace/launch_call.h"
 
 typedef struct Frame {
@@ -20,6 +21,7 @@ typedef struct Frame {
     bool gives_names; // its variables are those by which people know a launch's inputs
     SourceLine called_at;
     bool is_instance; // it is, or is called by, a function that also runs as a root
+    AssumptionMark entered;
 } Frame;
 
 // These two work in the newest frame, on the current path.

@@ -128,6 +128,10 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
     } else if (string_equals(hook, "element")) {
         *result = value_each(tracer, arguments[0], settled,
                              &(int64_t){(int32_t)tracer_term(tracer, arguments[1]).range.low});
+    } else if (string_equals(hook, "class_size")) {
+        const Address *address = address_in(tracer, arguments[0]);
+        if (address && !address->bytes)
+            address_tell_class_size(tracer, address, (uint32_t)tracer_term(tracer, arguments[1]).range.low);
     } else if (string_equals(hook, "describe_answer")) {
         tracer->is_understood = arguments[0] == formula_number(pool, PROBE_ANSWER);
     } else if (string_equals(hook, "describe_field")) {

@@ -3,6 +3,7 @@
 #include "trace/arithmetic.h"
 #include "trace/call.h"
 #include "trace/hook.h"
+#include "trace/index.h"
 #include "trace/load.h"
 #include "trace/name.h"
 #include "trace/real.h"
@@ -14,13 +15,9 @@ typedef struct {
     Formula index;
 } Step;
 
-// An index with few values gives a choice of elements.
 static Formula step_from(Tracer *tracer, Formula pointer, const void *context) {
     const Step *step = context;
-    Pool *pool = &tracer->pool;
     const Address *address = address_in(tracer, pointer);
-    const int64_t stride = step->instruction->size;
-    const Range range = tracer_term(tracer, step->index).range;
     memory_escape(tracer, step->index);
     if (!address) {
         memory_escape(tracer, pointer);
@@ -28,15 +25,7 @@ static Formula step_from(Tracer *tracer, Formula pointer, const void *context) {
     }
     if (step->instruction->field)
         return address_field(tracer, address, step->instruction->field)->handle;
-    if (range.high - range.low >= MAX_INDICES || (stride == 1 && !range_is_point(range)))
-        return address_index(tracer, address, step->index, stride)->handle;
-    Formula element = address_index(tracer, address, formula_number(pool, range.high), stride)->handle;
-    for (Wide i = range.high - 1; i >= range.low; i--) {
-        const Formula number = formula_number(pool, i);
-        element = formula_if(pool, formula_apply(pool, OP_EQUAL, step->index, number),
-                             address_index(tracer, address, number, stride)->handle, element);
-    }
-    return element;
+    return index_element(tracer, address, step->index, step->instruction->size);
 }
 
 static Formula operand_at(Tracer *tracer, const Instruction *instruction, size_t position) {

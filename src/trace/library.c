@@ -1,5 +1,9 @@
 #include "trace/library.h"
 
+#include "trace/addressing.h"
+#include "trace/frame.h"
+#include "trace/limits.h"
+#include "trace/load.h"
 #include "trace/memory.h"
 #include "trace/name.h"
 #include "trace/real.h"
@@ -100,12 +104,30 @@ static Formula copy_of(Tracer *tracer, Formula pointer, const void *context) {
                    : value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_MEMORY, NULL), pointer);
 }
 
+// GCC gives no sizes, so there the probe has told that of what each pointer points to.
+static bool move_elements(Tracer *tracer, bool sets, const Formula *arguments, int64_t size) {
+    const Address *to = address_in(tracer, arguments[0]);
+    const Address *from = sets ? NULL : address_in(tracer, arguments[1]);
+    const int64_t element = to ? address_take_class_size(tracer, to) : 0;
+    if ((!sets && (!from || address_take_class_size(tracer, from) != element)) || !element ||
+        size % element || size / element > MAX_INDICES)
+        return false;
+    for (int64_t i = 0; i < size / element; i++) {
+        const Formula index = formula_number(&tracer->pool, i);
+        memory_store(tracer, address_index(tracer, to, index, 0)->handle, 0,
+                     sets ? FORMULA_ZERO : memory_copy(tracer, address_index(tracer, from, index, 0)));
+    }
+    return true;
+}
+
 static bool move_bytes(Tracer *tracer, const char *name, const Formula *arguments) {
     const Range size = tracer_term(tracer, arguments[2]).range;
-    const bool sets = string_starts_with(name, "llvm.memset");
+    const bool sets = string_equals(name, "memset") || string_starts_with(name, "llvm.memset");
     if (!range_is_point(size) || !range_within(size, (Range){1, INT32_MAX}) ||
-        (sets ? arguments[1] != FORMULA_ZERO : !string_starts_with(name, "llvm.mem")))
+        (sets && arguments[1] != FORMULA_ZERO))
         return false;
+    if (!string_starts_with(name, "llvm.mem"))
+        return word_in(name, "memset memcpy") && move_elements(tracer, sets, arguments, (int64_t)size.low);
     memory_store(tracer, arguments[0], (int64_t)size.low,
                  sets ? FORMULA_ZERO : value_each(tracer, arguments[1], copy_of, NULL));
     return true;
@@ -124,6 +146,8 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
     Pool *pool = &tracer->pool;
     const Formula first = call->arguments.count ? call->arguments.items[0] : FORMULA_ZERO;
     const bool is_long = string_ends_with(name, "l") || string_ends_with(name, "i64");
+    const bool is_float = string_ends_with(name, "f") || string_ends_with(name, "f32");
+    const Type real_type = {KIND_OTHER, .precision = is_float ? FLOAT_PRECISION : DOUBLE_PRECISION};
     if (formula_has(pool, first, HAS_HANDLE))
         return false;
     if (string_equals(name, "expect") || string_starts_with(name, "llvm.expect")) {
@@ -140,14 +164,15 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
     } else if (word_in(name,
                        "ceil ceilf llvm.ceil.f32 llvm.ceil.f64 floor floorf llvm.floor.f32 llvm.floor.f64")) {
         *result = real_round(tracer, first, strstr(name, "ceil") ? ROUND_UP : ROUND_DOWN);
+    } else if (word_in(name, "sqrt sqrtf llvm.sqrt.f32 llvm.sqrt.f64")) {
+        *result = real_root(tracer, first, real_type);
     } else if (call->arguments.count == 2 &&
                word_in(
                    name,
                    "fmin fminf llvm.minnum.f32 llvm.minnum.f64 fmax fmaxf llvm.maxnum.f32 llvm.maxnum.f64")) {
-        const bool is_float = string_ends_with(name, "f") || string_ends_with(name, "f32");
-        *result =
-            real_compute(tracer, strstr(name, "min") ? OP_MIN : OP_MAX, first, call->arguments.items[1],
-                         (Type){KIND_OTHER, .precision = is_float ? FLOAT_PRECISION : DOUBLE_PRECISION});
+
+        *result = real_compute(tracer, strstr(name, "min") ? OP_MIN : OP_MAX, first, call->arguments.items[1],
+                               real_type);
     } else {
         return false;
     }
@@ -197,6 +222,11 @@ static void call_filler(Tracer *tracer, const Symbol *callee, const Call *call, 
         if (!symbol_is_runtimes(tracer->program, callee, RUNTIME_INSPECTS_KERNEL))
             value_each(tracer, call->arguments.items[i], give_kernel, NULL);
     }
+    const Type number = {KIND_INTEGER, .integer = {32, SIGN_SIGNED}};
+    if (string_equals(callee->name, "cudaGetDevice") && call->arguments.count)
+        attributes_note_device(
+            tracer, load_through(tracer, call->arguments.items[0],
+                                 &(Instruction){DO_LOAD, .type = number, .size = sizeof(int32_t)}));
 }
 
 bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *result) {
@@ -205,10 +235,16 @@ bool library_call(Tracer *tracer, const Symbol *callee, const Call *call, Formul
     string_skip(&name, "__builtin_");
     if (callee->function)
         return false;
-    if (calculate(tracer, name, call, result) || pass_guard(tracer, name, first, result) ||
-        (call->arguments.count > 2 && move_bytes(tracer, name, call->arguments.items)))
+    if (calculate(tracer, name, call, result) || pass_guard(tracer, name, first, result))
         return true;
-    if (string_starts_with(name, "llvm.threadlocal.address")) {
+    // A container's storage is not worth following.
+    if (string_equals(name, "_Znwm") &&
+        !string_equals(symbol_name(tracer, tracer->frame->function->symbol), "allocate")) {
+        *result = address_of_new(tracer, (Object){.allocated_at = ++tracer->time})->handle;
+        return true;
+    }
+    if (string_starts_with(name, "llvm.threadlocal.address") ||
+        (call->arguments.count > 2 && move_bytes(tracer, name, call->arguments.items))) {
         *result = first;
         return true;
     }

@@ -16,7 +16,7 @@ enum {
     // Each case's condition repeats the tests before it, so a switch costs the square of its size.
     MAX_CASES = 1000,
     // A function that leads to no launch is seldom worth more. After this, it counts as out of sight.
-    MAX_HELPER_STEPS = 60000,
+    MAX_HELPER_STEPS = 200000,
     // A call of more than MIN_WASTE steps that ends in a lost value is waste, and MAX_WASTE of that ends the
     // following of its function. Hash tables and strings are the usual cause.
     MIN_WASTE = 300,
@@ -28,6 +28,8 @@ enum {
     MAX_RECURSION = 12,
     // How many calls down a throw is looked for, to tell that a function never returns.
     MAX_THROW_DEPTH = 8,
+    // How many calls down a pointer is looked at, to tell that nothing writes through it.
+    MAX_POINTER_DEPTH = 8,
     // A call's result that has a lost value and this many terms is replaced by its range.
     MAX_LOST_TEST = 20,
     MAX_LOST_SIZE = 200,
@@ -46,6 +48,8 @@ enum {
     // Each widened turn loses at least one more place, and real loops settle in two or three.
     MAX_WIDENED_TURNS = 32,
 
+    // So many of a loop's first values are tried as bounds. Each that fails may cost a widened turn.
+    MAX_LOOP_BOUNDS = 3,
     // An index with fewer values than this gives a choice of elements, and any other an unknown element.
     MAX_INDICES = 16,
     // Offsets are packed into 32 bits.
@@ -53,6 +57,8 @@ enum {
     // These two bound the time of one load.
     MAX_CLOBBERS_PASSED = 64,
     MAX_COPIES_DEEP = 100,
+    // Each copy of a base class doubles it.
+    MAX_BASES_COPIED = 8,
     // A walk along a linked list would make ever longer names.
     MAX_NAME_LENGTH = 200,
 

@@ -28,7 +28,7 @@ static Formula read_lost(Tracer *tracer, const Address *address, const Load *loa
     loss.detail = loss.detail ? loss.detail : whole ? whole : address_name(tracer, load->asked);
     const Formula lost = value_lost(tracer, load->type.integer, loss, cause);
     formula_term(&tracer->pool, lost)->traits |= traits;
-    if (traits)
+    if (traits || (symbol && !symbol->is_internal))
         value_name(tracer, lost, whole);
     return lost;
 }
@@ -40,12 +40,15 @@ static void lose_addresses(Tracer *tracer, const Address *address, const Load *l
 }
 
 static Formula read_input(Tracer *tracer, const Address *address, const Load *load, Formula cause) {
+    const char *of_result = name_in_result(tracer, cause, load->asked);
     const char *name = address_name(tracer, address);
     name = name ? name : address_name(tracer, load->asked);
+    name = name ? name : of_result;
     name = !name && load->asked->field ? load->asked->field->name : name;
     const uint8_t traits = address_gpu_traits(tracer, address) | address_gpu_traits(tracer, load->asked) |
                            traits_of_gpu(tracer_term(tracer, cause).traits);
     const Formula input = input_new(tracer, load->type.integer, name ? name : "value", true, traits);
+    input_note_read(tracer, input, cause, of_result);
     const EnumUse *use = enum_at(tracer, load->asked);
     doubts_note_enum(tracer, input, use || load->asked->field ? use : enum_at(tracer, address));
     return input;
@@ -65,6 +68,8 @@ static Formula read_unseen(Tracer *tracer, const Address *address, const Load *l
     if (!*slot)
         *slot =
             loss ? read_lost(tracer, address, load, *loss, cause) : read_input(tracer, address, load, cause);
+    if (load->type.kind == KIND_INTEGER)
+        name_note_owner(tracer, *slot, address->object);
     return *slot;
 }
 
@@ -100,8 +105,38 @@ static Formula read_from(Tracer *tracer, Formula written, const void *context) {
                        written);
 }
 
+static bool had_value(Tracer *tracer, const Hit *hit) {
+    const Object *object = hit->address->object;
+    for (const Write *write = hit->write->earlier; write; write = write->earlier)
+        if (overlap_of(tracer, hit->address, hit->load, write))
+            return true;
+    return object->is_outside || object->symbol ||
+           memory_last_clobber(tracer, (Extent){hit->address, hit->load->size}, hit->write->time).time;
+}
+
+// GCC does not tell which fields a base class has. After a copy of one, a field has the source's value if it
+// had none before, or had that same one.
+static bool read_from_base(Tracer *tracer, const Hit *hit, Formula *value) {
+    const Address *base = hit->write->address;
+    const Handle copy = handle_in(tracer, hit->write->value);
+    if (!copy.copied_at || !base->field || !base->field->is_base || base->is_vague ||
+        hit->address->is_vague || hit->address == base->parent ||
+        !address_contains((Extent){base->parent, 0}, hit->address) || hit->load->depth >= MAX_COPIES_DEEP)
+        return false;
+    Load deeper = *hit->load;
+    deeper.depth += MAX_COPIES_DEEP / MAX_BASES_COPIED;
+    const Address *source =
+        copy.address->field && copy.address->field->is_base ? copy.address->parent : copy.address;
+    *value = read_at(tracer, addressing_of(tracer)->move(tracer, hit->address, base->parent, source), &deeper,
+                     copy.copied_at);
+    return !had_value(tracer, hit) || read_at(tracer, hit->address, &deeper, hit->write->time) == *value;
+}
+
 static Formula read_write(Tracer *tracer, const Hit *hit) {
     const Write *write = hit->write;
+    Formula value;
+    if (write->kind == WROTE_VALUE && hit->overlap == LIES_ACROSS && read_from_base(tracer, hit, &value))
+        return value;
     if (write->kind != WROTE_VALUE || hit->overlap == LIES_ACROSS)
         return read_unseen(tracer, hit->address, hit->load, write->time,
                            write->kind == WROTE_VALUE ? &BECAUSE(LOSS_MEMORY, NULL) : write->loss,
@@ -160,7 +195,7 @@ static Formula read_kept(Tracer *tracer, const Address *address, const Load *loa
 static Formula read_at(Tracer *tracer, const Address *address, const Load *load, uint32_t time) {
     Conditions *all = &tracer->conditions;
     const Condition path = tracer->path;
-    const Clobber clobber = memory_last_clobber(tracer, address, time);
+    const Clobber clobber = memory_last_clobber(tracer, (Extent){address, load->size}, time);
     const Write *write = address->object->newest;
     LIST(Definition) found = {0};
     Formula value = FORMULA_ZERO;

@@ -1,5 +1,7 @@
 #include "trace/loop.h"
 
+#include "trace/load.h"
+#include "trace/loop_bounds.h"
 #include "trace/memory.h"
 #include "trace/run.h"
 
@@ -9,16 +11,46 @@ typedef struct Loop {
     size_t end;
     Block *exit;     // the first way out in its last turn
     bool is_counted; // in its last turn, the first block could have left it and surely did not
+    bool is_widened;
     SourceLine line; // of its test
     size_t journal_read;
     size_t clobbers; // how many there had been when it began
+    uint32_t began_at;
     Writes changed;
     NumberMap is_changed;
+    LoopBounds bounds;
 } Loop;
 
 void loops_note_jump(const Frame *frame, Block *to) {
     for (Loop *loop = frame->loop; loop && flow_at(frame, to).position >= loop->end; loop = loop->outer)
         loop->exit = loop->exit ? loop->exit : to;
+}
+
+// Clang keeps every variable in memory, where GCC has a phi.
+static bool is_int_variable(const Tracer *tracer, const Write *write) {
+    const Object *object = write->address->object;
+    return write->size == sizeof(int32_t) && !write->address->parent && !write->address->is_vague &&
+           !write->address->bytes && !write->address->index && object->depth == tracer->frame->depth &&
+           !object->escaped_at && !object->is_volatile;
+}
+
+static Formula int_value(Tracer *tracer, const Write *write) {
+    const Type type = {KIND_INTEGER, .integer = {32, SIGN_EITHER}};
+    return load_through(tracer, write->address->handle,
+                        &(Instruction){DO_LOAD, .type = type, .size = write->size});
+}
+
+static void note_start(Tracer *tracer, Loop *loop, const Write *first) {
+    const Write *before = first->earlier;
+    if (is_int_variable(tracer, first) && before && before->kind == WROTE_VALUE &&
+        before->time <= loop->began_at)
+        loop_bounds_note_start(tracer, &loop->bounds, before->value);
+}
+
+// A phi has an entry for each way to its block.
+static bool starts_phi(const Frame *frame, const Block *header, size_t position) {
+    const uint32_t result = header->phis.items[position].result;
+    return frame->phi_inputs[result] && !(position && header->phis.items[position - 1].result == result);
 }
 
 // False if the loop has changed no place that it had not changed before.
@@ -29,36 +61,70 @@ static bool note_changes(Tracer *tracer, Loop *loop) {
         const Address *address = write->address;
         const uint64_t place = address->is_vague ? 0 : address->handle;
         if (address->object->depth <= tracer->frame->depth && !address->object->pointer &&
+            address->object->allocated_at <= loop->began_at &&
             !(*number_map_slot(&loop->is_changed, (uintptr_t)address->object, place,
-                               (uint64_t)write->size))++)
+                               (uint64_t)write->size))++) {
             PUSH(tracer->arena, &loop->changed, write);
+            if (!loop->is_widened)
+                note_start(tracer, loop, write);
+        }
     }
     return loop->changed.count > count;
 }
 
 // Makes the next turn stand for any later one.
-static void widen(Tracer *tracer, const Loop *loop, const Block *header) {
+static void widen(Tracer *tracer, Loop *loop, const Block *header) {
     Frame *frame = tracer->frame;
+    loop->is_widened = true;
     tracer->path = frame->entry_conditions[header->number];
     tracer->line = loop->line;
     for (size_t i = 0; i < header->phis.count; i++) {
         const uint32_t result = header->phis.items[i].result;
-        if (!frame->phi_inputs[result] || (i && header->phis.items[i - 1].result == result))
+        if (!starts_phi(frame, header, i))
             continue;
         const Formula value = definition_value(tracer, frame->phi_inputs[result]);
         memory_escape(tracer, value);
+        const Loss loss = BECAUSE(LOSS_LOOP, frame->function->registers.items[result]);
+        const Formula bounded = loop_bound_widen(tracer, &loop->bounds, result, value, loss);
         frame->phi_inputs[result] = definition_add(
-            tracer, NULL,
-            value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_LOOP, frame->function->registers.items[result]), value),
-            tracer->path);
+            tracer, NULL, bounded ? bounded : value_lost(tracer, TYPE_ANY, loss, value), tracer->path);
     }
     for (size_t i = 0; i < loop->changed.count; i++) {
         const Write *write = loop->changed.items[i];
-        memory_store_lost(tracer, write->address->handle, write->size, BECAUSE(LOSS_LOOP, NULL),
-                          write->value);
+        const Formula bounded =
+            loop->bounds.starts.count && is_int_variable(tracer, write)
+                ? loop_bound_widen(tracer, &loop->bounds, (uintptr_t)write, int_value(tracer, write),
+                                   BECAUSE(LOSS_LOOP, write->address->object->name))
+                : FORMULA_ZERO;
+        if (bounded)
+            memory_store(tracer, write->address->handle, write->size, bounded);
+        else
+            memory_store_lost(tracer, write->address->handle, write->size, BECAUSE(LOSS_LOOP, NULL),
+                              write->value);
     }
     if (tracer->progress.clobbers > loop->clobbers)
         memory_clobber(tracer);
+}
+
+// Whether a widened turn has left each number within the bound that it had in that turn.
+static bool keeps_bounds(Tracer *tracer, const Loop *loop, const Block *header) {
+    const Frame *frame = tracer->frame;
+    bool holds = true;
+    tracer->path = frame->entry_conditions[header->number];
+    if (!tracer->path || !loop->bounds.starts.count)
+        return true;
+    for (size_t i = 0; holds && i < header->phis.count; i++) {
+        const uint32_t result = header->phis.items[i].result;
+        holds = !starts_phi(frame, header, i) ||
+                loop_bound_holds(tracer, &loop->bounds, result,
+                                 definition_value(tracer, frame->phi_inputs[result]));
+    }
+    for (size_t i = 0; holds && i < loop->changed.count; i++) {
+        const Write *write = loop->changed.items[i];
+        holds = !is_int_variable(tracer, write) ||
+                loop_bound_holds(tracer, &loop->bounds, (uintptr_t)write, int_value(tracer, write));
+    }
+    return holds;
 }
 
 static void run_turn(Tracer *tracer, Loop *loop) {
@@ -107,8 +173,15 @@ void run_loop(Tracer *tracer, size_t first, size_t end) {
                  end,
                  .journal_read = memory_journal(tracer).count,
                  .clobbers = tracer->progress.clobbers,
-                 .is_changed.arena = tracer->arena};
+                 .began_at = tracer->time,
+                 .is_changed.arena = tracer->arena,
+                 .bounds.chosen.arena = tracer->arena};
     frame->loop = &loop;
+    tracer->path = *due;
+    for (size_t i = 0; *due && i < header->phis.count; i++)
+        if (starts_phi(frame, header, i))
+            loop_bounds_note_start(tracer, &loop.bounds,
+                                   definition_value(tracer, frame->phi_inputs[header->phis.items[i].result]));
     const int64_t outer_floor = tracer->frame->loop_floor;
     tracer->frame->loop_floor = figure_max(outer_floor, tracer->steps_left - MAX_LOOP_STEPS);
     run_exact_turns(tracer, &loop, due);
@@ -120,7 +193,8 @@ void run_loop(Tracer *tracer, size_t first, size_t end) {
         widen(tracer, &loop, header);
         run_turn(tracer, &loop);
         grew = note_changes(tracer, &loop) || memory_has_escaped(tracer, frame->depth, start) ||
-               had_clobbered != (tracer->progress.clobbers > loop.clobbers);
+               had_clobbered != (tracer->progress.clobbers > loop.clobbers) ||
+               !keeps_bounds(tracer, &loop, header);
         if (turn == MAX_WIDENED_TURNS)
             tracer_give_up(tracer);
     }

@@ -2,10 +2,21 @@
 
 #include "trace/audit.h"
 
+typedef struct EscapedMember {
+    const struct EscapedMember *earlier; // of the same object
+    Extent extent;
+    uint32_t time;
+} EscapedMember;
+
+typedef struct {
+    const Object *object;
+    uint32_t time;
+} Escape;
+
 struct Memory {
     Writes journal;
     LIST(Clobber) clobbers;
-    LIST(const Object *) escapes;
+    LIST(Escape) escapes;
     NumberMap escaped; // by value
     NumberMap readings;
 };
@@ -37,13 +48,42 @@ static void escape(Tracer *tracer, Formula value, LossReason reason) {
     Object *object = handle.address->object;
     if (!handle.copied_at && !object->escaped_at && !object->is_constant) {
         object->escaped_at = ++tracer->time;
-        PUSH(tracer->arena, &tracer->memory->escapes, object);
+        PUSH(tracer->arena, &tracer->memory->escapes, (Escape){object, tracer->time});
     }
     memory_escape_contents(tracer, object, reason);
 }
 
 void memory_escape(Tracer *tracer, Formula value) {
     escape(tracer, value, LOSS_KERNEL_ESCAPED);
+}
+
+void memory_escape_referent(Tracer *tracer, Formula reference) {
+    const Handle handle = handle_in(tracer, reference);
+    Object *object = handle.address && !handle.copied_at ? handle.address->object : NULL;
+    const bool is_local = object && !object->escaped_at && !object->symbol && !handle.address->is_vague;
+    const Extent member = is_local ? addressing_of(tracer)->member_at(tracer, handle.address) : (Extent){0};
+    if (!member.address) {
+        memory_escape(tracer, reference);
+        return;
+    }
+    if (!(*number_map_slot(&tracer->memory->escaped, member.address->handle, 1, 0))++) {
+        object->escaped_members =
+            COPY(tracer->arena, (&(EscapedMember){object->escaped_members, member, ++tracer->time}));
+        PUSH(tracer->arena, &tracer->memory->escapes, (Escape){object, tracer->time});
+    }
+    memory_escape_contents(tracer, object, LOSS_KERNEL_ESCAPED);
+}
+
+// From when code out of sight can reach any of it; 0 if it cannot.
+static uint32_t escape_time(Tracer *tracer, Extent extent) {
+    const Object *object = extent.address->object;
+    uint32_t time = object->escaped_at;
+    for (const EscapedMember *member = object->escaped_members; member; member = member->earlier)
+        if (address_overlap(tracer,
+                            (Extent){address_settle(tracer, extent.address, extent.size), extent.size},
+                            member->extent))
+            time = member->time;
+    return time;
 }
 
 void memory_escape_contents(Tracer *tracer, Object *object, LossReason reason) {
@@ -71,8 +111,9 @@ void memory_escape_kernels(Tracer *tracer, Formula value, NumberMap *seen) {
 
 bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t since) {
     const struct Memory *memory = tracer->memory;
-    for (size_t i = memory->escapes.count; i-- && memory->escapes.items[i]->escaped_at > since;)
-        if (memory->escapes.items[i]->depth <= depth)
+    for (size_t i = memory->escapes.count; i-- && memory->escapes.items[i].time > since;)
+        if (memory->escapes.items[i].object->depth <= depth &&
+            memory->escapes.items[i].object->allocated_at <= since)
             return true;
     return false;
 }
@@ -95,8 +136,9 @@ static bool may_alias(const Tracer *tracer, Extent store, const Address *load) {
              addressing_of(tracer)->fields_differ(tracer, store, load->field));
 }
 
-Clobber memory_last_clobber(Tracer *tracer, const Address *address, uint32_t time) {
-    const uint32_t escaped_at = address->object->escaped_at;
+Clobber memory_last_clobber(Tracer *tracer, Extent read, uint32_t time) {
+    const Address *address = read.address;
+    const uint32_t escaped_at = escape_time(tracer, read);
     size_t passed = 0;
     for (size_t i = tracer->memory->clobbers.count;
          escaped_at && i-- && tracer->memory->clobbers.items[i].time > escaped_at;) {
@@ -148,8 +190,8 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     const Address *address = address_in(tracer, pointer);
     if (pointer == FORMULA_ZERO)
         return FORMULA_ZERO;
-    if (!address || address->object->escaped_at) {
-        memory_escape(tracer, pointer);
+    if (!address || escape_time(tracer, (Extent){address, write.size})) {
+        memory_escape(tracer, address && !address->object->escaped_at ? FORMULA_ZERO : pointer);
         memory_escape(tracer, write.value);
         add_clobber(tracer, (Extent){address, write.size});
     } else if (address->object->symbol) {

@@ -45,6 +45,8 @@ void memory_store_lost(Tracer *tracer, Formula pointer, int64_t size, Loss loss,
 Formula memory_copy(Tracer *tracer, const Address *address);
 // Whatever the value points to escapes, and whatever that points to.
 void memory_escape(Tracer *tracer, Formula value);
+// For a reference, or a method's `this`. If it is to a member, the rest of the object stays in sight.
+void memory_escape_referent(Tracer *tracer, Formula reference);
 // The same for the addresses that the object holds, but not for the object. The reason is for any kernel
 // among them.
 void memory_escape_contents(Tracer *tracer, Object *object, LossReason reason);
@@ -55,7 +57,7 @@ bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t since);
 // Code out of sight runs.
 void memory_clobber(Tracer *tracer);
 // The last clobber, before `time`, that may have reached what lies there. Its time is 0 if there is none.
-Clobber memory_last_clobber(Tracer *tracer, const Address *address, uint32_t time);
+Clobber memory_last_clobber(Tracer *tracer, Extent read, uint32_t time);
 
 // Where the leaf that was read at this address is kept, so that reading it again gives the same one.
 Formula *memory_reading(Tracer *tracer, const Address *address, uint64_t since, uint64_t how);

@@ -14,6 +14,8 @@ struct Names {
     NumberMap provisional; // by input
     NumberMap
         newest; // by value: its position in `locals`, from 1. Under a name's hash: that it has the name.
+    NumberMap callees; // by an input that is a call's result, or a part of it: 1 + the callee's number
+    NumberMap owners;  // by leaf: the handle of its object
     LIST(const LocalName *) locals;
     const char **of_symbols;
 };
@@ -22,6 +24,8 @@ struct Names *names_new(Arena *arena, size_t symbol_count) {
     return COPY(arena, (&(struct Names){.tags.arena = arena,
                                         .provisional.arena = arena,
                                         .newest.arena = arena,
+                                        .callees.arena = arena,
+                                        .owners.arena = arena,
                                         .of_symbols = NEW(arena, const char *, symbol_count)}));
 }
 
@@ -188,6 +192,7 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
         input_keyed(tracer, type, name,
                     string_printf(arena, "%s%s%s", name, text_string(&shown), text_string(&others)), traits);
     *number_map_slot(&tracer->names->provisional, input, 0, 0) = true;
+    *number_map_slot(&tracer->names->callees, input, 0, 0) = callee ? (uint32_t)callee->number + 1 : 0;
     if (callee)
         doubts_note_enum(
             tracer, input,
@@ -195,6 +200,43 @@ Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, Formul
     if (self && !self->object->is_outside && !self->object->symbol && callee_is_of_standard_library(callee))
         doubts_note_own(tracer, input);
     return input;
+}
+
+// The arguments are left out, so that one line of a manifest speaks for all calls.
+const char *name_in_result(const Tracer *tracer, Formula result, const Address *field) {
+    const uint32_t callee = number_map_get(&tracer->names->callees, result, 0, 0);
+    if (!callee || !field->field || !field->field->name || field->field->is_array)
+        return NULL;
+    return string_printf(tracer->arena, "%s().%s",
+                         symbol_name(tracer, tracer->program->symbols.items[callee - 1]), field->field->name);
+}
+
+void input_note_read(Tracer *tracer, Formula input, Formula whole, const char *alias) {
+    const uint32_t callee = number_map_get(&tracer->names->callees, whole, 0, 0);
+    if (callee)
+        *number_map_slot(&tracer->names->callees, input, 0, 0) = callee;
+    if (alias)
+        value_alias(tracer, input, alias);
+}
+
+void name_note_owner(Tracer *tracer, Formula leaf, Object *owner) {
+    *number_map_slot(&tracer->names->owners, leaf, 0, 0) = address_start(tracer, owner)->handle;
+}
+
+const Object *name_owner(const Tracer *tracer, Formula leaf) {
+    const Address *start = handle_in(tracer, number_map_get(&tracer->names->owners, leaf, 0, 0)).address;
+    return start ? start->object : NULL;
+}
+
+void value_alias(Tracer *tracer, Formula value, const char *name) {
+    if (string_equals(tracer_term(tracer, value).name, name) ||
+        (*number_map_slot(&tracer->names->newest, value, string_hash(name), 1))++)
+        return;
+    if (tracer_term(tracer, value).op == OP_LOST)
+        formula_term(&tracer->pool, value)->traits |= name_gpu_traits(tracer, name);
+    const LocalName local = {name, value_names(tracer, value)};
+    PUSH(tracer->arena, &tracer->names->locals, COPY(tracer->arena, &local));
+    *number_map_slot(&tracer->names->newest, value, 0, 0) = (uint32_t)tracer->names->locals.count;
 }
 
 void value_name(Tracer *tracer, Formula value, const char *name) {
@@ -211,14 +253,7 @@ void value_name(Tracer *tracer, Formula value, const char *name) {
         *number_map_slot(&tracer->names->provisional, value, 0, 0) = false;
         name = earlier;
     }
-    if (string_equals(tracer_term(tracer, value).name, name) ||
-        (*number_map_slot(&tracer->names->newest, value, string_hash(name), 1))++)
-        return;
-    if (tracer_term(tracer, value).op == OP_LOST)
-        formula_term(&tracer->pool, value)->traits |= name_gpu_traits(tracer, name);
-    const LocalName local = {name, value_names(tracer, value)};
-    PUSH(tracer->arena, &tracer->names->locals, COPY(tracer->arena, &local));
-    *number_map_slot(&tracer->names->newest, value, 0, 0) = (uint32_t)tracer->names->locals.count;
+    value_alias(tracer, value, name);
 }
 
 const LocalName *value_names(const Tracer *tracer, Formula value) {

@@ -13,6 +13,15 @@ struct Names *names_new(Arena *arena, size_t symbol_count);
 // A provisional name gives way to that of the first variable that holds the input.
 Formula input_new(Tracer *tracer, IntType type, const char *name, bool is_provisional, uint32_t traits);
 Formula input_of_call(Tracer *tracer, IntType type, const Symbol *callee, FormulaList arguments);
+// As in `grid_for().y`, for a field of what a call has returned. NULL unless `result` is a part of that.
+const char *name_in_result(const Tracer *tracer, Formula result, const Address *field);
+// The input has been read from `whole`, and also goes by `alias` unless that is NULL.
+void input_note_read(Tracer *tracer, Formula input, Formula whole, const char *alias);
+// Which object a number was read from. The second gives NULL for any other leaf.
+void name_note_owner(Tracer *tracer, Formula leaf, Object *owner);
+const Object *name_owner(const Tracer *tracer, Formula leaf);
+// Another name by which `inputs` can state the value.
+void value_alias(Tracer *tracer, Formula value, const char *name);
 bool input_is_provisional(const Tracer *tracer, Formula leaf);
 // Without its scopes, template arguments and ABI tags.
 const char *symbol_name(const Tracer *tracer, const Symbol *symbol);

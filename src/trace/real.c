@@ -4,6 +4,8 @@
 // Each multiple of that power, or part of one, adds less than this to the error of so many roundings.
 enum { MAX_ROUNDINGS = 6, MOST_ERROR = 16 };
 
+// The root of k * k + 1 is only 1 / (2 * k) above k, so it is rounded onto k a little sooner.
+enum { ROOT_BITS_LOST = 3 };
 #define LARGEST_PRODUCT ((Wide)1 << 96)
 
 // A floating-point value that is the ratio of two whole numbers, but for rounding.
@@ -12,6 +14,7 @@ typedef struct {
     Formula denominator;
     uint8_t precision; // the lowest that it has had
     uint8_t roundings;
+    bool is_root; // it is the square root of the numerator, and has no denominator
 } Real;
 
 struct Reals {
@@ -47,12 +50,13 @@ static uint8_t lower(uint8_t a, uint8_t b) {
 }
 
 Formula real_of_constant(Tracer *tracer, Wide number) {
-    return record(tracer, (Real){formula_number(&tracer->pool, number), FORMULA_ONE, DOUBLE_PRECISION, 0},
+    return record(tracer,
+                  (Real){formula_number(&tracer->pool, number), FORMULA_ONE, .precision = DOUBLE_PRECISION},
                   FORMULA_ZERO);
 }
 
 Formula real_of_integer(Tracer *tracer, Formula integer, Type type) {
-    return record(tracer, (Real){integer, FORMULA_ONE, type.precision, 1}, integer);
+    return record(tracer, (Real){integer, FORMULA_ONE, type.precision, .roundings = 1}, integer);
 }
 
 Formula real_as(Tracer *tracer, Formula value, Type type) {
@@ -71,13 +75,24 @@ Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, 
     Real result = {0};
     if (a.denominator == FORMULA_ONE && b.denominator == FORMULA_ONE &&
         (op == OP_MULTIPLY || op == OP_DIVIDE || op == OP_MIN || op == OP_MAX))
-        result = (Real){
-            op == OP_DIVIDE ? a.numerator : formula_apply(&tracer->pool, op, a.numerator, b.numerator),
-            op == OP_DIVIDE ? b.numerator : FORMULA_ONE,
-            lower(type.precision, lower(a.precision, b.precision)), (uint8_t)(a.roundings + b.roundings + 1)};
+        result =
+            (Real){op == OP_DIVIDE ? a.numerator : formula_apply(&tracer->pool, op, a.numerator, b.numerator),
+                   op == OP_DIVIDE ? b.numerator : FORMULA_ONE,
+                   lower(type.precision, lower(a.precision, b.precision)),
+                   .roundings = (uint8_t)(a.roundings + b.roundings + 1)};
     return record(
         tracer, result,
         formula_apply(&tracer->pool, OP_ADD, a.precision ? right : left, a.precision ? left : right));
+}
+
+Formula real_root(Tracer *tracer, Formula value, Type type) {
+    const Real square = recall(tracer, value);
+    if (square.denominator != FORMULA_ONE)
+        return value_lost(tracer, TYPE_ANY, BECAUSE(LOSS_FLOATING_POINT, "sqrt"), value);
+    return record(tracer,
+                  (Real){square.numerator, FORMULA_ZERO, lower(square.precision, type.precision),
+                         (uint8_t)(square.roundings + 1), true},
+                  value);
 }
 
 // C's division rounds to zero, so the numerator is first moved outward where that is the wrong way.
@@ -99,12 +114,13 @@ static Formula divide(Pool *pool, Formula numerator, Formula denominator, Roundi
 // The error is a lost value's remainder, which is 0 while the numerator is small enough.
 static Formula whole_part(Tracer *tracer, Real real, Rounding rounding) {
     Pool *pool = &tracer->pool;
-    const Formula exact = divide(pool, real.numerator, real.denominator, rounding);
+    const Formula exact = real.is_root ? formula_apply(pool, OP_ROOT, real.numerator, rounding == ROUND_UP)
+                                       : divide(pool, real.numerator, real.denominator, rounding);
     const Formula size = formula_apply(pool, OP_MAX, real.numerator,
                                        formula_apply(pool, OP_SUBTRACT, FORMULA_ZERO, real.numerator));
     const Formula multiples =
         formula_apply(pool, OP_SHIFT_RIGHT, formula_apply(pool, OP_MAX, size, FORMULA_ZERO),
-                      formula_number(pool, real.precision));
+                      formula_number(pool, real.precision - (real.is_root ? ROOT_BITS_LOST : 0)));
     if (!real.roundings || multiples == FORMULA_ZERO)
         return exact;
     const Formula span = formula_apply(
@@ -120,7 +136,7 @@ Formula real_round(Tracer *tracer, Formula value, Rounding rounding) {
     const Real real = recall(tracer, value);
     return record(tracer,
                   (Real){real.precision ? whole_part(tracer, real, rounding) : FORMULA_ZERO, FORMULA_ONE,
-                         real.precision, 0},
+                         .precision = real.precision},
                   value);
 }
 

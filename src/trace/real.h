@@ -1,5 +1,6 @@
-// Floating point, as far as launches use it: products, extremes and a quotient of whole numbers. Such a value
-// is a lost one, with a record of the ratio that it stands for, so that `ceil(n / 16.0)` can become
+// Floating point, as far as launches use it: products, extremes, and a quotient or a square root of whole
+// numbers. Such a value is a lost one, with a record of the ratio that it stands for, so that `ceil(n
+// / 16.0)` can become
 // `(n + 15) / 16` when it is turned into an integer.
 #pragma once
 
@@ -13,5 +14,6 @@ Formula real_of_integer(Tracer *tracer, Formula integer, Type type);
 // For a type that has no bits. Any value that is no floating-point one stays as it is.
 Formula real_as(Tracer *tracer, Formula value, Type type);
 Formula real_compute(Tracer *tracer, Operation op, Formula left, Formula right, Type type);
+Formula real_root(Tracer *tracer, Formula value, Type type);
 Formula real_round(Tracer *tracer, Formula value, Rounding rounding);
 Formula real_truncate(Tracer *tracer, Formula value, IntType type);

@@ -16,6 +16,17 @@ static bool is_listed(const Function *function, size_t position) {
                     : !string_equals(name, "this");
 }
 
+uint64_t signature_references(Arena *arena, const Symbol *callee, size_t count) {
+    if (!string_starts_with(callee->name, "_Z"))
+        return 0;
+    const Strings declared = name_parameters(arena, callee->name);
+    const bool has_this = string_starts_with(callee->name, "_ZN") && count > declared.count;
+    uint64_t references = has_this;
+    for (size_t i = has_this; count == declared.count + has_this && i < count && i < 64; i++)
+        references |= (uint64_t)string_ends_with(declared.items[i - has_this], "&") << i;
+    return references;
+}
+
 const IntType *signature_types(Arena *arena, const Function *function) {
     const size_t count = function->parameters.count;
     IntType *types = NEW(arena, IntType, count + 1);

@@ -50,13 +50,20 @@ static TestKind kind_of_test(Tracer *tracer, Arena *scratch, Formula test, Formu
     uint32_t kinds = has_query(tracer, test, &(NumberMap){.arena = scratch}) ? TEST_OTHER : 0;
     for (size_t i = 0; i < own.count; i++)
         *number_map_slot(&is_own, own.items[i], 0, 0) = true;
+    bool asks_device = false;
     for (size_t i = 0; i < leaves.count; i++) {
         const Formula leaf = leaves.items[i];
+        if (number_map_get(&tracer->attributes->devices, leaf, 0, 0) &&
+            !number_map_get(&is_own, leaf, 0, 0)) {
+            asks_device = true;
+            continue;
+        }
         kinds |= number_map_get(&is_own, leaf, 0, 0) && !is_of_gpu(tracer, leaf) ? TEST_OF_SIZE
                  : is_flag(tracer, leaf) && !number_map_get(&is_own, leaf, 0, 0) ? TEST_OF_FLAG
                  : is_of_gpu(tracer, leaf)                                       ? TEST_OF_GPU
                                                                                  : TEST_OTHER;
     }
+    kinds |= asks_device && !(kinds & TEST_OF_FLAG) ? TEST_OTHER : 0;
     return kinds & TEST_OTHER     ? TEST_OTHER
            : kinds & TEST_OF_FLAG ? TEST_OF_FLAG
            : kinds & TEST_OF_SIZE ? TEST_OF_SIZE

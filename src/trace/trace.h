@@ -14,6 +14,7 @@ typedef struct {
     Place place;      // it has no file if the line is the probe's or the toolkit's
     bool is_system;   // a reason names such a line only if no line of the user's leads to it
     bool is_standard; // the C++ library's, which is left out of a launch's routes
+    bool in_library;  // infer/library_lines.h
 } SourceLine;
 
 typedef LIST(SourceLine) SourceLines;

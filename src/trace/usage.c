@@ -2,6 +2,7 @@
 
 #include "kernel/name.h"
 #include "trace/initializer.h"
+#include "trace/pointers.h"
 #include "util/text.h"
 
 bool symbol_is_runtimes(const Program *program, const Symbol *symbol, RuntimeKind kind) {
@@ -24,8 +25,7 @@ typedef struct {
     Arena *arena;
     Usage *usages;
     Symbol *user;
-    const Symbol *initialized; // by the current block
-    Symbol **within;           // by register: the symbol that it points into
+    Initializer *const *initializers; // by the numbers of its blocks
 } Scan;
 
 static void add_user(const Scan *scan, Symbols *users) {
@@ -33,92 +33,50 @@ static void add_user(const Scan *scan, Symbols *users) {
         PUSH(scan->arena, users, scan->user);
 }
 
-static Symbol *pointed_into(const Scan *scan, Operand operand) {
-    return operand.symbol                     ? symbol_resolve(operand.symbol)
-           : operand.kind == OPERAND_REGISTER ? scan->within[operand.index]
-                                              : NULL;
+static Symbol *initialized_by(const Scan *scan, const Block *block) {
+    return block && !scan->initializers[block->number]->is_entangled
+               ? scan->initializers[block->number]->variable
+               : NULL;
 }
 
-static void note_use(const Scan *scan, Operand operand, bool may_write) {
-    Symbol *symbol = pointed_into(scan, operand);
-    if (!symbol)
-        return;
+static void note_use(void *context, const Block *block, Symbol *symbol, bool may_write) {
+    const Scan *scan = context;
     Usage *usage = &scan->usages[symbol->number];
     usage->writes += may_write;
-    usage->initializing_writes += may_write && symbol == scan->initialized;
+    usage->initializing_writes += may_write && symbol == initialized_by(scan, block);
     add_user(scan, &usage->users);
     if (may_write)
         add_user(scan, &usage->writers);
 }
 
-// std::min, std::max and the probe's launches.
-static bool takes_only_constants(const char *name) {
-    return string_starts_with(name, "_ZSt3min") || string_starts_with(name, "_ZSt3max") ||
-           string_starts_with(name, PROBE_PREFIX "9configure") ||
-           string_starts_with(name, PROBE_PREFIX "6launch");
-}
-
-static bool is_step(const Instruction *instruction) {
-    return instruction->opcode == DO_FIELD || instruction->opcode == DO_INDEX ||
-           instruction->opcode == DO_CONVERT;
-}
-
-// std::min and std::max return one of their arguments.
-static Symbol *result_within(const Scan *scan, const Instruction *instruction) {
-    const Symbol *callee = instruction->type.kind == KIND_POINTER ? instruction_callee(instruction) : NULL;
-    for (size_t i = CALL_ARGUMENTS; callee && i < instruction->count && takes_only_constants(callee->name);
-         i++) {
-        Symbol *symbol = pointed_into(scan, instruction->operands[i]);
-        if (symbol && !symbol->is_read_only)
-            return symbol;
-    }
-    return is_step(instruction) ? pointed_into(scan, instruction->operands[0]) : NULL;
-}
-
-// A `goto` can put a register's use before the step that sets it, so this goes round until nothing is new.
-static void find_pointers(const Scan *scan, const Function *function) {
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = 0; i < function->blocks.count; i++)
-            for (size_t j = 0; j < function->blocks.items[i]->instructions.count; j++) {
-                const Instruction *step = &function->blocks.items[i]->instructions.items[j];
-                if (step->result && !scan->within[step->result])
-                    grew |= (scan->within[step->result] = result_within(scan, step)) != NULL;
-            }
-    }
-}
-
-static void scan_instruction(const Scan *scan, const Instruction *instruction) {
-    const Opcode opcode = instruction->opcode;
-    const Symbol *callee = instruction_callee(instruction);
-    const bool is_copy = callee && string_starts_with(callee->name, "llvm.memcpy");
-    const bool is_reader = callee && takes_only_constants(callee->name);
-    for (size_t i = 0; i < instruction->count; i++) {
-        const bool only_reads = i ? (is_copy && i == CALL_ARGUMENTS + 1) || (is_reader && i >= CALL_ARGUMENTS)
-                                  : is_step(instruction) || opcode == DO_LOAD || opcode == DO_CALL;
-        note_use(scan, instruction->operands[i], !only_reads);
-    }
-}
-
-static void scan_function(Scan *scan, const Program *program, const Function *function) {
-    Initializer *const *initializers = initializers_of(scan->arena, program, function);
+static void scan_function(Scan *scan, const Program *program, Pointers *pointers, const Function *function) {
     scan->user = function->symbol;
-    scan->within = NEW(scan->arena, Symbol *, function->registers.count);
-    find_pointers(scan, function);
-    for (size_t i = 0; i < function->blocks.count; i++) {
-        const Block *block = function->blocks.items[i];
-        scan->initialized = initializers[i]->is_entangled ? NULL : initializers[i]->variable;
-        if (scan->initialized)
-            scan->usages[initializers[i]->guard->number].guarded = initializers[i]->variable;
-        for (size_t j = 0; j < block->instructions.count; j++)
-            scan_instruction(scan, &block->instructions.items[j]);
-    }
-    scan->initialized = NULL;
-    for (size_t i = 0; i < function->blocks.count; i++) {
-        const Block *block = function->blocks.items[i];
-        note_use(scan, block->operand, true);
-        for (size_t j = 0; j < block->phis.count; j++)
-            note_use(scan, block->phis.items[j].value, true);
+    scan->initializers = initializers_of(scan->arena, program, function);
+    for (size_t i = 0; i < function->blocks.count; i++)
+        if (initialized_by(scan, function->blocks.items[i]))
+            scan->usages[scan->initializers[i]->guard->number].guarded = scan->initializers[i]->variable;
+    pointers_scan(pointers, function, note_use, scan);
+}
+
+static bool returns_const(Arena *arena, const Program *program, const Symbol *function) {
+    const Strings scopes =
+        string_split(arena, name_of_template(arena, name_demangle(arena, function->name)), ":");
+    const Map *results = &program->source.const_results;
+    const bool *of_member = scopes.count > 1
+                                ? map_get(results, source_local_key(arena, LAST(&scopes)[-1], *LAST(&scopes)))
+                                : NULL;
+    const bool *is_const = of_member || !scopes.count ? of_member : map_get(results, *LAST(&scopes));
+    return is_const && *is_const;
+}
+
+// Code out of sight can write to a variable if it can get a reference that is not const.
+static void note_returned_variables(Scan *scan, const Program *program, Pointers *pointers) {
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        Symbol *function = scan->user = program->symbols.items[i];
+        Symbol *variable = pointers_returned_by(pointers, function);
+        if (!variable || (function->is_internal && !scan->usages[i].is_root))
+            continue;
+        note_use(scan, NULL, variable, !returns_const(scan->arena, program, function));
     }
 }
 
@@ -148,11 +106,12 @@ static bool launches_or_opts_in(const Program *program, const Symbol *symbol, co
 Usage *usage_find(Arena *arena, const Program *program) {
     Usage *usages = NEW(arena, Usage, program->symbols.count);
     Scan scan = {arena, .usages = usages};
+    Pointers *pointers = pointers_new(arena, program);
     for (size_t i = 0; i < program->symbols.count; i++) {
         Symbol *symbol = program->symbols.items[i];
         const char *hook = symbol->name;
         if (symbol->function)
-            scan_function(&scan, program, symbol->function);
+            scan_function(&scan, program, pointers, symbol->function);
         // GCC gives an inline constructor a second, weak name, which makes it no less inline.
         const bool is_weak = symbol->is_replaceable && (!symbol->alias_of || symbol->alias_of->is_internal);
         usages[symbol_resolve(symbol)->number].is_root |=
@@ -171,6 +130,7 @@ Usage *usage_find(Arena *arena, const Program *program) {
         usage->is_root |= usage->writes || (!usage->users.count && !symbol->is_internal);
         usage->is_root &= !string_starts_with(symbol->name, PROBE_PREFIX);
     }
+    note_returned_variables(&scan, program, pointers);
     return usages;
 }
 

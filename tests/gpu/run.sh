@@ -122,4 +122,20 @@ done
 witness tiled 32 n 128 -DORDER=skipped_by_size
 undecided tiled 32 n 128 -DORDER=skipped_otherwise
 
+# The deepest pipeline that the guard passes runs, and one more stage does not. CUTLASS returns a status of its own.
+if [[ ${CUTLASS_INCLUDE-} ]]; then
+    source=$here/../data/cutlass_gemm.cu
+    gemm=(0 0 0 0 -std=c++17 --expt-relaxed-constexpr -isystem "$CUTLASS_INCLUDE" -DWITH_MAIN -DTILE_N=256 -DTILE_K=64)
+    stages=2
+    while guarded "${gemm[@]}" "-DSTAGES=$((stages + 1))" 2>findings; do stages=$((stages + 1)); done
+    grep -qF '[shared-memory]' findings || fail "CUTLASS: the guard said: $(cat findings)"
+    build nvcc "${gemm[@]}" "-DSTAGES=$((stages + 1))"
+    if answer=$(./program); then fail "CUTLASS: the GPU ran what the guard refused"; fi
+    echo "ok: a CUTLASS tile of $((stages + 1)) stages is refused, and CUTLASS returns: $answer"
+    passed=$((passed + 1))
+    runs "${gemm[@]}" "-DSTAGES=$stages"
+else
+    echo "skipped: CUTLASS, because CUTLASS_INCLUDE does not name its headers"
+fi
+
 echo "$passed passed, 0 failed"

@@ -9,7 +9,7 @@ void of_floating_point(double x, int n) {
     const int threads = erf(x) * 4096;
     k<<<1, threads>>>();
     // = k block=? why=floating-point(erf)@-1
-    const int side = sqrt(n);
+    const int side = sqrt(n * 0.5);
     k<<<1, side * 2>>>();
     // = k block=? why=floating-point(sqrt)@-1
     const int share = n * 0.37;

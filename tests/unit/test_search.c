@@ -23,13 +23,22 @@ typedef struct {
 
 static const Operation binary[] = {OP_ADD,        OP_SUBTRACT,    OP_MULTIPLY, OP_DIVIDE, OP_REMAINDER,
                                    OP_SHIFT_LEFT, OP_SHIFT_RIGHT, OP_AND,      OP_OR,     OP_XOR,
-                                   OP_MIN,        OP_MAX,         OP_LESS,     OP_EQUAL};
+                                   OP_MIN,        OP_MAX,         OP_LESS,     OP_EQUAL,  OP_ROOT};
+
+static Wide root(Wide square, bool rounds_up) {
+    Wide side = 0;
+    while (rounds_up ? side * side < square : (side + 1) * (side + 1) <= square)
+        side++;
+    return square < 0 ? NO_VALUE : side;
+}
 
 static Wide apply(Operation op, Wide a, Wide b) {
     const bool is_shift = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
     if (a == NO_VALUE || b == NO_VALUE || (is_shift && (b < 0 || b > 63)) ||
         ((op == OP_DIVIDE || op == OP_REMAINDER) && !b))
         return NO_VALUE;
+    if (op == OP_ROOT)
+        return root(a, b > 0);
     const Wide power = is_shift ? (Wide)1 << b : 1;
     const Wide divisor = b ? b : 1;
     const Wide results[OP_COUNT] = {[OP_ADD] = a + b,
@@ -122,8 +131,8 @@ TEST(an_operation_on_ranges_covers_its_values_and_narrowing_loses_none) {
         const Range a = random_range();
         const Range b = random_range();
         const Range whole = range_apply(op, a, b);
-        const Range wanted =
-            range_meet(whole, op >= OP_LESS ? range_of(random_between(0, 1)) : random_range());
+        const Range wanted = range_meet(
+            whole, op == OP_LESS || op == OP_EQUAL ? range_of(random_between(0, 1)) : random_range());
         Range narrowed[2] = {a, b};
         if (!range_is_empty(wanted))
             range_narrow_operands(op, wanted, &narrowed[0], &narrowed[1]);
