@@ -6,8 +6,6 @@
 // The compiler works out the numbers, and the tracer learns them by running that function first.
 #include "infer/layouts.h"
 
-#include "infer/declared.h"
-
 // After one of these, a member is no field whose offset can be asked for.
 #define NO_FIELD_WORDS "( & && static typedef using enum struct class union friend template operator"
 
@@ -80,27 +78,7 @@ static bool is_users_own(const Tokens *tokens, const Declaration *declaration) {
            declaration->enclosing_class == NO_CLASS;
 }
 
-// Whether memset or memcpy covers whole structures shows only from their size.
-static void tell_sizes(Tokens *tokens, size_t name) {
-    const size_t close = token_partner(tokens, name + 1);
-    const size_t first = tokens_find(tokens, (Span){name + 2, close}, ",");
-    const size_t second = tokens_find(tokens, (Span){first + 1, close}, ",");
-    if (second >= close || token_is_declared(tokens, name) || token_in(tokens, name - 1, ". ->") ||
-        !tokens_mention(tokens, (Span){second, close}, "sizeof"))
-        return;
-    tokens_wrap(tokens, (Span){name + 2, first}, " ::nvcc_guard::sized(", ", 0)");
-    if (token_is(tokens, name, "memcpy"))
-        tokens_wrap(tokens, (Span){first + 1, second}, " ::nvcc_guard::sized(", ", 0)");
-}
-
-void layouts_describe(Tokens *tokens, const Outline *outline, size_t probe_position) {
-    for (size_t i = 0; i < tokens->surviving.count; i++) {
-        const size_t name = tokens->surviving.items[i];
-        const Token *token = &tokens->list.items[name];
-        if (name > probe_position && *token->text == 'm' && !owner_comes_with_compiler(token->file->owner) &&
-            token_in(tokens, name, "memset memcpy") && token_is(tokens, name + 1, "("))
-            tell_sizes(tokens, name);
-    }
+void layouts_describe(Tokens *tokens, const Outline *outline) {
     Map wanted = {.arena = tokens->arena};
     for (size_t i = 0; i < outline->count; i++)
         if (is_users_own(tokens, &outline->items[i]))

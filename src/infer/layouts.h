@@ -6,4 +6,4 @@
 
 // Gives a member function that tells the tracer so to each of the user's structures of which there may be a
 // constant.
-void layouts_describe(Tokens *tokens, const Outline *outline, size_t probe_position);
+void layouts_describe(Tokens *tokens, const Outline *outline);

@@ -360,7 +360,7 @@ cudaError_t suggest_block_for(int, int *grid, int *block, Kernel kernel, Functio
     return cudaError_t();
 }
 
-// layouts.c puts this around the pointers that memset and memcpy are given.
+// whole_objects.c puts this around the pointers that memset and memcpy are given.
 template <class Class>
 auto sized(Class *object, int) noexcept
     -> decltype((void)sizeof(int Class::*), (void)sizeof(Class), +object) {

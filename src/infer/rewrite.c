@@ -8,6 +8,7 @@
 #include "infer/prune.h"
 #include "infer/relevance.h"
 #include "infer/source_facts.h"
+#include "infer/whole_objects.h"
 #include "util/embed.h"
 
 EMBED_FILE(infer_probe_source, "src/infer/probe.hpp");
@@ -59,8 +60,10 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
     if (options & REWRITE_PRUNED && !audit_pruning(&program->reading))
         return FAIL(error, "pruning the host code may have lost a launch");
     forced_inlines_relax(tokens, outline);
-    if (options & REWRITE_LAYOUTS)
-        layouts_describe(tokens, outline, position);
+    if (options & REWRITE_LAYOUTS) {
+        whole_objects_mark(tokens, outline, position);
+        layouts_describe(tokens, outline);
+    }
     program->facts = source_facts_find(tokens, outline, host_code->preprocessed);
 
     program->code = listing_write(tokens, outline, position, infer_probe_source, &program->map);

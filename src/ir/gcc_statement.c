@@ -148,6 +148,12 @@ void gcc_assignment(GccReader *reader, const char *const *words) {
 
 void gcc_call(GccReader *reader, Strings words) {
     const GccValue result = gcc_operand(reader, words.items[1]);
+    if (string_equals(words.items[0], ".LAUNDER") && words.count > CALL_ARGUMENTS &&
+        result.operand.kind == OPERAND_REGISTER) {
+        gcc_operation(reader, "ssa_name", result, gcc_operand(reader, words.items[CALL_ARGUMENTS]),
+                      (GccValue){0});
+        return;
+    }
     Operands operands = {0};
     for (size_t i = 0; i < words.count; i++) {
         const Operand operand = i == CALL_CALLEE        ? gcc_operand(reader, words.items[i]).operand

@@ -6,6 +6,8 @@
 
 void text_write_kernels(const Report *report);
 void text_write_findings(const Report *report);
+// Of more than a few, only some first lines. A blank line follows.
+void text_write_findings_briefly(const Report *report);
 // A section for each rule's ceilings and floors, with at most so many rows.
 void text_write_edges(const Report *report, const Summary *summary, size_t most);
 // A line for each target, the lowest ceilings, what would check more, and the counts.

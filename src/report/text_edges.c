@@ -44,6 +44,7 @@ void text_write_edges(const Report *report, const Summary *summary, size_t most)
 
 void report_ceilings(const Report *report) {
     const Summary summary = summary_of(report->arena, report->results);
+    text_write_findings_briefly(report);
     text_write_edges(report, &summary, SIZE_MAX);
     if (!summary.ceilings.count && !summary.floors.count)
         fputs("no launch has a ceiling, or a floor above 1\n", report->out);

@@ -135,7 +135,7 @@ static void write_headlines(const Report *report, FindingGroups groups) {
         fputs("--format text has the fixes\n", report->out);
 }
 
-void report_summary(const Report *report) {
+void text_write_findings_briefly(const Report *report) {
     const FindingGroups groups = overview_groups(report->arena, report->results);
     if (groups.count > WHOLE_FINDINGS)
         write_headlines(report, groups);
@@ -143,6 +143,10 @@ void report_summary(const Report *report) {
         text_write_findings(report);
     if (groups.count)
         fputc('\n', report->out);
+}
+
+void report_summary(const Report *report) {
+    text_write_findings_briefly(report);
     if (report->results->has_baseline)
         fprintf(report->out, "against the baseline: %s\n\n",
                 report->results->changes.count ? overview_changes(report->arena, report->results)

@@ -21,6 +21,8 @@ enum {
     // following of its function. Hash tables and strings are the usual cause.
     MIN_WASTE = 300,
     MAX_WASTE = 5000,
+    // Once a root has fewer steps left, every such call is waste, so that its launches are still reached.
+    SCARCE_STEPS = MAX_ROOT_STEPS / 4 * 3,
     // Calls in a row that find nothing new. Then the function is followed once, with lost arguments.
     MAX_IDLE_CALLS = 32,
     // The tracer's own stack grows with the traced one.

@@ -67,8 +67,8 @@ void memory_escape_referent(Tracer *tracer, Formula reference) {
         return;
     }
     if (!(*number_map_slot(&tracer->memory->escaped, member.address->handle, 1, 0))++) {
-        object->escaped_members =
-            COPY(tracer->arena, (&(EscapedMember){object->escaped_members, member, ++tracer->time}));
+        const EscapedMember escaped = {object->escaped_members, member, ++tracer->time};
+        object->escaped_members = COPY(tracer->arena, &escaped);
         PUSH(tracer->arena, &tracer->memory->escapes, (Escape){object, tracer->time});
     }
     memory_escape_contents(tracer, object, LOSS_KERNEL_ESCAPED);
@@ -156,25 +156,6 @@ Formula memory_copy(Tracer *tracer, const Address *address) {
     return handle_new(tracer, (Handle){address, ++tracer->time});
 }
 
-// GCC assigns a member with padding at its end as so many bytes of its owner. This is the one member of the
-// structure that has been given a field which the model has been given too; else NULL.
-static const Address *member_like(const Address *structure, const Address *model) {
-    const Field *field = NULL;
-    const Address *found = NULL;
-    for (const Write *write = model->object->newest; write; write = write->earlier)
-        for (const Address *part = write->address; part->parent; part = part->parent)
-            field = part->parent == model ? part->field : field;
-    for (const Write *write = structure->object->newest; field && write; write = write->earlier)
-        for (const Address *part = write->address; part->parent; part = part->parent) {
-            if (part->field != field || !address_contains((Extent){structure, 0}, part->parent))
-                continue;
-            if ((found && found != part->parent) || part->is_vague)
-                return NULL;
-            found = part->parent;
-        }
-    return found;
-}
-
 // Later calls can write through a pointer that a static keeps. A function's address comes to no harm there,
 // since they all run the static's initialiser again.
 static Formula keep_in_static(Tracer *tracer, Formula value, const void *context) {
@@ -193,16 +174,16 @@ static Formula store_at(Tracer *tracer, Formula pointer, const void *context) {
     if (!address || escape_time(tracer, (Extent){address, write.size})) {
         memory_escape(tracer, address && !address->object->escaped_at ? FORMULA_ZERO : pointer);
         memory_escape(tracer, write.value);
-        add_clobber(tracer, (Extent){address, write.size});
+        const bool may_be_structure =
+            !write.size && (!write.value || formula_has(&tracer->pool, write.value, HAS_HANDLE) ||
+                            write.kind != WROTE_VALUE);
+        add_clobber(tracer, (Extent){address, may_be_structure ? SIZE_WHOLE : write.size});
     } else if (address->object->symbol) {
         value_each(tracer, write.value, keep_in_static, NULL);
     }
     if (!address)
         return FORMULA_ZERO;
-    const Address *source = handle_in(tracer, write.value).address;
-    const Address *member = write.size == SIZE_SOME_BYTES && source ? member_like(address, source) : NULL;
-    write.size = member ? 0 : write.size;
-    write.address = member ? member : address_settle(tracer, address, write.size);
+    write.address = address_settle(tracer, address, write.size);
     write.earlier = address->object->newest;
     write.guard = tracer->path;
     write.time = ++tracer->time;

@@ -120,13 +120,17 @@ static void end_descendants(pid_t child) {
     }
 }
 
-// Passes on what can be read, until a read gives less than `enough`. False at the end of the stream.
-static bool forward(const Process *process, int source, ssize_t enough) {
+// Passes on what can be read, until a read gives less than `enough`. Returns how much, or -1 at the end of
+// the stream.
+static ssize_t forward(const Process *process, int source, ssize_t enough) {
     uint8_t chunk[1 << 16];
     ssize_t count = enough;
-    while (!signals_received() && count >= enough && (count = read(source, chunk, sizeof chunk)) > 0)
+    ssize_t total = 0;
+    while (!signals_received() && count >= enough && (count = read(source, chunk, sizeof chunk)) > 0) {
         process->on_output(process->context, (Bytes){chunk, (size_t)count});
-    return count > 0 || (count < 0 && errno == EAGAIN);
+        total += count;
+    }
+    return count > 0 || (count < 0 && errno == EAGAIN) ? total : -1;
 }
 
 // It waits for the child, not for the end of its stream, which a daemon (sccache's) may hold open for good.
@@ -144,14 +148,17 @@ static bool attend(const Process *process, pid_t pid, int source, ProcessEnd *en
             break;
         poll(watched, COUNT_OF(watched), 1000);
         char wakeups[64];
-        while (read(watched[0].fd, wakeups, sizeof wakeups) > 0) {
-        }
-        if (watched[1].fd >= 0 && !forward(process, source, BACKLOG_BYTES))
+        bool is_woken = false;
+        while (read(watched[0].fd, wakeups, sizeof wakeups) > 0)
+            is_woken = true;
+        const ssize_t forwarded = watched[1].fd < 0 ? 0 : forward(process, source, BACKLOG_BYTES);
+        if (forwarded < 0)
             watched[1].fd = -1;
-        // A child may write a word at a time. Letting them gather saves waking for each.
+        // A child may write a word at a time. Letting them gather saves waking for each. One that writes more
+        // would fill the pipe, and wait.
         if (process->side_work && watched[2].revents)
             process->side_work(process->side_context);
-        else if (watched[1].revents && !watched[0].revents)
+        else if (forwarded > 0 && forwarded < BACKLOG_BYTES && !is_woken)
             poll(watched, 1, GATHER_MS);
     }
     forward(process, source, 1);

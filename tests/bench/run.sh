@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Speed and memory, as ratios within one run. Usage: GUARD=program run.sh WORK_FOLDER
-# BENCH_PARTS narrows it to some of: wrapper scale instantiations libraries inference cache formulas.
-# TORCH_INCLUDE names the folder of PyTorch's headers, for the rows that need them.
+# BENCH_PARTS narrows it to some of: wrapper scale instantiations libraries inference cache formulas page.
+# TORCH_INCLUDE and CUTLASS_INCLUDE name the folders of those libraries' headers, for the rows that need them.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1/.git"
@@ -115,25 +115,29 @@ libraries() {
     done
 }
 
-# added RUNS ARGUMENT...: sets `compile` to nvcc's CPU time, and `added` to that of all else. Both come from one run,
-# so a drift in the machine's speed falls on both.
+# added RUNS ARGUMENT...: sets `compile` to nvcc's CPU time, `added` to that of all else, and `waited` to the share that
+# is added on the clock. Each pair comes from one run, so a drift in the machine's speed falls on both.
 added() {
-    local _
+    local _ nvcc_cpu nvcc_wall middle="$((($1 + 1) / 2))p"
     for _ in $(seq "$1"); do
         measure 1 "$GUARD" --guard-nvcc="$here/timed-nvcc.sh" -arch=sm_80 -c "${@:2}"
-        row '%f %f %f' "$cpu/($(<compile-time))" "$(<compile-time)" "$cpu-($(<compile-time))"
-    done | sort -n | sed -n "$((($1 + 1) / 2))p" >median
-    read -r _ compile added <median
+        read -r nvcc_cpu nvcc_wall <compile-time
+        row '%f %f %f %f' "$cpu/($nvcc_cpu)" "$nvcc_cpu" "$cpu-($nvcc_cpu)" "$wall/$nvcc_wall-1"
+    done >runs
+    read -r _ compile added _ < <(sort -n runs | sed -n "$middle")
+    waited=$(cut -d ' ' -f 4 runs | sort -n | sed -n "$middle")
 }
 
 # inference_cost WHAT RUNS ARGUMENT...
 inference_cost() {
     echo 'passed over' >reading
     added "${@:2}"
-    row '  %-33s nvcc %5.2f s, added %6.1f ms (%4.1f%%), %s' "\"$1\"" "$compile" "$added*1000" "$added/$compile*100" "\"$(<reading)\""
+    row '  %-33s nvcc %5.2f s, added %6.1f ms (%4.1f%%), on the clock %4.1f%%, %s' "\"$1\"" "$compile" \
+        "$added*1000" "$added/$compile*100" "$waited*100" "\"$(<reading)\""
 }
 
 write_sources() {
+    echo '__global__ void k(float *p) { *p = 1; }' >no_launch.cu
     printf '%s\n' '__global__ void k(float *p) { *p = 1; }' 'void run(float *p) { k<<<1, 256>>>(p); }' >safe.cu
     { cat "$here/../data/heavy.cu" && echo 'void run(float *p, int n) { heavy<<<1, min(n, 256)>>>(p, n); }'; } >risky.cu
     { echo '#include <thrust/sort.h>' && cat risky.cu; } >thrust.cu
@@ -147,12 +151,16 @@ has_torch() {
 inference() {
     echo "CPU time that the guard and its side compile add to nvcc's"
     write_sources
-    inference_cost 'no kernel at risk, infer: never' 7 --guard-infer=never safe.cu
-    inference_cost 'no kernel at risk' 7 safe.cu
-    inference_cost 'a kernel at risk' 7 risky.cu
-    inference_cost '100 launches, infer: always' 5 --guard-infer=always "$here/launchers.cu"
+    inference_cost 'no launch' 9 no_launch.cu
+    inference_cost 'one launch, infer: never' 9 --guard-infer=never safe.cu
+    inference_cost 'one launch' 9 safe.cu
+    inference_cost 'a kernel at risk' 9 risky.cu
+    inference_cost '100 launches' 5 "$here/launchers.cu"
     inference_cost "at risk, with Thrust's headers" 3 thrust.cu
     ! has_torch || inference_cost 'a PyTorch extension' 1 "${torch[@]}"
+    [[ -d ${CUTLASS_INCLUDE-}/cutlass ]] || { echo "  skipped: CUTLASS_INCLUDE does not name CUTLASS's headers" && return; }
+    inference_cost 'a CUTLASS GEMM' 3 -std=c++17 --expt-relaxed-constexpr -isystem "$CUTLASS_INCLUDE" -DTILE_N=128 -DTILE_K=32 \
+        -DSTAGES=3 "$here/../data/cutlass_gemm.cu"
 }
 
 # hit_cost WHAT ARGUMENT...
@@ -195,8 +203,18 @@ formulas() {
     done
 }
 
+page() {
+    echo "The page of check, in headless Chromium"
+    command -v chromedriver >/dev/null || { echo "  skipped: there is no chromedriver on PATH" && return; }
+    seq 40000 | sed "s/.*/Compiling entry function '_Z4gemmIfLi&EEvPT_' for 'sm_80'\nUsed 32 registers/" >page.log
+    echo 'kernels: [{name: gemm, block: 256}]' >page.yaml
+    "$GUARD" check --manifest page.yaml --format html page.log >page.html
+    row '  40000 kernels: %.1f MB, and it answers a search after %.2f s' "$(wc -c <page.html)/1e6" \
+        "$(/usr/bin/python3 "$here/../cli/browse.py" time page.html)"
+}
+
 echo "$(nproc) cores, $(nvcc --version | grep -o 'release [0-9.]*')"
-for part in ${BENCH_PARTS:-wrapper scale instantiations libraries inference cache formulas}; do
+for part in ${BENCH_PARTS:-wrapper scale instantiations libraries inference cache formulas page}; do
     case $part in
     wrapper) wrapper ;;
     scale) scale ;;
@@ -205,6 +223,7 @@ for part in ${BENCH_PARTS:-wrapper scale instantiations libraries inference cach
     inference) inference ;;
     cache) cache ;;
     formulas) formulas ;;
+    page) page ;;
     *) echo "unknown part: $part" >&2 && exit 2 ;;
     esac
 done

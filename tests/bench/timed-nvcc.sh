@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# nvcc, which notes that the source was read, and the CPU seconds of the real compile.
+# nvcc, which notes that the source was read, and the seconds of the real compile: of CPU time, and on the clock.
 if [[ $* == *-dryrun* ]]; then
     echo read >reading
     exec nvcc "$@"
 fi
-TIMEFORMAT=%3U+%3S
+TIMEFORMAT='%3U+%3S %3R'
 { time nvcc "$@" 2>&3; } 3>&2 2>compile-time

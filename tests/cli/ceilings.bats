@@ -42,6 +42,6 @@ block-size ceilings, 3 of 4 (--format ceilings lists all):"
     run -1 nvcc-guard check --baseline baseline.json saved
     says 'ceiling of height (once rows) 262140 -> 65535'
     run -1 nvcc-guard check --baseline baseline.json --format ceilings saved
-    [[ ${lines[1]} == "  tighter: 'tile<"*"height <= 65,535"* ]]
+    [[ $(sed -n '/^grid-size ceilings:/{n;p}' <<<"$output") == "  tighter: 'tile<"*"height <= 65,535"* ]]
     says $'block-size ceilings:\n  new: \'tile<2>\' fits only while m <= 1,024'
 }

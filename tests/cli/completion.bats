@@ -38,7 +38,7 @@ END
     [ "$(complete_in_bash check --b)" = --baseline ]
     [ "$(complete_in_bash check --format git)" = 'github gitlab' ]
     [ "$(complete_in_bash check --format = j)" = 'json junit' ]
-    [ "$(complete_in_bash explain --format =)" = 'text summary json markdown sarif junit github gitlab' ]
+    [ "$(complete_in_bash explain --format =)" = 'text summary ceilings html json markdown sarif junit github gitlab' ]
     [ "$(complete_in_bash explain --targets sm_80,sm_9)" = sm_80,sm_90 ]
     [ "$(complete_in_bash explain sta)" = stale-entry ]
     [ "$(complete_in_bash init --o)" = --output ]

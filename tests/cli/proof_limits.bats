@@ -69,5 +69,5 @@ void run(Small small, Large large) {
     k<4><<<dim3(1, large_of(1).planes), 32>>>();
 }
 SOURCE
-    outcomes_are '[["small.rows <= 65535"],["large.planes <= 65535"],["rows <= 65535"],["planes <= 65535"]]'
+    outcomes_are '[["small.rows <= 65535"],["large.planes <= 65535"],["small_of().rows <= 65535"],["large_of().planes <= 65535"]]'
 }
