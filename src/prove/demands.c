@@ -152,26 +152,38 @@ static bool is_multiple(const Pool *pool, Formula formula, Formula factor) {
     }
 }
 
-// A cluster of zeros is none at all, and any other with a zero is empty.
+// A cluster of zeros is none at all. Any other with an axis below 1 is empty, and is assumed not to occur.
+static void leave_out_empty_clusters(Prover *prover) {
+    Pool *pool = &prover->pool;
+    const Formula *axes = &prover->figures[FIGURE_CLUSTER];
+    Formula is_set = FORMULA_ZERO;
+    Formula has_empty_axis = FORMULA_ZERO;
+    for (size_t i = 0; i < AXES; i++) {
+        const Formula axis = formula_convert(pool, OP_WRAP, (IntType){32, SIGN_SIGNED}, axes[i]);
+        is_set = formula_or(pool, axes[i], is_set);
+        has_empty_axis = formula_or(pool, formula_apply(pool, OP_LESS, axis, FORMULA_ONE), has_empty_axis);
+    }
+    const Formula is_empty = formula_and(pool, is_set, has_empty_axis);
+    const Goals empty = goals_with(prover->valid, is_empty, range_of(1));
+    if (search_solve(&prover->search, &empty, is_empty) != ANSWER_NO)
+        prover->proof->assumes |= 1U << ASSUMES_NOT_EMPTY;
+    for (size_t i = 0; i < AXES; i++)
+        prover->valid = goals_with(prover->valid, axes[i], (Range){0, INT32_MAX});
+}
+
+// A grid that may not be a multiple of such a cluster is only unknown.
 static void prove_cluster_formulas(Prover *prover) {
     Pool *pool = &prover->pool;
     const Formula *axes = &prover->figures[FIGURE_CLUSTER];
     const Formula size = prover_volume(prover, FIGURE_CLUSTER);
-    const Formula is_set = formula_or(pool, axes[0], formula_or(pool, axes[1], axes[2]));
     Formula is_uneven = FORMULA_ZERO;
     for (size_t i = 0; i < AXES; i++) {
         const Formula blocks = prover->figures[FIGURE_GRID + i];
-        prover->valid = goals_with(prover->valid, axes[i], (Range){0, INT32_MAX});
-        if (!is_multiple(pool, blocks, axes[i]))
-            is_uneven = formula_or(
-                pool,
-                formula_apply(pool, OP_REMAINDER, blocks, formula_apply(pool, OP_MAX, axes[i], FORMULA_ONE)),
-                is_uneven);
+        const Formula rest =
+            formula_apply(pool, OP_REMAINDER, blocks, formula_apply(pool, OP_MAX, axes[i], FORMULA_ONE));
+        is_uneven = is_multiple(pool, blocks, axes[i]) ? is_uneven : formula_or(pool, rest, is_uneven);
     }
-    const Formula is_empty = formula_and(pool, is_set, formula_not(pool, size));
-    const Goals empty = goals_with(prover->valid, is_empty, range_of(1));
-    if (search_solve(&prover->search, &empty, is_empty) != ANSWER_NO)
-        prover->proof->assumes |= 1U << ASSUMES_NOT_EMPTY;
+    leave_out_empty_clusters(prover);
     prove(prover, (Bound){"cluster", BOUND_LIMIT, LIMIT_CLUSTER, size,
                           formula_number(pool, figure_max(attempt_safe_cluster(&prover->attempt), 1)),
                           .first = FIGURE_CLUSTER, FIGURE_OPT_IN});

@@ -1,10 +1,10 @@
 #include "trace/call.h"
 
-#include "trace/accessor.h"
 #include "trace/attributes.h"
 #include "trace/audit.h"
 #include "trace/callees.h"
 #include "trace/doubt_log.h"
+#include "trace/helper.h"
 #include "trace/hook.h"
 #include "trace/library.h"
 #include "trace/memory.h"
@@ -15,27 +15,19 @@
 
 typedef struct {
     size_t idle_calls; // in a row, that found no new launch
-    int64_t wasted_steps;
     bool is_cut_off;
     bool has_references;
     uint64_t references; // signature_references, once that is known
 } Callee;
 
-typedef struct {
-    int64_t steps;
-    size_t widened_turns;
-} Effort;
-
 struct Calls {
     Callee *callees; // by the symbols' numbers
     Symbols cut_off;
-    Symbols idle;       // those that the current root has called in vain
-    Effort wasted;      // all that some function has been charged with
-    int64_t root_floor; // while a helper runs: where the root would give up. Else negative.
+    Symbols idle; // those that the current root has called in vain
 };
 
 struct Calls *calls_new(Arena *arena, size_t symbol_count) {
-    return COPY(arena, (&(struct Calls){.callees = NEW(arena, Callee, symbol_count), .root_floor = -1}));
+    return COPY(arena, &(struct Calls){.callees = NEW(arena, Callee, symbol_count)});
 }
 
 void calls_begin_root(Tracer *tracer) {
@@ -137,8 +129,10 @@ static void hand_over(Tracer *tracer, const Symbol *callee, FormulaList argument
             state->references = signature_references(tracer->arena, callee, arguments.count);
             state->has_references = true;
         }
-        (i < 64 && state->references >> i & 1 ? memory_escape_referent : memory_escape)(tracer,
-                                                                                        arguments.items[i]);
+        if (i < 64 && state->references >> i & 1)
+            memory_escape_referent(tracer, arguments.items[i]);
+        else
+            memory_escape(tracer, arguments.items[i]);
     }
     audit_set_receiver(tracer, NULL);
 }
@@ -177,102 +171,6 @@ static Formula call_skip(Tracer *tracer, Symbol *callee, const Call *call) {
     return call->type.precision ? value_lost(tracer, TYPE_ANY, loss, input) : input;
 }
 
-// A long formula that a call has made of lost values, as a hash table's search does, tells no more than its
-// range.
-static Formula summarise(Tracer *tracer, const Symbol *callee, Formula result, IntType type,
-                         Formula first_new) {
-    const Term term = tracer_term(tracer, result);
-    const bool is_truth = range_within(term.range, (Range){0, 1});
-    if (!(term.traits & HAS_LOST) || term.traits & HAS_HANDLE ||
-        figure_min(term.size, (int64_t)(tracer->pool.terms.count - first_new)) <
-            (is_truth ? MAX_LOST_TEST : MAX_LOST_SIZE) ||
-        (term.traits & HAS_FACT && !is_truth))
-        return result;
-    return value_kept_within(tracer,
-                             value_lost(tracer, is_truth ? TYPE_BOOL : type,
-                                        BECAUSE(LOSS_CALL, symbol_name(tracer, callee)), result),
-                             term.range);
-}
-
-// The helpers that call one another share their steps. When those run out, the innermost one that took half
-// of them is to blame. Its callers get those back, and go on without it, while the root has plenty.
-static bool follow_in_few_steps(Tracer *tracer, Function *function, const Call *call, Formula *result) {
-    int64_t *root_floor = &tracer->calls->root_floor;
-    const int64_t steps = tracer->steps_left;
-    const bool is_outermost = *root_floor < 0;
-    if (is_outermost) {
-        *root_floor = tracer->steps_floor;
-        tracer->steps_floor = figure_max(*root_floor, steps - MAX_HELPER_STEPS);
-    }
-    *result = call_follow(tracer, function, call);
-    const bool is_done = !tracer_is_spent(tracer);
-    const int64_t taken = steps - tracer->steps_left;
-    if (is_outermost) {
-        tracer->steps_floor = *root_floor;
-        *root_floor = -1;
-    } else if (!is_done && taken > MAX_HELPER_STEPS / 2 &&
-               tracer->steps_floor - taken > *root_floor + MAX_ROOT_STEPS / 2) {
-        tracer->steps_floor -= taken;
-    }
-    return is_done;
-}
-
-// What has been done that no function has been charged with.
-static Effort effort_so_far(const Tracer *tracer) {
-    const Effort wasted = tracer->calls->wasted;
-    return (Effort){-tracer->steps_left - wasted.steps,
-                    tracer->progress.widened_turns - wasted.widened_turns};
-}
-
-// Its callers are not charged with the same again, or one loop deep down would put them all out of sight.
-static void charge(Tracer *tracer, const Symbol *callee, Effort own) {
-    tracer->calls->callees[callee->number].wasted_steps += own.steps;
-    tracer->calls->wasted.steps += own.steps;
-    tracer->calls->wasted.widened_turns += own.widened_turns;
-}
-
-// A function that leads to no launch gets few steps. If they do not do, or if it keeps spending them on what
-// ends up lost, it is as if out of sight.
-static Formula call_helper(Tracer *tracer, Symbol *callee, const Call *call) {
-    const Effort before = effort_so_far(tracer);
-    const Condition path = tracer->path;
-    const Formula first_new = (Formula)tracer->pool.terms.count;
-
-    Formula result;
-    const bool is_done = follow_in_few_steps(tracer, callee->function, call, &result);
-    const Effort after = effort_so_far(tracer);
-    const Effort own = {after.steps - before.steps, after.widened_turns - before.widened_turns};
-    if (!is_done) {
-        if (own.steps > MAX_HELPER_STEPS / 2 || !tracer_is_spent(tracer))
-            charge(tracer, callee, own);
-        tracer->path = path;
-        return call_skip(tracer, callee, call);
-    }
-    if (accessor_gives_input(tracer, callee, call, result, first_new))
-        return input_of_call(tracer, call->type.integer, callee, call->arguments);
-    const Formula summary = summarise(tracer, callee, result, call->type.integer, first_new);
-    const bool is_lost = tracer_term(tracer, summary).op == OP_LOST;
-    const int64_t root_floor =
-        tracer->calls->root_floor < 0 ? tracer->steps_floor : tracer->calls->root_floor;
-    const bool must_save = tracer->steps_left - root_floor < SCARCE_STEPS;
-    if (own.steps > MIN_WASTE &&
-        (is_lost || must_save || (result == FORMULA_ZERO && !call->destination && own.widened_turns)))
-        charge(tracer, callee, own);
-    return summary;
-}
-
-// By value or by reference.
-static bool passes_kernel(const Tracer *tracer, const Call *call) {
-    for (size_t i = 0; tracer->holds_kernel && i < call->arguments.count; i++) {
-        const Address *address = handle_in(tracer, call->arguments.items[i]).address;
-        const Write *held = address ? address->object->newest : NULL;
-        const Symbol *symbol = symbol_in(tracer, held ? held->value : call->arguments.items[i]);
-        if (symbol && tracer->usages[symbol->number].kernel)
-            return true;
-    }
-    return false;
-}
-
 // A recursion that counts may end soon. One that walks over objects, from a loop, grows with every level and
 // finds the same again.
 static size_t most_recursion(const Tracer *tracer, const Function *function) {
@@ -282,7 +180,6 @@ static size_t most_recursion(const Tracer *tracer, const Function *function) {
     return tracer->frame->loop ? 1 : MAX_RECURSION;
 }
 
-// To pass over a function that is given a kernel would lose that kernel, so there no steps count as waste.
 static bool can_follow(const Tracer *tracer, const Symbol *callee, const Call *call) {
     const Callee *state = &tracer->calls->callees[callee->number];
     size_t recursion = 0;
@@ -290,8 +187,7 @@ static bool can_follow(const Tracer *tracer, const Symbol *callee, const Call *c
     for (const Frame *frame = tracer->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == callee->function;
     return callee->function && callee->function->blocks.count && !callee->is_replaceable &&
-           (state->wasted_steps < MAX_WASTE || passes_kernel(tracer, call)) &&
-           state->idle_calls < MAX_IDLE_CALLS &&
+           helper_is_worth_following(tracer, callee, call) && state->idle_calls < MAX_IDLE_CALLS &&
            (!recursion || recursion < most_recursion(tracer, callee->function)) && depth < MAX_CALL_DEPTH;
 }
 
@@ -332,7 +228,7 @@ static Formula call_one(Tracer *tracer, Formula function, const void *context) {
     if (!callee || !can_follow(tracer, callee, call))
         return call_skip(tracer, callee, call);
     if (!tracer->usages[callee->number].leads_to_launch)
-        return call_helper(tracer, callee, call);
+        return helper_follow(tracer, callee, call, &result) ? result : call_skip(tracer, callee, call);
     const size_t found = tracer->progress.launch_calls + tracer->progress.attributes;
     result = call_follow(tracer, callee->function, call);
     size_t *idle_calls = &tracer->calls->callees[callee->number].idle_calls;

@@ -15,7 +15,8 @@ enum {
     MAX_DECISIONS = 2000000,
     // Each case's condition repeats the tests before it, so a switch costs the square of its size.
     MAX_CASES = 1000,
-    // A function that leads to no launch is seldom worth more. After this, it counts as out of sight.
+    // A function that leads to no launch is seldom worth more, but CUTLASS 3's need over 60,000. After this,
+    // it counts as out of sight.
     MAX_HELPER_STEPS = 200000,
     // A call of more than MIN_WASTE steps that ends in a lost value is waste, and MAX_WASTE of that ends the
     // following of its function. Hash tables and strings are the usual cause.

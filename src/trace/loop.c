@@ -192,7 +192,8 @@ void run_loop(Tracer *tracer, size_t first, size_t end) {
         tracer->progress.widened_turns++;
         widen(tracer, &loop, header);
         run_turn(tracer, &loop);
-        grew = note_changes(tracer, &loop) || memory_has_escaped(tracer, frame->depth, start) ||
+        grew = note_changes(tracer, &loop) ||
+               memory_has_escaped(tracer, frame->depth, loop.began_at, start) ||
                had_clobbered != (tracer->progress.clobbers > loop.clobbers) ||
                !keeps_bounds(tracer, &loop, header);
         if (turn == MAX_WIDENED_TURNS)

@@ -109,11 +109,11 @@ void memory_escape_kernels(Tracer *tracer, Formula value, NumberMap *seen) {
         memory_escape_kernels(tracer, write->value, seen);
 }
 
-bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t since) {
+bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t made_by, uint32_t since) {
     const struct Memory *memory = tracer->memory;
     for (size_t i = memory->escapes.count; i-- && memory->escapes.items[i].time > since;)
         if (memory->escapes.items[i].object->depth <= depth &&
-            memory->escapes.items[i].object->allocated_at <= since)
+            memory->escapes.items[i].object->allocated_at <= made_by)
             return true;
     return false;
 }

@@ -52,8 +52,9 @@ void memory_escape_referent(Tracer *tracer, Formula reference);
 void memory_escape_contents(Tracer *tracer, Object *object, LossReason reason);
 // Only the kernels that can be reached from the value escape. `seen` is a set of the values that are done.
 void memory_escape_kernels(Tracer *tracer, Formula value, NumberMap *seen);
-// Whether an object of this frame, or of an outer one, has escaped since that time.
-bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t since);
+// Whether an object of this frame, or of an outer one, has escaped since that time. One that `new` made after
+// `made_by` does not count.
+bool memory_has_escaped(const Tracer *tracer, size_t depth, uint32_t made_by, uint32_t since);
 // Code out of sight runs.
 void memory_clobber(Tracer *tracer);
 // The last clobber, before `time`, that may have reached what lies there. Its time is 0 if there is none.

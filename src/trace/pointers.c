@@ -183,7 +183,7 @@ static uint32_t effect_of_body(Pointers *pointers, const Function *function, siz
         return *effect;
     // That is the answer for a recursive call, too.
     *effect = IS_KNOWN | MAY_WRITE;
-    if (own->in_memory.kind || pointers->depth == MAX_POINTER_DEPTH)
+    if (own->in_memory.kind || pointers->depth >= MAX_POINTER_DEPTH)
         return *effect;
     Pointee pointee = {{.name = ""}, IS_KNOWN};
     const Scan scan = scan_start(pointers, function);

@@ -1,7 +1,6 @@
 // Floating point, as far as launches use it: products, extremes, and a quotient or a square root of whole
-// numbers. Such a value is a lost one, with a record of the ratio that it stands for, so that `ceil(n
-// / 16.0)` can become
-// `(n + 15) / 16` when it is turned into an integer.
+// numbers. Such a value is a lost one, with a record of what it stands for. So when it is turned into an
+// integer, `ceil(n / 16.0)` can become `(n + 15) / 16`.
 #pragma once
 
 #include "trace/value.h"

@@ -5,6 +5,7 @@
 #include "trace/call.h"
 #include "trace/doubt_log.h"
 #include "trace/draft.h"
+#include "trace/helper.h"
 #include "trace/memory.h"
 #include "trace/name.h"
 #include "trace/real.h"
@@ -115,6 +116,7 @@ bool trace_launches(Arena *arena, Program *program, const SourceMap *map, Launch
                      .audit = audit_new(scratch, count, map->sites.count),
                      .calls = calls_new(scratch, count),
                      .doubts = doubts_new(scratch),
+                     .helpers = helpers_new(scratch, count),
                      .launch_calls = launch_calls_new(scratch),
                      .memory = memory_new(scratch),
                      .names = names_new(scratch, count),

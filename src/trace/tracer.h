@@ -49,6 +49,7 @@ typedef struct {
     struct Audit *audit;
     struct Calls *calls;
     struct DoubtLog *doubts;
+    struct Helpers *helpers;
     struct LaunchCalls *launch_calls;
     struct Memory *memory;
     struct Names *names;

@@ -121,7 +121,7 @@ added() {
     local _ nvcc_cpu nvcc_wall middle="$((($1 + 1) / 2))p"
     for _ in $(seq "$1"); do
         measure 1 "$GUARD" --guard-nvcc="$here/timed-nvcc.sh" -arch=sm_80 -c "${@:2}"
-        read -r nvcc_cpu nvcc_wall <compile-time
+        nvcc_cpu=$(sed 's/m/*60+/g; s/s/+/g' compile-cpu | tr -d ' \n')0 nvcc_wall=$(<compile-clock)
         row '%f %f %f %f' "$cpu/($nvcc_cpu)" "$nvcc_cpu" "$cpu-($nvcc_cpu)" "$wall/$nvcc_wall-1"
     done >runs
     read -r _ compile added _ < <(sort -n runs | sed -n "$middle")

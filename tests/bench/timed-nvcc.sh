@@ -4,5 +4,7 @@ if [[ $* == *-dryrun* ]]; then
     echo read >reading
     exec nvcc "$@"
 fi
-TIMEFORMAT='%3U+%3S %3R'
-{ time nvcc "$@" 2>&3; } 3>&2 2>compile-time
+TIMEFORMAT=%3R
+{ time nvcc "$@" 2>&3; } 3>&2 2>compile-clock || exit
+# This shell is no part of the guard's cost either.
+times >compile-cpu

@@ -114,6 +114,16 @@ void changed_on_the_heap(int turns) {
     // = k block=?
 }
 
+void made_in_each_turn(int turns) {
+    Operation *last = new Operation{32};
+    for (int i = 0; i < turns; i++) {
+        last = new Operation{last->threads * 2};
+        log_it();
+    }
+    k<<<last->threads, 1>>>();
+    // = k block=1 grid=?
+}
+
 struct First { int grid; };
 struct Second { int block; };
 struct Both : First, Second {
