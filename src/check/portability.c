@@ -47,6 +47,7 @@ typedef struct {
     bool asks_residency;
     bool has_large_smem;
     bool has_cluster;
+    bool has_non_portable_cluster; // the program has said that it is not for every GPU
 } Demands;
 
 static void note_demands(const KernelResult *kernel, const Arch *arch, const Launch *launch,
@@ -56,6 +57,9 @@ static void note_demands(const KernelResult *kernel, const Arch *arch, const Lau
                                : launch->config.dynamic_smem;
     demands->has_large_smem |= smem + kernel->needs.static_smem > arch->smem_block_default;
     demands->has_cluster |= !dim3_equals(launch->config.cluster, DIM3_NONE);
+    const Dim3 cluster = attempt_cluster(&(Attempt){.needs = kernel->needs, launch->config});
+    demands->has_non_portable_cluster |=
+        launch->config.non_portable_cluster && dim3_least_volume(cluster) > arch->max_cluster_portable;
     demands->asks_residency |= launch->config.cooperative;
     for (size_t i = 0; formulas && i < formulas->terms.count; i++) {
         const Term *term = &formulas->terms.items[i];
@@ -142,6 +146,8 @@ void portability_check(const KernelCheck *check, OtherGpus others) {
     if (!others.count || !kernel_check_can_judge(check) || check->kernel->basis == BASIS_LOWER_BOUND)
         return;
     const Demands demands = demands_of(check);
+    if (demands.has_non_portable_cluster)
+        return;
     const bool rests_on_registers = demands.asks_residency || demands.asks_fact[FACT_KERNEL_MAX_THREADS] ||
                                     demands.asks_fact[FACT_KERNEL_REGISTERS];
     const size_t first_finding = check->judge->results->findings.count;

@@ -81,6 +81,11 @@ compile() {
     says_nothing
 }
 
+@test "a cluster that the program allows as non-portable needs no targets to be quiet" {
+    TARGETS='' compile 43-cluster-of-16.cu flags -DFIXED
+    says_nothing
+}
+
 @test "a kernel that a C++ file launches is unchecked, for the call that it is handed to" {
     use_default_dialect
     TARGETS='' compile 41-launch-in-cpp.cu flags
