@@ -3,7 +3,7 @@
 #include "trace/assumptions.h"
 
 #include "trace/doubt_log.h"
-#include "trace/frame.h"
+#include "trace/library_checks.h"
 
 typedef struct {
     Condition guard;
@@ -29,26 +29,8 @@ AssumptionMark assumptions_mark(const Tracer *tracer) {
     return (AssumptionMark){tracer->assumptions->made.count, doubts_so_far(tracer)};
 }
 
-// The call by which the user's code entered the library that is running. NULL if there is none, or if
-// something may catch what it throws.
-static const Frame *library_call_in_hand(const Tracer *tracer) {
-    const Frame *entry = NULL;
-    bool is_inside = tracer->own_line.in_library;
-    bool has_left = tracer->own_line.place.file && !is_inside;
-    for (const Frame *frame = tracer->frame; frame->caller; frame = frame->caller) {
-        if (!has_left && frame->called_at.place.file && !frame->called_at.in_library) {
-            entry = is_inside ? frame : NULL;
-            has_left = true;
-        }
-        is_inside |= frame->called_at.in_library;
-        if (frame->caller->flow->follows_handlers)
-            return NULL;
-    }
-    return entry;
-}
-
 AssumptionSpan assumptions_so_far(const Tracer *tracer) {
-    const Frame *entry = library_call_in_hand(tracer);
+    const Frame *entry = library_entry(tracer);
     const AssumptionMark now = assumptions_mark(tracer);
     return (AssumptionSpan){tracer->assumptions->root, now, entry ? entry->entered : now};
 }
@@ -139,8 +121,8 @@ Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figu
         const Assumption *assumption = &log->made.items[i];
         if (!condition_meets(all, tracer->path, assumption->guard))
             i -= assumption->spans;
-        else if (!assumption->spans &&
-                 !check_only_reports(tracer, assumption->holds, i, span.in_library.assumptions))
+        else if (!assumption->spans && (i < span.in_library.assumptions ||
+                                        !library_check_is_of_limit(tracer, assumption->holds, figures)))
             PUSH(slice.leaves.arena, &open, *assumption);
     }
     for (size_t round = 0, left = 0; left != open.count && round < MAX_ASSUMPTION_CHAIN; round++) {

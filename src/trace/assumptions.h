@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     AssumptionMark first;
     AssumptionMark end;
-    AssumptionMark in_library; // from here on they are those of the library that makes the launch
+    AssumptionMark in_library; // from here on they were made in the library that launches: library_checks.h
 } AssumptionSpan;
 
 struct AssumptionLog *assumptions_new(Arena *arena);
@@ -21,11 +21,6 @@ void assumptions_begin_root(Tracer *tracer);
 AssumptionMark assumptions_mark(const Tracer *tracer);
 // All of the current root's, for a launch that is made now.
 AssumptionSpan assumptions_so_far(const Tracer *tracer);
-// A library that checks its launch against the GPU, and throws, has not saved the user's call: that fails
-// either way. So such a check counts for nothing. `position` and `library` are both of one log.
-static inline bool check_only_reports(const Tracer *tracer, Formula test, size_t position, size_t library) {
-    return position >= library && formula_has(&tracer->pool, test, HAS_FACT | HAS_GPU_INPUT);
-}
 
 void assumption_add(Tracer *tracer, Condition guard, Formula holds);
 // Whether this very test is on the current path, or has been assumed there.
@@ -33,5 +28,5 @@ bool assumption_holds(Tracer *tracer, Formula test);
 // Those since the mark were all made under this guard, so a launch on another path can pass over them at
 // once.
 void assumptions_group(Tracer *tracer, AssumptionMark since, Condition guard);
-// Those that bear on a launch on the current path.
+// Those that bear on a launch on the current path. `figures` start with its grid.
 Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figures, size_t count);

@@ -10,6 +10,7 @@
 #include "formula/independence.h"
 #include "trace/audit.h"
 #include "trace/doubt_log.h"
+#include "trace/library_checks.h"
 #include "trace/name.h"
 
 enum {
@@ -334,7 +335,8 @@ static FormulaList find_in_notes(Finder *finder) {
     for (size_t i = span.end.doubts - count; i < span.end.doubts; i++) {
         const Note *note = &tracer->doubts->notes.items[i];
         if (!condition_meets(&tracer->conditions, finder->call->when, note->guard) ||
-            (note->kind == NOTED_CHECK && check_only_reports(tracer, note->test, i, span.in_library.doubts)))
+            (note->kind == NOTED_CHECK && i >= span.in_library.doubts &&
+             library_check_is_of_limit(tracer, note->test, &finder->call->arguments[ARGUMENT_GRID])))
             continue;
         if (note->kind == NOTED_CALL) {
             find_call(finder, note, tracer->doubts->notes.items + span.end.doubts);

@@ -48,16 +48,19 @@ X
         $'[["registers",2]]\ntrue' says "a.cu:2: warning: 'heavy' cannot launch"
 }
 
-@test "the user's own check of the GPU still keeps a launch from failing" {
+@test "the user's own check, or a library's test of which GPU it has, still keeps a launch from failing" {
     skip_math_headers
-    library <<<'__global__ void k(float *p) { *p = 1; } inline void start(float *p, int bytes) { k<<<1, 32, bytes>>>(p); }'
+    library <<'X'
+__global__ void k(float *p) { *p = 1; }
+inline void start(float *p, int bytes) { k<<<1, 32, bytes>>>(p); }
+inline void on_hopper(float *p, const cudaDeviceProp &device) { if (device.major < 9) throw 1; start(p, 100000); }
+X
     cat >a.cu <<'X'
 #include <library.h>
-void go(float *p, const cudaDeviceProp &device) {
-    if (device.sharedMemPerBlock < 100000) throw 1;
-    start(p, 100000);
-}
+void go(float *p, const cudaDeviceProp &device) { if (device.sharedMemPerBlock < 100000) throw 1; start(p, 100000); }
+void newest(float *p, const cudaDeviceProp &device) { on_hopper(p, device); }
 X
+    manifest 'targets: [sm_86]'
     either_compiler_gives sm_86 a.cu '.findings' '[]' says_nothing
 }
 

@@ -40,7 +40,7 @@ has_notices_and_relinks() {
     for library in "$@" GPL-2 LGPL-2.1; do
         [[ -s $documents/licences/$library.txt ]]
     done
-    [[ $(grep -c '^[a-z0-9-]*=[0-9]' "$documents/licences/versions.txt") == "$#" ]]
+    [[ $(grep -c '^[a-z0-9-]*=[0-9]' "$documents/licences/versions.txt") == "$(printf '%s\n' "$@" | grep -cv GPL)" ]]
     rm "$PREFIX/bin/nvcc-guard" nvcc-guard.yaml
     LIBRARIES=$PWD env -C "$PREFIX" sh -c "$(grep '^cc ' "$documents/docs/libraries.md")"
     run -1 nvcc-guard check "$DATA/results/version-1.json"
