@@ -30,9 +30,7 @@ typedef struct {
 
 // False if an equal launch is there. Launches are kept by their place, so that few are compared.
 static bool add_if_new(LaunchIndex *by_place, const Launch *launch) {
-    const char *key =
-        string_printf(by_place->arena, "%s %" PRIu32 " %s", launch->symbol ? launch->symbol : "",
-                      launch->place.line, launch->place.file ? launch->place.file : "");
+    const char *key = place_line_key(by_place->arena, launch->symbol, launch->place);
     return launches_add(by_place->arena, MAP_OBTAIN(by_place, key, Launches), *launch);
 }
 

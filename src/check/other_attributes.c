@@ -1,7 +1,5 @@
 #include "check/other_attributes.h"
 
-#include <inttypes.h>
-
 #include "launch/formulas.h"
 #include "util/text.h"
 
@@ -45,10 +43,6 @@ static bool needs_larger_cluster(const Launch *launch, const Needs *needs) {
            (cluster == UNKNOWN || figure_max(cluster, dim3_volume(needs->cluster_dims)) > PORTABLE_CLUSTER);
 }
 
-static const char *key_of(Arena *arena, const Launch *record) {
-    return string_printf(arena, "%" PRIu32 " %s", record->place.line, record->place.file);
-}
-
 // A header's code is in each source that includes it, so the records at a line of the launch's own source are
 // no other file's, and equal records of several files count once.
 static Launches records_of_others(Arena *scratch, Launches records, const char *source) {
@@ -57,10 +51,10 @@ static Launches records_of_others(Arena *scratch, Launches records, const char *
     Launches others = {0};
     for (size_t i = 0; source && i < records.count; i++)
         if (string_equals(records.items[i].source, source))
-            map_add(&own_lines, key_of(scratch, &records.items[i]));
+            map_add(&own_lines, place_line_key(scratch, NULL, records.items[i].place));
     for (size_t i = 0; i < records.count; i++) {
         Launch *record = &records.items[i];
-        const char *key = key_of(scratch, record);
+        const char *key = place_line_key(scratch, NULL, record->place);
         void **earlier = map_slot(&latest, key);
         if (!map_get(&own_lines, key) && !(*earlier && launches_equal(*earlier, record)))
             PUSH(scratch, &others, *record);

@@ -93,13 +93,9 @@ static bool set_severities(Arena *arena, Policy *policy, Error *error) {
     return true;
 }
 
-bool policy_turns_on(const Policy *policy, RuleId rule) {
-    return policy->enforcement.is_set[rule] && policy->enforcement.severities[rule] != SEVERITY_OFF;
-}
-
 bool policy_wants_proofs(const Policy *policy) {
-    return policy->coverage == COVERAGE_COMPLETE || policy_turns_on(policy, RULE_CEILING) ||
-           policy_turns_on(policy, RULE_FLOOR);
+    return policy->coverage == COVERAGE_COMPLETE || rule_is_on(&policy->enforcement, RULE_CEILING) ||
+           rule_is_on(&policy->enforcement, RULE_FLOOR);
 }
 
 Policy *policy_new(Arena *arena, Manifest *manifest, Overrides overrides, Error *error) {

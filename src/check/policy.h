@@ -33,7 +33,6 @@ typedef struct {
     PatternIndex ignore_index;
 } Policy;
 
-bool policy_turns_on(const Policy *policy, RuleId rule);
 // Whether it asks what is proved of every launch, and not only which ones fail.
 bool policy_wants_proofs(const Policy *policy);
 // `manifest` may be NULL. NULL on failure.

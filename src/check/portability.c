@@ -11,16 +11,8 @@
 
 #include <inttypes.h>
 
-static bool is_built(Choices built, uint32_t number) {
-    for (size_t i = 0; i < built.count; i++)
-        if (built.items[i].gpu.number == number)
-            return true;
-    return false;
-}
-
 static bool applies(const Policy *policy) {
-    return !policy->names_targets &&
-           (!policy->enforcement.is_set[RULE_PORTABILITY] || policy_turns_on(policy, RULE_PORTABILITY));
+    return !policy->names_targets && rule_is_on(&policy->enforcement, RULE_PORTABILITY);
 }
 
 OtherGpus portability_other_gpus(Arena *scratch, const Judge *judge, const ModuleToJudge *item,
@@ -31,7 +23,7 @@ OtherGpus portability_other_gpus(Arena *scratch, const Judge *judge, const Modul
     for (size_t i = 0; arch_at(i); i++) {
         const Arch *arch = arch_at(i);
         const Choice choice = selection_choose_for(&item->module, (Gpu){.number = arch->number});
-        if (arch->tegra || choice.kind != CHOICE_IMAGE || is_built(built, arch->number))
+        if (arch->tegra || choice.kind != CHOICE_IMAGE || choices_have_target(&built, arch->number))
             continue;
         const Image *image = &item->module.images.items[choice.image];
         PUSH(scratch, &others,
@@ -171,10 +163,6 @@ void portability_check(const KernelCheck *check, OtherGpus others) {
     }
 }
 
-static const char *key_of_launch(Arena *arena, const char *symbol, Place place) {
-    return string_printf(arena, "%s %" PRIu32 " %s", symbol, place.line, place.file ? place.file : "");
-}
-
 // The set of the launches that fail on some architecture that was built.
 static Map failing_launches(Arena *arena, const Results *results) {
     Map failing = {.arena = arena};
@@ -183,7 +171,7 @@ static Map failing_launches(Arena *arena, const Results *results) {
         for (size_t i = 0; i < kernel->launches.count; i++)
             if (kernel->launches.items[i].verdict == VERDICT_FAILS)
                 map_add(&failing,
-                        key_of_launch(arena, kernel->symbol, kernel->launches.items[i].launch.place));
+                        place_line_key(arena, kernel->symbol, kernel->launches.items[i].launch.place));
     return failing;
 }
 
@@ -195,7 +183,7 @@ void portability_sum_up(Arena *arena, Results *results) {
     for (size_t i = 0; i < findings->count; i++) {
         const Finding finding = findings->items[i];
         if (finding.rule == RULE_PORTABILITY &&
-            map_get(&failing, key_of_launch(arena, finding.symbol, finding.place)))
+            map_get(&failing, place_line_key(arena, finding.symbol, finding.place)))
             continue;
         if (finding.rule == RULE_PORTABILITY && first) {
             first->more_launches++;

@@ -37,7 +37,7 @@ Choice selection_choose_for(const Module *module, Gpu gpu) {
     return choice;
 }
 
-static bool has_target(const Choices *choices, uint32_t number) {
+bool choices_have_target(const Choices *choices, uint32_t number) {
     for (size_t i = 0; i < choices->count; i++)
         if (choices->items[i].gpu.number == number)
             return true;
@@ -50,7 +50,7 @@ static void add_built_targets(Arena *scratch, Arena *arena, const Module *module
         const uint32_t number = image->estimated_for ? image->estimated_for : image->arch.number;
         // A link adds a cubin with no kernels for nvcc's default architecture.
         const bool is_empty = image->kind == IMAGE_CUBIN && !image->kernels.count;
-        if (!number || is_empty || image->kind == IMAGE_LTO || has_target(choices, number))
+        if (!number || is_empty || image->kind == IMAGE_LTO || choices_have_target(choices, number))
             continue;
         // PTX that a cubin stands in for adds nothing.
         Choice choice = selection_choose_for(module, (Gpu){.number = number});

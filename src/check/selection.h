@@ -23,6 +23,7 @@ static inline bool choice_has_image(const Choice *choice) {
     return choice->kind == CHOICE_IMAGE || choice->kind == CHOICE_DISPUTED;
 }
 
+bool choices_have_target(const Choices *choices, uint32_t number);
 // For one GPU, with no estimate made.
 Choice selection_choose_for(const Module *module, Gpu gpu);
 // Where a target would run PTX, its estimate is added to the module's images, and serves any later call.

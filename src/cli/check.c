@@ -22,8 +22,7 @@ static void apply_waivers(const Project *project, Results *results) {
     uint32_t idle_rules = (uint32_t)policy->names_targets << RULE_PORTABILITY |
                           (uint32_t)!results->has_baseline << RULE_REGRESSION;
     for (RuleId rule = 0; rule < RULE_COUNT; rule++)
-        if ((policy->enforcement.is_set[rule] ? policy->enforcement.severities[rule]
-                                              : rules[rule].severity) == SEVERITY_OFF)
+        if (!rule_is_on(&policy->enforcement, rule))
             idle_rules |= 1U << rule;
     waivers_apply(project->arena, results);
     waivers_report_broken(project->arena, results, &policy->enforcement);

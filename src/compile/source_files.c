@@ -6,7 +6,6 @@
 #include "util/mapping.h"
 #include "util/path.h"
 
-#include <inttypes.h>
 #include <sys/stat.h>
 
 static bool is_before(struct timespec a, struct timespec b) {
@@ -34,18 +33,14 @@ FileStamps build_stamp_files(const Build *build, Launches launches) {
     return stamps;
 }
 
-static const char *key_of(Arena *arena, Place place) {
-    return string_printf(arena, "%" PRIu32 " %s", place.line, place.file ? place.file : "");
-}
-
 static Map lines_of_launches(Arena *arena, Launches launches) {
     Map lines = {.arena = arena};
     for (size_t i = 0; i < launches.count; i++) {
         const Trail *trail = trail_or_empty(launches.items[i].trail);
-        map_add(&lines, key_of(arena, launches.items[i].place));
+        map_add(&lines, place_line_key(arena, NULL, launches.items[i].place));
         for (size_t j = 0; j < trail->routes.count; j++)
             for (size_t k = 0; k < trail->routes.items[j].count; k++)
-                map_add(&lines, key_of(arena, trail->routes.items[j].items[k].place));
+                map_add(&lines, place_line_key(arena, NULL, trail->routes.items[j].items[k].place));
     }
     return lines;
 }
@@ -74,7 +69,7 @@ void build_note_files(const Build *build, const char *source, Launches launches,
     const Map lines = waivers.count ? lines_of_launches(arena, launches) : (Map){0};
     for (size_t i = 0; i < waivers.count; i++) {
         Waiver waiver = waivers.items[i];
-        waiver.covers_next_line = !map_get(&lines, key_of(arena, waiver.place));
+        waiver.covers_next_line = !map_get(&lines, place_line_key(arena, NULL, waiver.place));
         waiver.place.file = path_for_report(arena, waiver.place.file);
         PUSH(arena, &results->waivers, waiver);
     }

@@ -51,7 +51,6 @@ const char *listing_write(const Tokens *tokens, const Outline *outline, size_t p
             add(&listing, probe, (SourceLine){0});
         }
         const Token *token = &tokens->list.items[i];
-
         add_token(&listing, token, is_nvidias);
         if (!is_nvidias && token->word->is_name && token_in(tokens, i + 1, "[ = {") &&
             !map_get(&map->variables, token->word->text))

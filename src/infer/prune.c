@@ -224,7 +224,6 @@ static void sweep(const Pruner *pruner) {
 }
 
 void prune_unused(Tokens *tokens, const Outline *outline) {
-
     mentions_note_implied(tokens, implicit_names);
     Pruner pruner = {tokens, outline, BODY_CALLS_BACK, .roots = NEW(tokens->arena, bool, outline->count),
                      macros_of(tokens)};

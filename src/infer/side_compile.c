@@ -13,7 +13,8 @@
 // copy a launch onto paths that may never be taken.
 #define COMMON_OPTIONS                                                                                       \
     "-S -O0 -w -fno-pic -fno-pie -fno-stack-protector -fno-asynchronous-unwind-tables -Wno-narrowing "
-// Before GCC 11, a hyphen in a dump's path is taken for the start of another flag.
+// Before GCC 11, a hyphen in a dump's path is taken for the start of another flag. The larger heap saves
+// GCC from collecting garbage in so short a run.
 static const char gcc_options[] = COMMON_OPTIONS
     "--param ggc-min-heapsize=524288 -fpermissive -fdump-tree-ssa-raw-uid-asmname-blocks-lineno=stdout";
 static const char clang_options[] =

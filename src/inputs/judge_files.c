@@ -161,10 +161,6 @@ static bool fail_on_no_kernel(const Inputs *inputs, Strings paths) {
     return FAIL_IN(inputs->error, path, "no kernel found in %s", path ? "it" : "any of these");
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 bool judge_files(Project *project, FilesToJudge files, Results *results) {
     Arena *arena = project->arena;
     const Strings paths = files.paths;
@@ -173,7 +169,7 @@ bool judge_files(Project *project, FilesToJudge files, Results *results) {
     if (!paths.count)
         return FAIL(project->error, "name the files or folders to read: see 'nvcc-guard help'");
     // Where one input speaks for several, it must not matter which was named first.
-    SORT(&paths, compare_paths);
+    strings_sort(paths);
     // The first path's manifest is read before the long work, so that a mistake in it is told at once.
     const char *first =
         folder_exists(paths.items[0]) ? path_join(arena, paths.items[0], ".") : paths.items[0];

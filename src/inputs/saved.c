@@ -1,7 +1,5 @@
 #include "inputs/saved.h"
 
-#include <inttypes.h>
-
 #include "check/module_check.h"
 #include "inputs/restore.h"
 #include "util/text.h"
@@ -76,10 +74,6 @@ static bool has_read_launch(const KernelResult *kernel) {
     return false;
 }
 
-static const char *key_of_line(Arena *arena, const char *kernel_key, Place place) {
-    return string_printf(arena, "%s\n%" PRIu32 " %s", kernel_key, place.line, place.file ? place.file : "");
-}
-
 // Takes from the kernel the launches at each line where another file's attributes change one, to be judged
 // again.
 static Launches take_changed(const Join *join, KernelResult *kernel, Map *outdated) {
@@ -91,14 +85,14 @@ static Launches take_changed(const Join *join, KernelResult *kernel, Map *outdat
         const Launch *launch = &all.items[i].launch;
         const Launch now = join_attributes(join, definition, &kernel->needs, *launch);
         if (!origins[launch->origin].is_stated && !launches_equal(launch, &now))
-            map_add(outdated, key_of_line(join->arena, key, launch->place));
+            map_add(outdated, place_line_key(join->arena, key, launch->place));
     }
     kernel->launches = (LaunchResults){0};
     for (size_t i = 0; i < all.count; i++) {
         Launch launch = all.items[i].launch;
         launch.symbol = kernel->symbol;
         if (!launch.loss && !origins[launch.origin].is_stated &&
-            map_get(outdated, key_of_line(join->arena, key, launch.place)))
+            map_get(outdated, place_line_key(join->arena, key, launch.place)))
             PUSH(join->arena, &changed, join_attributes(join, definition, &kernel->needs, launch));
         else
             PUSH(join->arena, &kernel->launches, all.items[i]);
@@ -138,7 +132,7 @@ static bool is_outdated(const Map *outdated, const Finding *finding) {
         return false;
     Arena *arena = outdated->arena;
     const char *kernel = results_kernel_key(arena, finding->input, finding->symbol, finding->target);
-    return map_get(outdated, key_of_line(arena, kernel, finding_own_line(finding))) ||
+    return map_get(outdated, place_line_key(arena, kernel, finding_own_line(finding))) ||
            (finding->rule == RULE_UNLISTED && map_get(outdated, kernel));
 }
 

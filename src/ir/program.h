@@ -226,3 +226,8 @@ typedef struct {
 // Neither fails: what is not understood gives an unknown value.
 Program *program_read_gcc(Arena *arena, Bytes dump, Bytes assembly, SourceFacts source);
 Program *program_read_clang(Arena *arena, Bytes module, SourceFacts source);
+
+// Whether a call of it runs code that is in this file, and that no other file can replace. It takes NULL.
+static inline bool symbol_has_body(const Symbol *symbol) {
+    return symbol && symbol->function && symbol->function->blocks.count && !symbol->is_replaceable;
+}

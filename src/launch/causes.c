@@ -3,8 +3,8 @@
 #include "util/text.h"
 
 static bool losses_equal(const Loss *a, const Loss *b) {
-    return a->reason == b->reason && a->place.line == b->place.line &&
-           string_equals(a->place.file, b->place.file) && string_equals(a->detail, b->detail);
+    return a->reason == b->reason && places_share_line(a->place, b->place) &&
+           string_equals(a->detail, b->detail);
 }
 
 void causes_add(Arena *arena, Causes *causes, const Loss *loss, uint32_t groups) {

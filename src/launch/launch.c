@@ -52,9 +52,8 @@ bool launches_equal(const Launch *first, const Launch *second) {
     const LaunchConfig *b = &second->config;
     const bool is_same_loss = first->loss && second->loss ? first->loss->reason == second->loss->reason
                                                           : first->loss == second->loss;
-    return is_same_loss && first->place.line == second->place.line &&
+    return is_same_loss && places_share_line(first->place, second->place) &&
            a->non_portable_cluster == b->non_portable_cluster && a->cooperative == b->cooperative &&
-           string_equals(first->place.file, second->place.file) &&
            formulas_equal(first->formulas, second->formulas) && (first->formulas || configs_equal(a, b));
 }
 

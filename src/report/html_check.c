@@ -17,15 +17,13 @@ static json_t *count_value(Arena *arena, const char *outcome, int64_t count) {
 }
 
 static json_t *targets_value(Arena *arena, TargetSummaries targets) {
-    static const Outcome columns[] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED, OUTCOME_FAILS,
-                                      OUTCOME_NOT_LAUNCHED};
     json_t *rows = json_array();
     for (size_t i = 0; i < targets.count; i++) {
         const TargetSummary *target = &targets.items[i];
         json_t *counts = json_array();
-        for (size_t j = 0; j < COUNT_OF(columns); j++)
-            json_array_append_new(
-                counts, count_value(arena, outcome_names[columns[j]], target->outcomes[columns[j]]));
+        for (size_t j = 0; j < COUNT_OF(overview_columns); j++)
+            json_array_append_new(counts, count_value(arena, outcome_names[overview_columns[j]],
+                                                      target->outcomes[overview_columns[j]]));
         json_array_append_new(counts, count_value(arena, "waived", target->waived));
         json_array_append_new(rows, json_pack("{so so ss}", "name", template_text(arena, target->target),
                                               "counts", counts, "code", wording_of_code(arena, target)));

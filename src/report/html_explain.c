@@ -14,10 +14,8 @@ EMBED_FILE(page_explain, "src/report/page/explain.html");
 enum { PLOT_WIDTH = 300, PLOT_HEIGHT = 160, MOST_TICKS = 6, FARTHEST_OVER = 2 };
 
 typedef struct {
-
     const char *title;
     const char *unit;
-
     int64_t step; // within one, the occupancy does not change
     int64_t limit;
     int64_t own; // UNKNOWN if it was not given

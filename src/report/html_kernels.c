@@ -8,6 +8,7 @@
 #include "report/text.h"
 #include "report/trail_wording.h"
 #include "results/edge_formula.h"
+#include "results/json_loss.h"
 #include "results/waivers.h"
 
 #include <string.h>
@@ -60,10 +61,6 @@ static json_int_t position_in(const PageData *data, SharedList *list, json_t *va
         text_add_item(&list->items, ",\n", item);
     }
     return (json_int_t)*position;
-}
-
-static json_t *figure_value(int64_t figure) {
-    return figure == UNKNOWN ? json_null() : json_integer(figure);
 }
 
 static const char *axis_text(Arena *arena, const Launch *launch, Figure figure) {

@@ -174,12 +174,8 @@ static void write_kernels(const Report *report, ShortNames *names) {
 }
 
 static void write_targets(const Report *report, TargetSummaries targets) {
-    static const Outcome columns[] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED, OUTCOME_FAILS,
-                                      OUTCOME_NOT_LAUNCHED};
     Text table = {.arena = report->arena};
-    bool has_waived = false;
-    for (size_t i = 0; i < targets.count; i++)
-        has_waived |= targets.items[i].waived > 0;
+    const bool has_waived = overview_has_waived(targets);
     text_printf(
         &table,
         "\n| Target | Code | Kernels | Proved | With ceilings | Unchecked | Failing | Not launched |%s\n"
@@ -191,8 +187,8 @@ static void write_targets(const Report *report, TargetSummaries targets) {
         add_code_cell(&table, target->target, MAX_CELL_WIDTH);
         text_printf(&table, "| %s ", wording_of_code(report->arena, target));
         add_figure_cell(&table, target->kernels);
-        for (size_t i = 0; i < COUNT_OF(columns); i++)
-            add_figure_cell(&table, target->outcomes[columns[i]]);
+        for (size_t i = 0; i < COUNT_OF(overview_columns); i++)
+            add_figure_cell(&table, target->outcomes[overview_columns[i]]);
         if (has_waived)
             add_figure_cell(&table, target->waived);
         text_add(&table, "|\n");

@@ -1,13 +1,11 @@
 #include "report/outcome_wording.h"
 
-#include <inttypes.h>
-
 #include "report/edge_wording.h"
 #include "report/loss_wording.h"
 #include "report/trail_wording.h"
 #include "util/text.h"
 
-enum { EDGES_SHOWN = 3, NAME_WIDTH = 32, FORMULA_WIDTH = 70, PROBLEM_WIDTH = 120 };
+enum { EDGES_SHOWN = 3, NAME_WIDTH = 32, FILE_WIDTH = 70, PROBLEM_WIDTH = 120 };
 
 static const char *while_within(Arena *arena, const KernelResult *kernel) {
     const Edges edges = kernel_edges(arena, kernel);
@@ -116,6 +114,13 @@ const char *wording_of_totals(Arena *arena, const Summary *summary) {
     return text_string(&text);
 }
 
+void wording_count_rest(Arena *arena, Strings *lines, size_t all) {
+    if (lines->count >= all)
+        return;
+    const char *rest = number_grouped(arena, (int64_t)(all - lines->count));
+    PUSH(arena, lines, string_printf(arena, "and %s more: --format json has them all", rest));
+}
+
 Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary *summary, size_t most) {
     const Sources failed = summary_failed_sources(arena, results);
     const size_t all = failed.count + summary->obstacles.count + results->without_kernel.count;
@@ -125,7 +130,7 @@ Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary
     for (size_t i = 0; i < failed.count && lines.count + 2 < most; i++)
         PUSH(arena, &lines,
              string_printf(arena, "the launches in %s could not be read%s%s",
-                           string_shorten(arena, failed.items[i].file, FORMULA_WIDTH),
+                           string_shorten(arena, failed.items[i].file, FILE_WIDTH),
                            failed.items[i].problem ? ": " : "",
                            string_shorten(arena, failed.items[i].problem ? failed.items[i].problem : "",
                                           PROBLEM_WIDTH)));
@@ -140,33 +145,23 @@ Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary
     }
     for (size_t i = 0; i < results->without_kernel.count && lines.count < most; i++)
         PUSH(arena, &lines, wording_of_missing_kernel(arena, &results->without_kernel.items[i]));
-    if (lines.count < all)
-        PUSH(arena, &lines,
-             string_printf(arena, "and %s more: --format json has them all",
-                           number_grouped(arena, (int64_t)(all - lines.count))));
+    wording_count_rest(arena, &lines, all);
     return lines;
 }
 
 Strings wording_of_waived(Arena *arena, const Results *results, size_t most) {
     Strings lines = {0};
     Map seen = {.arena = arena};
-    int64_t left_out = 0;
+    size_t all = 0;
     for (size_t i = 0; i < results->waived.count; i++) {
         const Finding *finding = &results->waived.items[i];
         const char *line = string_printf(
             arena, "%s [%s] %s", wording_of_place(arena, finding->place), rules[finding->rule].name,
             string_quotable(arena, finding->waiver_reason ? finding->waiver_reason : ""));
-        if (!map_add(&seen, line))
-            continue;
-        if (lines.count < most)
+        if (map_add(&seen, line) && all++ < most)
             PUSH(arena, &lines, line);
-        else
-            left_out++;
     }
-    if (left_out)
-        PUSH(
-            arena, &lines,
-            string_printf(arena, "and %s more: --format json has them all", number_grouped(arena, left_out)));
+    wording_count_rest(arena, &lines, all);
     return lines;
 }
 

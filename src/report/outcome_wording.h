@@ -13,6 +13,8 @@ const char *wording_of_outcome(Arena *arena, const KernelResult *kernel);
 const char *wording_of_code(Arena *arena, const TargetSummary *target);
 // "45 of 154 kernels proved, 60 with ceilings, 49 unchecked", by each kernel's worst target.
 const char *wording_of_totals(Arena *arena, const Summary *summary);
+// Where the lines are fewer than `all`, adds one that counts the rest.
+void wording_count_rest(Arena *arena, Strings *lines, size_t all);
 // Why things are unchecked, in at most `most` lines and one that counts the rest.
 Strings wording_of_obstacles(Arena *arena, const Results *results, const Summary *summary, size_t most);
 // "a.cu:4 [block-size] a test of the error path", for at most `most` lines, and one that counts the rest.

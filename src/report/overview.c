@@ -142,6 +142,16 @@ static const char *counted(Arena *arena, int64_t count, const char *one, const c
     return string_printf(arena, "%s %s", number_grouped(arena, count), count == 1 ? one : many);
 }
 
+const Outcome overview_columns[OUTCOME_COUNT] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED,
+                                                 OUTCOME_FAILS, OUTCOME_NOT_LAUNCHED};
+
+bool overview_has_waived(TargetSummaries targets) {
+    for (size_t i = 0; i < targets.count; i++)
+        if (targets.items[i].waived)
+            return true;
+    return false;
+}
+
 const char *overview_summary(Arena *arena, const Results *results) {
     int64_t kernels = 0;
     int64_t ignored = 0;
@@ -151,7 +161,7 @@ const char *overview_summary(Arena *arena, const Results *results) {
     const Map linked = summary_linked_symbols(arena, results);
     for (size_t i = 0; i < results->kernels.count; i++) {
         const KernelResult *kernel = &results->kernels.items[i];
-        if (kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol))
+        if (summary_is_superseded(&linked, kernel))
             continue;
         const bool is_new = !i || kernel->container != kernel[-1].container ||
                             !string_equals(kernel->symbol, kernel[-1].symbol) ||

@@ -59,10 +59,6 @@ static const char *key_of(Arena *arena, const char *name) {
     return string_printf(arena, "%s\n%.*s", name + scopes, (int)scopes, name);
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static Strings sorted_names(ShortNames *names) {
     const Results *results = names->results;
     if (names->sorted.count || !results)
@@ -71,7 +67,7 @@ static Strings sorted_names(ShortNames *names) {
         if (!i || !string_equals(results->kernels.items[i].name, results->kernels.items[i - 1].name))
             PUSH(names->arena, &names->sorted,
                  key_of(names->arena, string_printable(names->arena, results->kernels.items[i].name)));
-    SORT(&names->sorted, compare_names);
+    strings_sort(names->sorted);
     return names->sorted;
 }
 

@@ -43,18 +43,13 @@ Strings wording_of_input_uses(Arena *arena, const Results *results, size_t most)
     const InputUses uses = input_uses_sorted(arena, results->input_uses);
     Strings lines = {0};
     ShortNames names = {arena, .results = results};
-    int64_t left_out = 0;
+    size_t all = 0;
     for (size_t first = 0, end = 1; first < uses.count; first = end++) {
         while (end < uses.count && input_uses_share_input(&uses.items[first], &uses.items[end]))
             end++;
-        if (lines.count < most)
+        if (all++ < most)
             PUSH(arena, &lines, line_of(&names, &uses.items[first], end - first));
-        else
-            left_out++;
     }
-    if (left_out)
-        PUSH(
-            arena, &lines,
-            string_printf(arena, "and %s more: --format json has them all", number_grouped(arena, left_out)));
+    wording_count_rest(arena, &lines, all);
     return lines;
 }

@@ -19,22 +19,18 @@ static void write_item(const Report *report, const char *text) {
 
 // The column of waived kernels is there only if some target has one.
 static void write_targets(const Report *report, TargetSummaries targets) {
-    static const Outcome columns[] = {OUTCOME_PROVED, OUTCOME_CEILING, OUTCOME_UNCHECKED, OUTCOME_FAILS,
-                                      OUTCOME_NOT_LAUNCHED};
     Arena *arena = report->arena;
-    bool has_waived = false;
-    for (size_t i = 0; i < targets.count; i++)
-        has_waived |= targets.items[i].waived > 0;
-    const size_t last = 1 + COUNT_OF(columns) + has_waived;
+    const bool has_waived = overview_has_waived(targets);
+    const size_t last = 1 + COUNT_OF(overview_columns) + has_waived;
     Table table = {0};
     PUSH(arena, &table,
          (TableRow){{"target", "proved", "with ceilings", "unchecked", "fail", "not launched", "waived"}});
     LAST(&table)->cells[last] = "code";
     for (size_t i = 0; i < targets.count; i++) {
         TableRow row = {{string_printable(arena, targets.items[i].target)}};
-        for (size_t j = 0; j < COUNT_OF(columns); j++)
-            row.cells[1 + j] = number_grouped(arena, targets.items[i].outcomes[columns[j]]);
-        row.cells[1 + COUNT_OF(columns)] = number_grouped(arena, targets.items[i].waived);
+        for (size_t j = 0; j < COUNT_OF(overview_columns); j++)
+            row.cells[1 + j] = number_grouped(arena, targets.items[i].outcomes[overview_columns[j]]);
+        row.cells[1 + COUNT_OF(overview_columns)] = number_grouped(arena, targets.items[i].waived);
         row.cells[last] = wording_of_code(arena, &targets.items[i]);
         PUSH(arena, &table, row);
     }

@@ -45,6 +45,10 @@ size_t name_position(const json_t *value, const char *const *names, size_t count
     return position;
 }
 
+json_t *figure_value(int64_t figure) {
+    return figure == UNKNOWN ? json_null() : json_integer(figure);
+}
+
 json_t *groups_value(uint32_t groups) {
     json_t *array = json_array();
     for (FigureGroup group = 0; group < GROUP_COUNT; group++)

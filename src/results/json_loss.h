@@ -15,6 +15,8 @@ void why_add(Arena *arena, json_t *object, const LaunchResult *result);
 // False if the object's `why` is damaged.
 bool why_read(Arena *arena, const json_t *object, LaunchResult *result);
 
+// null if it is UNKNOWN.
+json_t *figure_value(int64_t figure);
 // A set of FigureGroup, as a list of their names; and back, where NULL is the empty set.
 json_t *groups_value(uint32_t groups);
 bool groups_read(const json_t *value, uint32_t *groups);

@@ -24,10 +24,6 @@ static json_t *dims_value(Dim3 dims) {
                                : json_null();
 }
 
-static json_t *figure_value(int64_t figure) {
-    return figure == UNKNOWN ? json_null() : json_integer(figure);
-}
-
 static json_t *axes_value(Dim3 dims) {
     if (dim3_is_known(dims) || dim3_equals(dims, DIM3_UNKNOWN))
         return json_null();

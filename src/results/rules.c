@@ -132,3 +132,7 @@ bool rule_find(const char *name, RuleId *id, Error *error) {
     }
     return FAIL(error, "unknown rule '%.80s': did you mean '%s'?", name, nearest.best);
 }
+
+bool rule_is_on(const Enforcement *enforcement, RuleId rule) {
+    return (enforcement->is_set[rule] ? enforcement->severities[rule] : rules[rule].severity) != SEVERITY_OFF;
+}

@@ -52,3 +52,5 @@ typedef struct {
 extern const Rule rules[RULE_COUNT];
 
 bool rule_find(const char *name, RuleId *id, Error *error);
+// As the user has set it, or else by its default.
+bool rule_is_on(const Enforcement *enforcement, RuleId rule);

@@ -13,7 +13,6 @@ typedef struct {
     Arena *scratch;
     Summary summary;
     Map targets;
-
     Map inputs;
     Map entries;
     Map obstacles;
@@ -164,7 +163,6 @@ static void count_kernel(Tally *tally, const KernelRows rows) {
         }
         for (size_t j = 0; j < kernel->launches.count; j++) {
             const LaunchResult *launch = &kernel->launches.items[j];
-
             assumes |= launch->assumes;
             has_floor |= launch->floors.count > 0;
         }
@@ -199,37 +197,41 @@ bool summary_rows_share_kernel(const KernelResult *a, const KernelResult *b) {
     return !compare_kernels(a, b);
 }
 
-Map summary_linked_symbols(Arena *arena, const Results *results) {
-    Map linked = {.arena = arena};
-    bool has_unlinked = false;
-    const size_t with_code = results->kernels.count;
-    for (size_t pass = 0; pass <= has_unlinked; pass++) {
-        for (size_t i = 0; i < with_code + results->without_code.count; i++) {
-            const KernelResult *kernel =
-                i < with_code ? &results->kernels.items[i] : &results->without_code.items[i - with_code];
-            has_unlinked |= kernel->basis == BASIS_LOWER_BOUND;
-            if (pass && kernel->basis != BASIS_LOWER_BOUND)
-                map_add(&linked, kernel->symbol);
-        }
-    }
-    return linked;
-}
-
-KernelRows summary_rows(Arena *arena, const Results *results) {
+static KernelRows all_rows(Arena *arena, const Results *results) {
     KernelRows all = {0};
-    KernelRows rows = {0};
-    const Map linked = summary_linked_symbols(arena, results);
     for (size_t i = 0; i < results->kernels.count; i++)
         PUSH(arena, &all, &results->kernels.items[i]);
     for (size_t i = 0; i < results->without_code.count; i++)
         PUSH(arena, &all, &results->without_code.items[i]);
+    return all;
+}
 
-    for (size_t i = 0; i < all.count; i++) {
-        const KernelResult *kernel = all.items[i];
-        if (kernel->target && !kernel->ignored &&
-            !(kernel->basis == BASIS_LOWER_BOUND && map_get(&linked, kernel->symbol)))
-            PUSH(arena, &rows, kernel);
-    }
+static Map linked_symbols_in(Arena *arena, KernelRows all) {
+    Map linked = {.arena = arena};
+    bool has_unlinked = false;
+    for (size_t i = 0; i < all.count; i++)
+        has_unlinked |= all.items[i]->basis == BASIS_LOWER_BOUND;
+    for (size_t i = 0; has_unlinked && i < all.count; i++)
+        if (all.items[i]->basis != BASIS_LOWER_BOUND)
+            map_add(&linked, all.items[i]->symbol);
+    return linked;
+}
+
+Map summary_linked_symbols(Arena *arena, const Results *results) {
+    return linked_symbols_in(arena, all_rows(arena, results));
+}
+
+bool summary_is_superseded(const Map *linked, const KernelResult *kernel) {
+    return kernel->basis == BASIS_LOWER_BOUND && map_get(linked, kernel->symbol);
+}
+
+KernelRows summary_rows(Arena *arena, const Results *results) {
+    const KernelRows all = all_rows(arena, results);
+    const Map linked = linked_symbols_in(arena, all);
+    KernelRows rows = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i]->target && !all.items[i]->ignored && !summary_is_superseded(&linked, all.items[i]))
+            PUSH(arena, &rows, all.items[i]);
     list_sort((void *)rows.items, rows.count, sizeof(void *), compare_rows);
     return rows;
 }

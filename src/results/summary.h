@@ -31,7 +31,6 @@ typedef struct {
 
 typedef LIST(Obstacle) Obstacles;
 typedef LIST(TargetSummary) TargetSummaries;
-
 typedef LIST(Remedy) Remedies;
 
 typedef struct {
@@ -66,8 +65,10 @@ const LaunchResult *kernel_explained_launch(const KernelResult *kernel);
 Sources summary_failed_sources(Arena *arena, const Results *results);
 // The set of the symbols that have final figures. It is empty unless some kernel awaits a device link.
 Map summary_linked_symbols(Arena *arena, const Results *results);
-// Those that count: a kernel is left out if it is ignored or has no target, or if it awaits a device link
-// whose own result is there too. Each kernel's targets lie together.
+// Whether the kernel awaits a device link whose own result is in that set.
+bool summary_is_superseded(const Map *linked, const KernelResult *kernel);
+// Those that count: a kernel is left out if it is ignored or superseded, or has no target. Each kernel's
+// targets lie together.
 KernelRows summary_rows(Arena *arena, const Results *results);
 bool summary_rows_share_kernel(const KernelResult *a, const KernelResult *b);
 Summary summary_of(Arena *arena, const Results *results);

@@ -186,8 +186,8 @@ static bool can_follow(const Tracer *tracer, const Symbol *callee, const Call *c
     size_t depth = 0;
     for (const Frame *frame = tracer->frame; frame; frame = frame->caller, depth++)
         recursion += frame->function == callee->function;
-    return callee->function && callee->function->blocks.count && !callee->is_replaceable &&
-           helper_is_worth_following(tracer, callee, call) && state->idle_calls < MAX_IDLE_CALLS &&
+    return symbol_has_body(callee) && helper_is_worth_following(tracer, callee, call) &&
+           state->idle_calls < MAX_IDLE_CALLS &&
            (!recursion || recursion < most_recursion(tracer, callee->function)) && depth < MAX_CALL_DEPTH;
 }
 

@@ -96,9 +96,7 @@ static bool never_ends(Arena *arena, const Usage *usages, const Block *block, si
     for (size_t i = 0; depth < MAX_THROW_DEPTH && i < block->instructions.count; i++) {
         const Symbol *callee = instruction_callee(&block->instructions.items[i]);
         const Flow *flow =
-            callee && callee->function && callee->function->blocks.count && !callee->is_replaceable
-                ? find_flow(arena, usages, callee->function, depth + 1)
-                : NULL;
+            symbol_has_body(callee) ? find_flow(arena, usages, callee->function, depth + 1) : NULL;
         if (flow && flow->order.count && !flow->blocks[0].can_return)
             return true;
     }

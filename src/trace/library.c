@@ -170,7 +170,6 @@ static bool calculate(Tracer *tracer, const char *name, const Call *call, Formul
                word_in(
                    name,
                    "fmin fminf llvm.minnum.f32 llvm.minnum.f64 fmax fmaxf llvm.maxnum.f32 llvm.maxnum.f64")) {
-
         *result = real_compute(tracer, strstr(name, "min") ? OP_MIN : OP_MAX, first, call->arguments.items[1],
                                real_type);
     } else {

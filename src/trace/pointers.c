@@ -53,9 +53,9 @@ static bool is_step(const Instruction *instruction) {
            instruction->opcode == DO_CONVERT;
 }
 
-static bool has_body(const Symbol *callee) {
-    return callee && callee->function && callee->function->blocks.count && !callee->is_replaceable &&
-           !callee->function->has_unread_line && !callee->function->has_ambiguous_parameters;
+static bool is_scannable(const Symbol *callee) {
+    return symbol_has_body(callee) && !callee->function->has_unread_line &&
+           !callee->function->has_ambiguous_parameters;
 }
 
 static uint32_t effect_of_body(Pointers *pointers, const Function *function, size_t parameter);
@@ -73,7 +73,7 @@ static uint32_t effect_of_call(const Scan *scan, const Instruction *call, size_t
         string_starts_with(callee->name, PROBE_PREFIX "6launch") ||
         (string_starts_with(callee->name, "llvm.memcpy") && position == CALL_ARGUMENTS + 1))
         return 0;
-    return has_body(callee) && !given->function &&
+    return is_scannable(callee) && !given->function &&
                    position - CALL_ARGUMENTS < callee->function->parameters.count
                ? effect_of_body(scan->pointers, callee->function, position - CALL_ARGUMENTS)
                : MAY_WRITE;
@@ -197,7 +197,7 @@ static uint32_t effect_of_body(Pointers *pointers, const Function *function, siz
 }
 
 Symbol *pointers_returned_by(Pointers *pointers, const Symbol *function) {
-    if (!has_body(function) || function->function->parameters.count)
+    if (!is_scannable(function) || function->function->parameters.count)
         return NULL;
     uint32_t *known = number_map_slot(&pointers->returned, function->number, 0, 0);
     if (!*known) {

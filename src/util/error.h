@@ -11,6 +11,8 @@ typedef struct {
 } Place;
 
 bool places_share_line(Place a, Place b);
+// A map's key for a line, and for what `subject` names there. The subject may be NULL.
+const char *place_line_key(Arena *arena, const char *subject, Place place);
 
 typedef struct {
     Place place;

@@ -166,6 +166,14 @@ bool word_in(const char *word, const char *words) {
     return false;
 }
 
+static int compare_strings(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void strings_sort(Strings strings) {
+    SORT(&strings, compare_strings);
+}
+
 bool strings_contain(const Strings *strings, const char *string) {
     for (size_t i = 0; i < strings->count; i++)
         if (string_equals(strings->items[i], string))

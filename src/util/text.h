@@ -44,6 +44,7 @@ bool string_skip(const char **cursor, const char *prefix);
 // Whether the word is in a list separated by spaces.
 bool word_in(const char *word, const char *words);
 bool strings_contain(const Strings *strings, const char *string);
+void strings_sort(Strings strings);
 uint64_t string_hash(const char *string);
 
 static inline bool is_digit(char c) {
