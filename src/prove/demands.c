@@ -64,7 +64,8 @@ static void check_stated_ranges(Prover *prover) {
     }
 }
 
-// Sets the goals of a valid launch. False if no input meets them, so that a proof would say nothing.
+// Sets the goals of a valid launch. False if no input meets them without an overflow, so that a proof would
+// say nothing.
 static bool leave_out_invalid(Prover *prover) {
     prover->valid = formulas_reached(prover->figures);
     for (Figure figure = FIGURE_GRID; figure <= FIGURE_SMEM; figure++) {
@@ -84,8 +85,10 @@ static bool leave_out_invalid(Prover *prover) {
             goals_with(prover->valid,
                        formula_apply(&prover->pool, OP_LESS, formula_number(&prover->pool, INT32_MAX), smem),
                        range_of(0));
-    return prover->valid.count == FIGURE_GRID ||
-           search_solve(&prover->search, &prover->valid, FORMULA_ZERO) != ANSWER_NO;
+    Goals exact = prover->valid;
+    for (size_t i = FIGURE_GRID; i < exact.count; i++)
+        exact.items[i].is_exact = !prover_is_all_stated(prover, exact.items[i].formula);
+    return exact.count == FIGURE_GRID || search_solve(&prover->search, &exact, FORMULA_ZERO) != ANSWER_NO;
 }
 
 static void prove_block(Prover *prover) {

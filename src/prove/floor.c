@@ -317,8 +317,9 @@ static void settle_dimension(Prover *prover, Figure figure) {
     if (settle(part, &(size_t){0})) {
         settle_underflow(part, whole.underflows, fails);
     } else {
+        // An input that wraps it into some other size is not left out here, since that is an overflow.
         prover->proof->assumes |= 1U << ASSUMES_NOT_EMPTY;
-        prover->within = formula_and(pool, is_positive, prover->within);
+        prover->within = formula_and(pool, formula_not(pool, is_empty), prover->within);
     }
 }
 

@@ -22,14 +22,14 @@ typedef struct {
     const char *manifest;
 } Row;
 
-static const char input_names[] = "n m rows a.heads cc lost size u8 s16 s64 u64";
+static const char input_names[] = "n m rows a.heads cc lost size u8 s16 u32 s64 u64";
 
 static const Loss erf_loss = {LOSS_FLOATING_POINT, {"k.cu", 40, 0}, "erf"};
 
 // Expressions have no casts, so `x * u8` stands for one. `size` is a size_t, and the other inputs are ints.
 static bool make_leaf(Copier *copier, const Term *term, Formula *copy) {
     const char *cast = term->op == OP_MULTIPLY ? copier->from->items[term->operands[1]].name : NULL;
-    if (cast && word_in(cast, "u8 s16 s64 u64")) {
+    if (cast && word_in(cast, "u8 s16 u32 s64 u64")) {
         const IntType to = {(uint8_t)strtol(cast + 1, NULL, 10), *cast == 'u' ? SIGN_UNSIGNED : SIGN_SIGNED};
         *copy = formula_convert(copier->to, OP_WRAP, to, formula_copy(copier, term->operands[0]));
         return true;
@@ -308,6 +308,7 @@ ROWS_OF(premises_of, a_proof_lists_only_what_it_assumes,
     {"light", "grid: min(size, 4294967295)", .outcome = "fails size=2147483648 | warning grid-size @1"},
     {"light", "grid: size * n", "fails size=2147483648 n=1 | error grid-size @1", .manifest = "inputs: {size: 1..3000000000}"},
     {"light", "smem: n * u64 * 4; when: n < 100", .outcome = "proved no-overflow |"},
+    {"light", "block: min(lost, 256) * 4 * u32", .outcome = "proved no-overflow not-empty |"},
     {"light", "smem: 65536; opt_in: 65536", .outcome = "proved |"},
     {"light", "smem: 65536; opt_in: 65536; stage: 1", .outcome = "proved opt-in-ran-first |"},
     {"light", "smem: 4096; opt_in: 65536; stage: 1", .outcome = "proved |"},
@@ -359,6 +360,8 @@ ROWS(what_is_lost_or_describes_the_gpu_is_unknown,
 
 ROWS(a_value_that_wraps_and_is_then_capped_counts_against_a_proof,
     {"light", "smem: min(n * u64, 49153); when: n < 100", .outcome = "unchecked n? |"},
+    {"light", "block: (min(lost, 256) * 4099 - 16777000) * u32", .outcome = "unchecked |"},
+    {"light", "block: (0 - size) * u32 / 64; when: size > 0", .outcome = "unchecked size? |"},
     {"light", "smem: min((n - 128) * u64, 49153); when: n >= 0 && n < 200", .outcome = "unchecked n? |"},
     {"light", "block: n * u64 % 2048 + 1; assumed: n < 100", .outcome = "unchecked n? |"},
     {"light", "block: min(n * u64, m); assumed: n < 100", .outcome = "unchecked n? m? |"},
