@@ -11,6 +11,8 @@ int nvcc_guard_launch(NVCC_GUARD_SHAPE, long cluster_x, long cluster_y, long clu
 int nvcc_guard_attribute(const void *kernel, int attribute, int value) noexcept;
 int nvcc_guard_fact(int fact) noexcept;
 int nvcc_guard_of_kernel(const void *kernel, int value) noexcept;
+void nvcc_guard_keep_attributes(const void *table, int max_threads, int registers, int smem) noexcept;
+const void *nvcc_guard_kept_kernel(const void *table) noexcept;
 int nvcc_guard_resident(int threads, unsigned long smem) noexcept;
 int nvcc_guard_if_allowed(int answer, unsigned long smem) noexcept;
 int nvcc_guard_smem_limit() noexcept;
@@ -321,6 +323,44 @@ cudaError_t get_attributes(int, Attributes *attributes, Kernel kernel) noexcept 
     attributes->localSizeBytes = attributes->constSizeBytes = nvcc_guard_fact(0);
     return cudaError_t();
 }
+
+// See attribute_tables.h. Each call has its own, for its one key; the entry is a static, and names the table.
+struct AttributeTable {
+    cudaFuncAttributes *entry;
+    bool has_key;
+
+    explicit AttributeTable(cudaFuncAttributes *own) noexcept : entry(own), has_key(nvcc_guard_lost()) {}
+    bool end() const noexcept {
+        return false;
+    }
+    template <class Key> bool find(const Key &) const noexcept {
+        return has_key;
+    }
+    template <class Key> bool count(const Key &) const noexcept {
+        return has_key;
+    }
+    template <class Key> bool contains(const Key &) const noexcept {
+        return has_key;
+    }
+
+    template <class Key> void emplace(const Key &, const cudaFuncAttributes &kept) noexcept {
+        nvcc_guard_keep_attributes(entry, kept.maxThreadsPerBlock, kept.numRegs, (int)kept.sharedSizeBytes);
+        has_key = true;
+    }
+    template <class Key> void try_emplace(const Key &key, const cudaFuncAttributes &kept) noexcept {
+        emplace(key, kept);
+    }
+
+    // The opt-in may have changed since the entry was made.
+    template <class Key> cudaFuncAttributes &at(const Key &) noexcept {
+        get_attributes(0, entry, has_key ? nvcc_guard_kept_kernel(entry) : 0);
+        entry->maxDynamicSharedSizeBytes = nvcc_guard_fact(0);
+        return *entry;
+    }
+    template <class Key> cudaFuncAttributes &operator[](const Key &key) noexcept {
+        return at(key);
+    }
+};
 
 template <class Kernel>
 cudaError_t resident_blocks(int, int *blocks, Kernel kernel, int threads, unsigned long smem,

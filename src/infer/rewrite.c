@@ -1,5 +1,6 @@
 #include "infer/rewrite.h"
 
+#include "infer/attribute_tables.h"
 #include "infer/audit.h"
 #include "infer/forced_inlines.h"
 #include "infer/layouts.h"
@@ -60,6 +61,7 @@ bool infer_rewrite(Arena *arena, const HostCode *host_code, RewriteOptions optio
     if (options & REWRITE_PRUNED && !audit_pruning(&program->reading))
         return FAIL(error, "pruning the host code may have lost a launch");
     forced_inlines_relax(tokens, outline);
+    attribute_tables_rewrite(tokens, outline, position);
     if (options & REWRITE_LAYOUTS) {
         whole_objects_mark(tokens, outline, position);
         layouts_describe(tokens, outline);

@@ -8,7 +8,8 @@
 typedef struct {
     Condition guard;
     Formula holds;
-    size_t spans; // of a group: how many of those before it are its members
+    Formula refused; // the size for which a library ends the program here, or 0
+    size_t spans;    // of a group: how many of those before it are its members
 } Assumption;
 
 typedef LIST(Assumption) Assumptions;
@@ -55,6 +56,10 @@ void assumption_add(Tracer *tracer, Condition guard, Formula holds) {
     }
 }
 
+void assumption_add_refusal(Tracer *tracer, Condition guard, Formula size) {
+    PUSH(tracer->arena, &tracer->assumptions->made, (Assumption){guard, .refused = size});
+}
+
 bool assumption_holds(Tracer *tracer, Formula test) {
     Conditions *all = &tracer->conditions;
     return condition_implies(all, tracer->path, condition_of(all, test)) ||
@@ -65,7 +70,7 @@ bool assumption_holds(Tracer *tracer, Formula test) {
 void assumptions_group(Tracer *tracer, AssumptionMark since, Condition guard) {
     Assumptions *made = &tracer->assumptions->made;
     if (made->count > since.assumptions + 1)
-        PUSH(tracer->arena, made, (Assumption){guard, FORMULA_ONE, made->count - since.assumptions});
+        PUSH(tracer->arena, made, (Assumption){guard, FORMULA_ONE, .spans = made->count - since.assumptions});
 }
 
 static FormulaList leaves_of(Tracer *tracer, Formula formula) {
@@ -108,6 +113,14 @@ static bool bears_on(Slice *slice, const Assumption *assumption) {
     return bears;
 }
 
+// A refusal may come in an earlier call than the launch, as when a policy is made and then used.
+static bool is_check_of_launch(Tracer *tracer, const Assumption *assumption, bool is_launchers,
+                               const Formula *figures) {
+    return assumption->refused
+               ? library_refuses_launch(tracer, assumption->refused, figures)
+               : is_launchers && library_check_is_of_limit(tracer, assumption->holds, figures);
+}
+
 Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figures, size_t count) {
     Conditions *all = &tracer->conditions;
     Slice slice = {tracer, {.arena = arena_new()}};
@@ -121,8 +134,8 @@ Formula assumptions_for(Tracer *tracer, AssumptionSpan span, const Formula *figu
         const Assumption *assumption = &log->made.items[i];
         if (!condition_meets(all, tracer->path, assumption->guard))
             i -= assumption->spans;
-        else if (!assumption->spans && (i < span.in_library.assumptions ||
-                                        !library_check_is_of_limit(tracer, assumption->holds, figures)))
+        else if (!assumption->spans &&
+                 !is_check_of_launch(tracer, assumption, i >= span.in_library.assumptions, figures))
             PUSH(slice.leaves.arena, &open, *assumption);
     }
     for (size_t round = 0, left = 0; left != open.count && round < MAX_ASSUMPTION_CHAIN; round++) {

@@ -23,6 +23,8 @@ AssumptionMark assumptions_mark(const Tracer *tracer);
 AssumptionSpan assumptions_so_far(const Tracer *tracer);
 
 void assumption_add(Tracer *tracer, Condition guard, Formula holds);
+// The program ends here, but for the launch that a library refuses for this size: library_checks.h.
+void assumption_add_refusal(Tracer *tracer, Condition guard, Formula size);
 // Whether this very test is on the current path, or has been assumed there.
 bool assumption_holds(Tracer *tracer, Formula test);
 // Those since the mark were all made under this guard, so a launch on another path can pass over them at

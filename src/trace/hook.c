@@ -3,6 +3,7 @@
 #include "formula/facts.h"
 #include "trace/addressing.h"
 #include "trace/attributes.h"
+#include "trace/kept_attributes.h"
 #include "trace/memory.h"
 #include "trace/smem_query.h"
 #include "util/text.h"
@@ -118,6 +119,10 @@ bool hook_call(Tracer *tracer, const Symbol *callee, const Call *call, Formula *
         *result = value_each(tracer, arguments[0], fact_numbered, NULL);
     } else if (string_equals(hook, "of_kernel")) {
         *result = value_each(tracer, arguments[0], of_kernel, &arguments[1]);
+    } else if (string_equals(hook, "keep_attributes")) {
+        kept_attributes_add(tracer, arguments[0], &arguments[1]);
+    } else if (string_equals(hook, "kept_kernel")) {
+        *result = kept_attributes_kernel(tracer, arguments[0]);
     } else if (string_equals(hook, "resident")) {
         *result =
             if_allowed(tracer, arguments[1], formula_apply(pool, OP_RESIDENT, arguments[0], arguments[1]));

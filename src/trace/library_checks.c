@@ -5,6 +5,8 @@
 #include "launch/formulas.h"
 #include "trace/value.h"
 
+enum { MOST_THREADS = 1024 }; // in a block, on every GPU
+
 const Frame *library_entry(const Tracer *tracer) {
     const Frame *entry = NULL;
     bool is_inside = tracer->own_line.in_library;
@@ -19,6 +21,32 @@ const Frame *library_entry(const Tracer *tracer) {
             return NULL;
     }
     return entry;
+}
+
+Formula library_refused_size(Tracer *tracer, const Block *block) {
+    if (!tracer->own_line.in_library || !library_entry(tracer))
+        return FORMULA_ZERO;
+    for (size_t i = block->instructions.count; i--;) {
+        const Instruction *test = &block->instructions.items[i];
+        if (test->opcode != DO_COMPUTE || test->op != OP_LESS)
+            continue;
+        const Formula limit = operand_value(tracer, test->operands[0]);
+        const Formula size = operand_value(tracer, test->operands[1]);
+        const Wide most = tracer_term(tracer, limit).range.high;
+        return formula_is_number(&tracer->pool, size) &&
+                       tracer_term(tracer, size).range.low > wide_max(most, MOST_THREADS)
+                   ? size
+                   : FORMULA_ZERO;
+    }
+    return FORMULA_ZERO;
+}
+
+bool library_refuses_launch(Tracer *tracer, Formula size, const Formula *figures) {
+    Formula threads = FORMULA_ONE;
+    for (Figure i = FIGURE_BLOCK; i < FIGURE_SMEM; i++)
+        threads =
+            formula_apply(&tracer->pool, OP_MULTIPLY, threads, value_here(tracer, figures[i - FIGURE_GRID]));
+    return size == threads || size == value_here(tracer, figures[FIGURE_SMEM - FIGURE_GRID]);
 }
 
 static bool may_be_limit_of(const Tracer *tracer, Formula formula, Figure figure) {

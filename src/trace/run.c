@@ -2,6 +2,7 @@
 
 #include "trace/arithmetic.h"
 #include "trace/instruction.h"
+#include "trace/library_checks.h"
 #include "trace/loop.h"
 #include "trace/memory.h"
 
@@ -64,6 +65,20 @@ static Formula case_holds(Tracer *tracer, const Block *block, Formula value, Ran
     return formula_not(pool, formula_or(pool, formula_apply(pool, OP_LESS, value, low), is_above));
 }
 
+// The launch that a library always refuses is still to be judged, so the way goes on as if the test had
+// passed.
+static bool pass_refusal(Tracer *tracer, const Block *block) {
+    Block *onward = block->cases.count != 1               ? NULL
+                    : is_live(tracer->frame, block->next) ? block->next
+                                                          : block->cases.items[0].target;
+    const Formula size = is_live(tracer->frame, onward) ? library_refused_size(tracer, block) : FORMULA_ZERO;
+    if (size) {
+        assumption_add_refusal(tracer, tracer->path, size);
+        run_jump(tracer, block, onward, tracer->path);
+    }
+    return size;
+}
+
 // The ways that only reject inputs become an assumption, and the last of the others takes their share.
 static void branch(Tracer *tracer, const Block *block) {
     Conditions *all = &tracer->conditions;
@@ -89,6 +104,8 @@ static void branch(Tracer *tracer, const Block *block) {
     const Formula holds = goes_on ? formula_not(pool, odd) : odd;
     if (!goes_on && holds != FORMULA_ONE)
         pass_over(tracer, block->next);
+    if (holds == FORMULA_ZERO && pass_refusal(tracer, block))
+        return;
     assumption_add(tracer, path, holds);
     Condition rest = holds == FORMULA_ZERO ? NEVER : path;
     for (size_t i = 0; rest && i < block->cases.count; i++) {

@@ -6,6 +6,7 @@
 #include "trace/doubt_log.h"
 #include "trace/draft.h"
 #include "trace/helper.h"
+#include "trace/kept_attributes.h"
 #include "trace/memory.h"
 #include "trace/name.h"
 #include "trace/real.h"
@@ -117,6 +118,7 @@ bool trace_launches(Arena *arena, Program *program, const SourceMap *map, Launch
                      .calls = calls_new(scratch, count),
                      .doubts = doubts_new(scratch),
                      .helpers = helpers_new(scratch, count),
+                     .kept_attributes = kept_attributes_new(scratch),
                      .launch_calls = launch_calls_new(scratch),
                      .memory = memory_new(scratch),
                      .names = names_new(scratch, count),

@@ -50,6 +50,7 @@ typedef struct {
     struct Calls *calls;
     struct DoubtLog *doubts;
     struct Helpers *helpers;
+    struct KeptAttributes *kept_attributes;
     struct LaunchCalls *launch_calls;
     struct Memory *memory;
     struct Names *names;

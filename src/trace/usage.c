@@ -148,6 +148,7 @@ static bool reads_fact(const Program *program, const Symbol *symbol, const Usage
 
 static bool matters_itself(const Program *program, const Symbol *symbol, const Usage *usage) {
     return usage->leads_to_launch || usage->holds_kernel ||
+           string_equals(symbol->name, HOOK_PREFIX "keep_attributes") ||
            symbol_is_runtimes(program, symbol, RUNTIME_LAUNCHES);
 }
 

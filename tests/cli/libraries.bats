@@ -48,6 +48,54 @@ X
         $'[["registers",2]]\ntrue' says "a.cu:2: warning: 'heavy' cannot launch"
 }
 
+@test "a team that a library always throws out is judged, and a launch after any other throw is not made" {
+    skip_math_headers
+    library <<'X'
+template <int N> __global__ void k(float *p) { *p = N; }
+struct Policy {
+    int team, width;
+    Policy(int team, int width) : team(team), width(width) {
+        if (team > 1024) throw 1;
+        if (width > 4096) throw 2;
+    }
+};
+template <int N> void for_teams(float *p, Policy policy) { k<N><<<1, dim3(1, policy.team), policy.width * 64>>>(p); }
+X
+    cat >a.cu <<'X'
+#include <library.h>
+void too_large(float *p) { for_teams<1>(p, Policy(2048, 1)); }
+void too_wide(float *p) { for_teams<2>(p, Policy(32, 5000)); }
+void caught(float *p) { try { for_teams<3>(p, Policy(2048, 1)); } catch (int) { for_teams<3>(p, Policy(32, 1)); } }
+void own_check(float *p) { int team = 2048; if (team > 1024) throw 1; for_teams<4>(p, Policy(team, 1)); }
+X
+    either_compiler_gives sm_86 a.cu '[.findings[] | [.rule, .line]]' '[["block-size",2]]' says "a.cu:2: warning: 'k<1>' cannot launch"
+}
+
+@test "a search that starts from the kernel's limit, kept in a table by device, is proved" {
+    library <<X
+#include <map>
+$(<"$DATA/heavy.cu")
+bool is_better(int size);
+inline const cudaFuncAttributes &attributes_on(int device) {
+    static std::map<int, cudaFuncAttributes> table;
+    if (table.find(device) == table.end()) {
+        cudaFuncAttributes found;
+        cudaFuncGetAttributes(&found, heavy);
+        table.emplace(device, found);
+    }
+    return table[device];
+}
+inline void for_range(float *p, int device) {
+    int best = 0;
+    for (int size = attributes_on(device).maxThreadsPerBlock; size > 0; size -= 32)
+        if (is_better(size)) best = size;
+    heavy<<<1, best>>>(p, 1);
+}
+X
+    printf '%s\n' '#include <library.h>' 'void go(float *p, int device) { for_range(p, device); }' >a.cu
+    either_compiler_gives sm_86 a.cu "$OUTCOMES" '["proved"]' says_nothing
+}
+
 @test "the user's own check, or a library's test of which GPU it has, still keeps a launch from failing" {
     skip_math_headers
     library <<'X'
