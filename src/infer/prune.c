@@ -14,7 +14,7 @@
 static const char implicit_names[] =
     "initializer_list type_info align_val_t nothrow_t "
     "destroying_delete_t coroutine_traits coroutine_handle strong_ordering weak_ordering partial_ordering "
-    "source_location cudaDeviceProp dim3 cudaStream_t cudaError_t";
+    "source_location cudaDeviceProp cudaFuncAttributes dim3 cudaStream_t cudaError_t";
 
 // A declaration that takes a class which the program never names cannot be chosen. That leaves out most of
 // the overloads of operator<< and swap, and the specialisations of hash. Only classes that must be deduced or

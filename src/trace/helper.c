@@ -96,9 +96,11 @@ bool helper_follow(Tracer *tracer, const Symbol *callee, const Call *call, Formu
     *result = summarise(tracer, callee, *result, call->type.integer, first_new);
     const bool is_lost = tracer_term(tracer, *result).op == OP_LOST;
     const bool only_loops = *result == FORMULA_ZERO && !call->destination && own.widened_turns;
-    const int64_t root_floor =
-        tracer->helpers->root_floor < 0 ? tracer->steps_floor : tracer->helpers->root_floor;
-    if (own.steps > MIN_WASTE && (is_lost || only_loops || tracer->steps_left - root_floor < SCARCE_STEPS))
+    const bool is_outermost = tracer->helpers->root_floor < 0;
+    const int64_t root_floor = is_outermost ? tracer->steps_floor : tracer->helpers->root_floor;
+    const bool is_too_dear = tracer->steps_left - root_floor < SCARCE_STEPS &&
+                             (!is_outermost || own.steps > LAUNCHERS_HELPER_STEPS);
+    if (own.steps > MIN_WASTE && (is_lost || only_loops || is_too_dear))
         charge(tracer, callee, own);
     return true;
 }
