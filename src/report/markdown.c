@@ -138,8 +138,7 @@ static void write_changes(const Report *report, ShortNames *names) {
 
 static void add_kernel(Text *table, ShortNames *names, const WaivedKernels *waived,
                        const KernelResult *kernel) {
-    const char *outcome =
-        kernel_is_waived(waived, kernel) ? "fails, and is waived" : wording_of_outcome(table->arena, kernel);
+    const char *outcome = wording_of_outcome_or_waiver(table->arena, waived, kernel);
     add_code_cell(table, short_name(names, kernel->name, MAX_CELL_WIDTH), MAX_LINE_WIDTH);
     add_code_cell(table, kernel->target, MAX_CELL_WIDTH);
     add_code_cell(table, kernel->input, MAX_CELL_WIDTH);

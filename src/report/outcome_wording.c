@@ -78,6 +78,11 @@ const char *wording_of_outcome(Arena *arena, const KernelResult *kernel) {
     }
 }
 
+const char *wording_of_outcome_or_waiver(Arena *arena, const WaivedKernels *waived,
+                                         const KernelResult *kernel) {
+    return kernel_is_waived(waived, kernel) ? "fails, and is waived" : wording_of_outcome(arena, kernel);
+}
+
 const char *wording_of_code(Arena *arena, const TargetSummary *target) {
     static const char *const names[CODE_COUNT] = {"native", "compiled by the driver", "none", "not in sight"};
     Text text = {.arena = arena};

@@ -3,12 +3,15 @@
 
 #include "report/short_names.h"
 #include "results/summary.h"
+#include "results/waivers.h"
 
 // How many proofs rest on a floor and on each assumption, in at most two lines.
 Strings wording_of_assumptions(Arena *arena, const Summary *summary);
 // "fits", "fits while rows <= 524,280", "unchecked: device code can launch it" and so on; NULL if no launch
 // is known.
 const char *wording_of_outcome(Arena *arena, const KernelResult *kernel);
+const char *wording_of_outcome_or_waiver(Arena *arena, const WaivedKernels *waived,
+                                         const KernelResult *kernel);
 // "native", or where the kernels differ "12 native, 3 none".
 const char *wording_of_code(Arena *arena, const TargetSummary *target);
 // "45 of 154 kernels proved, 60 with ceilings, 49 unchecked", by each kernel's worst target.

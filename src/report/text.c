@@ -20,9 +20,7 @@ const char *text_of_figure(Arena *arena, int64_t figure) {
 static TableRow row_of(Arena *arena, const WaivedKernels *waived, const KernelResult *kernel) {
     static const char *const remarks[BASIS_COUNT] = {
         [BASIS_LOWER_BOUND] = " (lower bounds)", [BASIS_ESTIMATE] = " (estimate)"};
-    const char *outcome = kernel->ignored                    ? "ignored"
-                          : kernel_is_waived(waived, kernel) ? "fails, and is waived"
-                                                             : wording_of_outcome(arena, kernel);
+    const char *outcome = kernel->ignored ? "ignored" : wording_of_outcome_or_waiver(arena, waived, kernel);
     const char *target =
         kernel->target ? kernel->target : string_printf(arena, "(%s)", kernel->arch ? kernel->arch : "none");
     return (TableRow){{string_printable(arena, kernel->name), string_printable(arena, target),

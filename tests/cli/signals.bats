@@ -75,12 +75,42 @@ ends_cleanly_on() {
     ends_cleanly_on SIGHUP
 }
 
+# The compile of the guard's copy, which waits until nvcc has written the object beside it.
+hold_reading() {
+    cat >g++ <<'END'
+#!/bin/sh
+case " $* " in *" -S "*) ;; *) exec g++ "$@" ;; esac
+until [ -s heavy.o ]; do sleep 0.1; done
+sleep 600 &
+echo $! >held.new && mv held.new held
+wait
+END
+    chmod +x g++
+    echo 'void go() { heavy<<<1, 32>>>(0, 0); }' >>heavy.cu
+}
+
+@test "a signal while the source is read beside nvcc leaves no child and no output" {
+    hold_reading
+    run -0 interrupt SIGTERM nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
+    says "ended by SIGTERM"
+    never_says "left a child"
+    [[ -f held && ! -e heavy.o ]]
+}
+
 is_out_of_date() {
     [[ heavy.cu -nt heavy.o ]]
 }
 
 @test "after SIGKILL, what nvcc wrote is not up to date" {
     hold_compile
+    run -0 interrupt SIGKILL nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
+    says "ended by SIGKILL"
+    [[ -f heavy.o ]]
+    wait_until is_out_of_date
+}
+
+@test "after SIGKILL while the source is read beside nvcc, its object is not up to date either" {
+    hold_reading
     run -0 interrupt SIGKILL nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
     says "ended by SIGKILL"
     [[ -f heavy.o ]]
