@@ -98,10 +98,11 @@ bool helper_follow(Tracer *tracer, const Symbol *callee, const Call *call, Formu
     const bool only_loops = *result == FORMULA_ZERO && !call->destination && own.widened_turns;
     const bool is_outermost = tracer->helpers->root_floor < 0;
     const int64_t root_floor = is_outermost ? tracer->steps_floor : tracer->helpers->root_floor;
-    const bool is_too_dear = tracer->steps_left - root_floor < SCARCE_STEPS &&
-                             (!is_outermost || own.steps > LAUNCHERS_HELPER_STEPS);
-    if (own.steps > MIN_WASTE && (is_lost || only_loops || is_too_dear))
+    const bool is_scarce = tracer->steps_left - root_floor < SCARCE_STEPS;
+    if (own.steps > MIN_WASTE && (is_lost || only_loops || (is_scarce && !is_outermost)))
         charge(tracer, callee, own);
+    else if (own.steps > MIN_WASTE && is_scarce)
+        charge(tracer, callee, (Effort){own.steps / LAUNCHERS_DISCOUNT, own.widened_turns});
     return true;
 }
 

@@ -24,8 +24,8 @@ enum {
     MAX_WASTE = 5000,
     // Once a root has fewer steps left, every such call is waste, so that its launches are still reached.
     SCARCE_STEPS = MAX_ROOT_STEPS / 4 * 3,
-    // But a launcher's own helper may be the one that fills in the launch, and so is allowed this many.
-    LAUNCHERS_HELPER_STEPS = 2000,
+    // But a launcher's own helper may be the one that fills in the launch, so its steps count this much less.
+    LAUNCHERS_DISCOUNT = 8,
     // Calls in a row that find nothing new. Then the function is followed once, with lost arguments.
     MAX_IDLE_CALLS = 32,
     // The tracer's own stack grows with the traced one.
