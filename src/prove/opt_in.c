@@ -174,6 +174,10 @@ static void check_arms(Doubter *doubter, Formula amount, Formula path) {
         amount == formula_number(pool, OPT_IN_UNSURE) ? FORMULA_ONE : formula_and(pool, is_set, is_short);
     if (can_hold(prover, doubter->fitting, formula_and(pool, path, may_fail)))
         leave_unknown(prover, amount);
+    // An earlier call's amount of 2^32 is taken as refused, but the runtime is given 0, and grants that.
+    else if (term.op != OP_NUMBER && !range_within(term.range, (Range){INT32_MIN, UINT32_MAX}) &&
+             prover->figures[FIGURE_SMEM] != FORMULA_ZERO)
+        prover->proof->assumes |= 1U << ASSUMES_NO_OVERFLOW;
 }
 
 void opt_in_check_least(Prover *prover, Formula limit) {
