@@ -30,12 +30,25 @@ static size_t key_of_use(const Tokens *tokens, size_t name) {
     return is_read && close == key + 1 ? key : SIZE_MAX;
 }
 
-static bool is_only_a_cache(const Tokens *tokens, const Declaration *function, size_t name) {
+// Its callers could write through a reference that is not const.
+static bool gives_no_way_in(const Tokens *tokens, const Declaration *function) {
     const Span result = {function->specifiers, function->arguments.first};
+    return tokens_mention(tokens, result, "cudaFuncAttributes") &&
+           (!tokens_mention(tokens, result, "&") || tokens_mention(tokens, result, "const"));
+}
+
+// The probe's table is a local. Unlike a static, a lambda or a local class cannot reach it, and no jump may
+// pass it.
+static bool can_be_local(const Tokens *tokens, Span body) {
+    for (size_t i = body.first; i < body.end; i++)
+        if (token_in(tokens, i, "goto switch struct class") ||
+            (token_is(tokens, i, "]") && token_in(tokens, i + 1, "( { <")))
+            return false;
+    return true;
+}
+
+static bool is_only_a_cache(const Tokens *tokens, const Declaration *function, size_t name) {
     const Word *key = NULL;
-    // Its callers could write through a reference that is not const.
-    if (tokens_mention(tokens, result, "& auto") && !tokens_mention(tokens, result, "const"))
-        return false;
     for (size_t i = name + 1; i < function->body.end; i++) {
         const size_t own = token_word(tokens, i) == token_word(tokens, name) ? key_of_use(tokens, i) : 0;
         if (own == SIZE_MAX || (own && key && token_word(tokens, own) != key))
@@ -57,6 +70,7 @@ void attribute_tables_rewrite(Tokens *tokens, const Outline *outline, size_t pro
             continue;
         const Declaration *function = outline_find(outline, first);
         if (!function || !declaration_is_function(function) || !span_has(function->body, first) ||
+            !gives_no_way_in(tokens, function) || !can_be_local(tokens, function->body) ||
             !is_only_a_cache(tokens, function, name))
             continue;
         const char *text = token_word(tokens, name)->text;

@@ -69,7 +69,17 @@ static cudaFuncAttributes of_another_key(int device, int other) {
     return table[other];
 }
 
+static cudaFuncAttributes through_a_lambda(int device) {
+    static std::map<int, cudaFuncAttributes> table;
+    cudaFuncAttributes found;
+    cudaFuncGetAttributes(&found, k);
+    table.emplace(device, found);
+    return [device]() { return table[device]; }();
+}
+
 void other_uses(int device, int other) {
+    k<<<4, through_a_lambda(device).maxThreadsPerBlock>>>();
+    // = k block=? grid=4
     k<<<2, writable(device).maxThreadsPerBlock>>>();
     // = k block=? grid=2
     k<<<3, of_another_key(device, other).maxThreadsPerBlock>>>();
