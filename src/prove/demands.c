@@ -278,7 +278,10 @@ void demands_prove(Prover *prover) {
         if (!proof->failures.count && !proof->unknown && overflow_is_assumed(prover))
             proof->assumes |= 1U << ASSUMES_NO_OVERFLOW;
     } else if (!proof->failures.count) {
-        const uint32_t groups = unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID;
+        // A cluster must divide the grid, so it is in question too.
+        const bool has_cluster = !dim3_equals(attempt_cluster(&prover->attempt), DIM3_NONE);
+        const uint32_t groups = unknown_groups(&proof->config, &prover->attempt.needs) | 1U << GROUP_GRID |
+                                (uint32_t)has_cluster << GROUP_CLUSTER;
         unknown_leave(prover, groups, FORMULA_ZERO, LOSS_NO_VALUE);
     }
 }

@@ -51,7 +51,7 @@ class Claim:
         self.inputs = sorted({term[3] for term in self.formulas.get("terms", []) if isinstance(term, list) and term[0] == "input"})
         # These leave out the inputs that only `assumed` has.
         self.own_inputs = inputs_under(self.formulas.get("terms", []), [
-            position for part in ("when", "grid", "block", "dynamic_smem") for position in self.positions(part)])
+            position for part in ("when", "grid", "block", "cluster", "dynamic_smem") for position in self.positions(part)])
         # These leave out the inputs of other calls, which an opt-in that is still in force may have.
         self.call_inputs = self.own_inputs | inputs_under(self.formulas.get("terms", []), self.positions("assumed"))
         numbers = [*(size for key in ("grid", "block", "cluster") for size in axes_of(launch, key)), launch["dynamic_smem"], None]

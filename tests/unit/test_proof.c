@@ -664,6 +664,14 @@ TEST(no_architecture_has_a_fact_past_what_formulas_allow) {
     }
 }
 
+TEST(a_launch_that_always_overflows_has_no_proof_of_its_cluster_either) {
+    const Results results =
+        judge(module_of(&(Row){.kernel = "paired", "grid: (0 - size) * u32; when: size > 0"}));
+    const LaunchResult *launch = &results.kernels.items[0].launches.items[0];
+    assert_int_equal(launch->outcome, OUTCOME_UNCHECKED);
+    assert_int_equal(launch->unproved, 1U << GROUP_GRID | 1U << GROUP_CLUSTER);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(no_architecture_has_a_fact_past_what_formulas_allow),
@@ -684,6 +692,7 @@ int main(void) {
         CASE(a_loss_outlasts_its_pool),
         CASE(launches_that_are_lost_for_different_reasons_differ),
         CASE(a_value_that_wraps_and_is_then_capped_counts_against_a_proof),
+        CASE(a_launch_that_always_overflows_has_no_proof_of_its_cluster_either),
         CASE(a_witness_is_exact_or_there_is_none),
         CASE(a_ceiling_shows_a_narrow_cast),
         CASE(an_entry_for_other_targets_hides_only_the_launches_that_it_describes),
