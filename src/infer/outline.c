@@ -10,6 +10,8 @@
 #include "infer/limits.h"
 #include "infer/owners.h"
 
+enum { LEAST_TOKENS_A_DECLARATION = 12 }; // on average, in usual code
+
 // The functions of one namespace and name.
 typedef struct {
     size_t first_token;
@@ -25,13 +27,14 @@ typedef struct {
 typedef struct {
     Tokens *tokens;
     Outline outline;
-    Map functions; // Overloads, by namespace and name
+    Map namespaces; // by path: a Map of Overloads, by name
     LIST(Prototype) prototypes;
 } Reader;
 
 typedef struct {
     size_t depth;
     const char *path; // the names of the namespaces
+    Map *functions;
     size_t enclosing_class;
     bool in_cub_or_thrust;
     bool in_extern_c;
@@ -196,8 +199,7 @@ static void look_back(Reader *reader, Scope scope, Declaration *declaration) {
         reader->tokens->list.items[tag].word->names_enum = token_in(reader->tokens, tag + 1, "{ :");
     if (declaration->kind != DECLARES_FUNCTION || !name)
         return;
-    Overloads *overloads = MAP_OBTAIN(
-        &reader->functions, string_printf(reader->tokens->arena, "%s %s", scope.path, name->text), Overloads);
+    Overloads *overloads = MAP_OBTAIN(scope.functions, name->text, Overloads);
     declaration->is_overload = overloads->is_declared;
     if (!overloads->is_declared)
         *overloads = (Overloads){.first_token = declaration->span.first, .is_declared = true};
@@ -247,6 +249,8 @@ static size_t scope_brace(const Tokens *tokens, Span rest) {
 
 static void read_scope(Reader *reader, Scope scope, Span rest) {
     const Tokens *tokens = reader->tokens;
+    scope.functions = MAP_OBTAIN(&reader->namespaces, scope.path, Map);
+    scope.functions->arena = tokens->arena;
     while (rest.first < rest.end && scope.depth < MAX_SCOPE_DEPTH) {
         const size_t brace = scope_brace(tokens, rest);
         Scope inner = scope;
@@ -280,7 +284,10 @@ static void read_scope(Reader *reader, Scope scope, Span rest) {
 }
 
 Outline outline_read(Tokens *tokens) {
-    Reader reader = {.tokens = tokens, .functions = {.arena = tokens->arena}};
+    Reader reader = {.tokens = tokens, .namespaces = {.arena = tokens->arena}};
+    // As with the tokens, room that is not used costs nothing.
+    reader.outline.capacity = tokens->list.count / LEAST_TOKENS_A_DECLARATION;
+    reader.outline.items = NEW(tokens->arena, Declaration, reader.outline.capacity);
     owners_find(tokens);
     read_scope(&reader, (Scope){.path = "", .enclosing_class = NO_CLASS}, (Span){0, tokens->list.count});
     for (size_t i = 0; i < reader.prototypes.count; i++)

@@ -101,9 +101,6 @@ static void use_instantiated_members(Tokens *tokens, const Outline *outline) {
 }
 
 static bool is_needed(const Tokens *tokens, const Declaration *declaration, const bool *kept) {
-    // The real compile has shown that it holds.
-    if (token_is(tokens, declaration->span.first, "static_assert"))
-        return false;
     if (declaration->enclosing_class != NO_CLASS)
         return kept[declaration->enclosing_class] && is_member_needed(tokens, declaration);
     if (declaration->member_of)
@@ -111,6 +108,11 @@ static bool is_needed(const Tokens *tokens, const Declaration *declaration, cons
     if (!mentions_reach(tokens, declaration))
         return false;
     return !takes_unused_class(tokens, declaration);
+}
+
+// The real compile has shown that it holds.
+static bool is_assertion(const Tokens *tokens, const Declaration *declaration) {
+    return token_is(tokens, declaration->span.first, "static_assert");
 }
 
 // On the host, all that a kernel does is to call its stub.
@@ -187,7 +189,8 @@ static void mark(Pruner *pruner) {
         for (size_t step = 0; step < outline->count; step++) {
             const size_t i = round % 3 == 2 ? step : outline->count - 1 - step;
             const Declaration *declaration = &outline->items[i];
-            if (pruner->kept[i] || !(pruner->roots[i] || is_needed(tokens, declaration, pruner->kept)))
+            if (pruner->kept[i] || !(pruner->roots[i] || (is_needed(tokens, declaration, pruner->kept) &&
+                                                          !is_assertion(tokens, declaration))))
                 continue;
             grew = pruner->kept[i] = true;
             mentions_note(tokens, outline, declaration, surviving_part(pruner, declaration));

@@ -121,7 +121,7 @@ void relevance_find(Tokens *tokens, Outline *outline) {
     uint32_t *earlier_mention = NEW(tokens->arena, uint32_t, tokens->list.count);
     for (size_t i = 0; i < tokens->list.count; i++) {
         Token *token = &tokens->list.items[i];
-        if (!token->word->is_name)
+        if (!search.holders[i] || !token->word->is_name)
             continue;
         earlier_mention[i] = token->word->last_mention;
         token->word->last_mention = (uint32_t)i + 1;
