@@ -1,11 +1,5 @@
 #include "infer/attribute_tables.h"
 
-static size_t after_closers(const Tokens *tokens, size_t index) {
-    while (token_is(tokens, index, ")"))
-        index++;
-    return index;
-}
-
 // The token of the key with which the table is used here. It is 0 for `end()`, and SIZE_MAX for a use that
 // might change an entry, or that the probe's table lacks.
 static size_t key_of_use(const Tokens *tokens, size_t name) {
@@ -14,7 +8,7 @@ static size_t key_of_use(const Tokens *tokens, size_t name) {
     const size_t open = is_index ? name + 1 : method + 1;
     const size_t key = open + 1;
     const size_t close = token_partner(tokens, open);
-    const size_t next = after_closers(tokens, close + 1);
+    const size_t next = token_after_closers(tokens, close);
     if (!is_index && !(token_is(tokens, name + 1, ".") && token_is(tokens, open, "(")))
         return SIZE_MAX;
     if (!is_index && token_is(tokens, method, "end"))

@@ -28,10 +28,7 @@ static bool is_member(const Declaration *declaration) {
 
 // The front end often puts a callee in brackets, as in `(x.size)()`.
 static bool is_called(const Tokens *tokens, size_t index) {
-    size_t next = index + 1;
-    while (token_is(tokens, next, ")"))
-        next++;
-    return token_is(tokens, next, "(") || token_is(tokens, index + 1, "<");
+    return token_is(tokens, token_after_closers(tokens, index), "(") || token_is(tokens, index + 1, "<");
 }
 
 static void stamp_parameters(const Context *context) {

@@ -316,6 +316,13 @@ size_t token_after(const Tokens *tokens, size_t index) {
     return (partner > index ? partner : index) + 1;
 }
 
+size_t token_after_closers(const Tokens *tokens, size_t index) {
+    do
+        index++;
+    while (token_is(tokens, index, ")"));
+    return index;
+}
+
 size_t token_after_arguments(const Tokens *tokens, size_t index) {
     if (!token_word(tokens, index)->is_name || !token_is(tokens, index + 1, "<"))
         return token_after(tokens, index);

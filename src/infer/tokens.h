@@ -113,3 +113,5 @@ size_t token_partner(const Tokens *tokens, size_t index);
 size_t token_after(const Tokens *tokens, size_t index);
 // The same, but a name's template arguments, if they look like that, go with it.
 size_t token_after_arguments(const Tokens *tokens, size_t index);
+// What follows the token and any `)` after it.
+size_t token_after_closers(const Tokens *tokens, size_t index);

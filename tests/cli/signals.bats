@@ -54,8 +54,9 @@ except ProcessLookupError:
 END
 }
 
+# ends_cleanly_on SIGNAL [HOLDER]
 ends_cleanly_on() {
-    hold_compile
+    "${2:-hold_compile}"
     launch heavy 512
     run -0 interrupt "$1" nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
     says "ended by $1"
@@ -90,31 +91,28 @@ END
 }
 
 @test "a signal while the source is read beside nvcc leaves no child and no output" {
-    hold_reading
-    run -0 interrupt SIGTERM nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
-    says "ended by SIGTERM"
-    never_says "left a child"
-    [[ -f held && ! -e heavy.o ]]
+    ends_cleanly_on SIGTERM hold_reading
 }
 
 is_out_of_date() {
     [[ heavy.cu -nt heavy.o ]]
 }
 
-@test "after SIGKILL, what nvcc wrote is not up to date" {
-    hold_compile
+sigkill_outdates_object() {
     run -0 interrupt SIGKILL nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
     says "ended by SIGKILL"
     [[ -f heavy.o ]]
     wait_until is_out_of_date
 }
 
+@test "after SIGKILL, what nvcc wrote is not up to date" {
+    hold_compile
+    sigkill_outdates_object
+}
+
 @test "after SIGKILL while the source is read beside nvcc, its object is not up to date either" {
     hold_reading
-    run -0 interrupt SIGKILL nvcc-guard -ccbin "$PWD/g++" -arch=sm_80 -c heavy.cu
-    says "ended by SIGKILL"
-    [[ -f heavy.o ]]
-    wait_until is_out_of_date
+    sigkill_outdates_object
 }
 
 @test "an output is not up to date until it has been judged, and then has its own date" {
